@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { Bytes } from '../artifact.ts';
+import { Key } from '../input.ts';
+import { Values } from '../template.ts';
+import { TraceEvent } from '../trace.ts';
+import { WatchedChange } from '../watch.ts';
+import type { Operations } from './operation.ts';
+
+export const recordOperations = {
+  /** Records until the keep or discard key. Cancelling the call ends it as `interrupted`. */
+  record: {
+    request: z.strictObject({
+      /** An application's name, part of a title, or a window's id. Only that application is recorded. */
+      window: z.string().optional(),
+      secrets: Values,
+      /** Absolute paths on the driven machine. */
+      watch: z.array(z.string()),
+      keepKey: Key,
+      discardKey: Key,
+    }),
+    event: z.discriminatedUnion('kind', [
+      /** From here on, no event can be missed. */
+      z.strictObject({ kind: z.literal('ready') }),
+      /** Events that hold no secret, in order, with the blobs that they name by hash. */
+      z.strictObject({ kind: z.literal('events'), events: z.array(TraceEvent), blobs: z.array(Bytes) }),
+    ]),
+    reply: z.strictObject({
+      ending: z.enum(['kept', 'discarded', 'interrupted']),
+      changes: z.array(WatchedChange),
+    }),
+  },
+} satisfies Operations;

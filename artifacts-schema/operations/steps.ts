@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { Bytes, Hash } from '../artifact.ts';
+import { Point } from '../geometry.ts';
+import { Interruption } from '../interruption.ts';
+import { LaunchCommand } from '../screen.ts';
+import { Effect, Step } from '../step.ts';
+import { Id, WindowEvidence } from '../target.ts';
+import { ParameterName, Values } from '../template.ts';
+import type { Operations } from './operation.ts';
+
+/** Sent with every call, so that a restarted agent needs only its journal. */
+export const RunContext = z.strictObject({
+  /** Names the journal. */
+  run: z.string().regex(/^[\w-]{1,128}$/),
+  lease: z.string(),
+  windows: z.record(Id, WindowEvidence),
+  values: Values,
+  /** Which of the values must stay out of messages, frames and the journal. */
+  secrets: z.array(ParameterName),
+  /** The PNG of each picture that the rest of the request names. */
+  pictures: z.record(Hash, Bytes),
+});
+export type RunContext = z.infer<typeof RunContext>;
+
+/** `reason` may quote the screen and the run's values, so it belongs in the store and not in a history. */
+const halted = z.strictObject({ status: z.literal('halted'), reason: z.string() });
+const interrupted = z.strictObject({ status: z.literal('interrupted'), interruption: Interruption });
+const done = z.strictObject({ status: z.literal('done') });
+
+export const StepVerdict = z.discriminatedUnion('status', [
+  done,
+  /** A guard failed, or a step that commits nothing had no effect. This step committed nothing. */
+  halted,
+  /** A commit was sent, or may have been, and its effect did not show. */
+  z.strictObject({ status: z.literal('unknown'), reason: z.string() }),
+  interrupted,
+]);
+export type StepVerdict = z.infer<typeof StepVerdict>;
+
+export const StepReport = z.strictObject({
+  /** Whether input was sent for this key, or may have been, in this call or an earlier one. */
+  sent: z.boolean(),
+  /** How the guard found the target. Absent when it did not pass. */
+  guard: z
+    .strictObject({
+      window: z.string(),
+      by: z.enum(['accessibility', 'picture', 'focus']),
+      at: Point.optional(),
+    })
+    .optional(),
+  timing: z.strictObject({ guardMs: z.number(), actionMs: z.number(), effectMs: z.number() }),
+});
+export type StepReport = z.infer<typeof StepReport>;
+
+/** PNGs of the step's window. There are none once a secret has been typed in plain view. */
+const frames = z.strictObject({ before: Bytes.optional(), after: Bytes.optional() });
+
+export const stepOperations = {
+  /** Opens the run's journal and finds the window to start in, launching applications as needed. Safe to repeat. */
+  begin: {
+    request: z.strictObject({
+      context: RunContext,
+      /** The steps that leave the start state. */
+      first: z.array(Step),
+      launch: z.record(z.string(), LaunchCommand),
+    }),
+    reply: z.discriminatedUnion('status', [done, halted, interrupted]),
+  },
+  /** Waits until the guard of exactly one of the steps passes. It sends no input. */
+  choose: {
+    request: z.strictObject({ context: RunContext, steps: z.array(Step) }),
+    reply: z.discriminatedUnion('status', [done.extend({ step: Id }), halted, interrupted]),
+  },
+  /** Safe to repeat with the same step and visit: the journal turns a repeat into a look at the screen. */
+  step: {
+    request: z.strictObject({
+      context: RunContext,
+      step: Step,
+      visit: z.int(),
+      /** Whether a verifier will be asked straight after, so that an effect which cannot be new is not waited for. */
+      verifiedNext: z.boolean(),
+    }),
+    reply: z.strictObject({ verdict: StepVerdict, report: StepReport, frames }),
+  },
+  /** Checks that the screen shows each effect, and that no dialog is open which the pack does not know. */
+  checkScreen: {
+    request: z.strictObject({ context: RunContext, shows: z.array(Effect) }),
+    reply: z.strictObject({
+      shown: z.array(z.strictObject({ passed: z.boolean(), detail: z.string() })),
+      /** Describes the unknown dialog. */
+      surprise: z.string().optional(),
+    }),
+  },
+  /** Deletes the journal of a run whose receipt is stored. */
+  forget: { request: z.strictObject({ run: RunContext.shape.run }), reply: z.strictObject({}) },
+} satisfies Operations;

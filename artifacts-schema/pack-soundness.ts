@@ -1,0 +1,76 @@
+import type { Pack } from './pack.ts';
+import type { Step } from './step.ts';
+import { parametersIn, reference } from './template.ts';
+
+type Fault = { path: (string | number)[]; message: string };
+
+/** Every string held under a key that `wanted` accepts, at any depth. */
+export function stringsIn(value: unknown, wanted: (key: string) => boolean, key = ''): string[] {
+  if (typeof value === 'string') return wanted(key) ? [value] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([inner, item]) =>
+    stringsIn(item, wanted, Array.isArray(value) ? key : inner),
+  );
+}
+
+/** The pictures that part of a pack compares the screen with. */
+export const picturesIn = (part: unknown): string[] => [
+  ...new Set(stringsIn(part, (key) => key === 'image')),
+];
+
+/** The parameters that part of a pack refers to. */
+export const parametersUsedBy = (part: unknown): string[] => [
+  ...new Set(stringsIn(part, (key) => key !== 'summary').flatMap(parametersIn)),
+];
+
+function* referenceFaults(pack: Pack, part: unknown, path: Fault['path']): Generator<Fault> {
+  for (const name of parametersUsedBy(part)) {
+    if (!Object.hasOwn(pack.parameters, name))
+      yield { path, message: `${reference(name)} is not in parameters` };
+  }
+  for (const window of stringsIn(part, (key) => key === 'window')) {
+    if (!Object.hasOwn(pack.windows, window)) yield { path, message: `"${window}" is not in windows` };
+  }
+}
+
+function* stepFaults(pack: Pack, step: Step): Generator<string> {
+  for (const state of [step.from, step.to]) {
+    if (!Object.hasOwn(pack.states, state)) yield `"${state}" is not in states`;
+  }
+  if (pack.states[step.from]?.terminal) yield `it leaves "${step.from}", which is terminal`;
+  const { kind } = step.action;
+  if (!pack.actionKinds.includes(kind)) yield `"${kind}" is not in actionKinds`;
+  if (kind !== 'key' && kind !== 'type' && !step.target?.element && !step.target?.picture) {
+    yield `a ${kind} needs a target with an element or a picture`;
+  }
+}
+
+function* graphFaults({ start, states, transitions }: Pack): Generator<Fault> {
+  if (!Object.hasOwn(states, start)) yield { path: ['start'], message: `"${start}" is not in states` };
+  const outgoing = Map.groupBy(transitions, (transition) => transition.from);
+  const reached = new Set([start]);
+  for (const state of reached) for (const { to } of outgoing.get(state) ?? []) reached.add(to);
+  for (const state of reached) {
+    if (states[state] && !states[state].terminal && !outgoing.has(state)) {
+      yield { path: ['states', state], message: 'it is not terminal, and no transition leaves it' };
+    }
+  }
+  if (![...reached].some((state) => states[state]?.terminal === 'success')) {
+    yield { path: ['states'], message: 'no success terminal can be reached from the start' };
+  }
+}
+
+/** What a schema cannot say: that names refer to something and that the graph can be walked to its end. */
+export function* faultsOf(pack: Pack): Generator<Fault> {
+  const ids = new Set<string>();
+  for (const [index, step] of pack.transitions.entries()) {
+    const path = ['transitions', index];
+    if (ids.has(step.id)) yield { path, message: `the id "${step.id}" is used twice` };
+    ids.add(step.id);
+    for (const message of stepFaults(pack, step)) yield { path, message };
+    yield* referenceFaults(pack, step, path);
+  }
+  yield* referenceFaults(pack, pack.windows, ['windows']);
+  yield* referenceFaults(pack, pack.verifiers, ['verifiers']);
+  yield* graphFaults(pack);
+}

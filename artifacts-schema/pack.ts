@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { artifact, Hash } from './artifact.ts';
+import { faultsOf } from './pack-soundness.ts';
+import { LaunchCommand, Platform } from './screen.ts';
+import { ActionKind, Step } from './step.ts';
+import { Id, WindowEvidence } from './target.ts';
+import { ParameterName } from './template.ts';
+import { Verifier } from './verifier.ts';
+
+export const PackName = z
+  .string()
+  .regex(
+    /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,
+    'expected a letter or digit, then up to 63 of those or . _ -',
+  );
+
+export const Parameter = z.strictObject({
+  type: z.enum(['text', 'secret']),
+  /** What the demonstration used. */
+  example: z.string().optional(),
+  /** Used when a run gives no value. Text that the compiler proposes as a parameter has one. */
+  default: z.string().optional(),
+});
+export type Parameter = z.infer<typeof Parameter>;
+
+export const State = z.strictObject({
+  description: z.string().optional(),
+  terminal: z.enum(['success', 'failure']).optional(),
+});
+
+/** Something that the compiler will not guess. A pack cannot be confirmed while it has one. */
+export const Question = z.strictObject({ id: Id, text: z.string(), choices: z.array(z.string()) });
+export type Question = z.infer<typeof Question>;
+
+const PackDocument = artifact('pack', {
+  name: PackName,
+  instruction: z.string().optional(),
+  platform: Platform,
+  traces: z.array(Hash),
+  parameters: z.record(ParameterName, Parameter),
+  /** No other kind of action can run. */
+  actionKinds: z.array(ActionKind),
+  windows: z.record(Id, WindowEvidence),
+  routines: z.strictObject({
+    /** How to start each application that was already open when the demonstration began. */
+    launch: z.record(z.string(), LaunchCommand),
+  }),
+  start: Id,
+  states: z.record(Id, State),
+  transitions: z.array(Step).max(5000),
+  verifiers: z.array(Verifier),
+  questions: z.array(Question),
+  /** What the compiler left out, assumed or showed, for the reviewer. */
+  notes: z.array(z.string()),
+});
+export type Pack = z.infer<typeof PackDocument>;
+
+export const Pack = PackDocument.superRefine((pack, context) => {
+  for (const fault of faultsOf(pack)) context.addIssue({ code: 'custom', ...fault });
+});

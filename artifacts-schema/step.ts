@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { Hash } from './artifact.ts';
+import { Point, Rect } from './geometry.ts';
+import { Button, Key, Modifier } from './input.ts';
+import { ElementState } from './screen.ts';
+import { ElementEvidence, Id, Picture, Target } from './target.ts';
+import { Pattern, Template } from './template.ts';
+
+const modifiers = z.array(Modifier).optional();
+const durationMs = z.int().positive().max(600_000);
+
+export const Action = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('click'), button: Button, count: z.int().min(1).max(3), modifiers }),
+  z.strictObject({ kind: z.literal('hover') }),
+  z.strictObject({ kind: z.literal('hold'), button: Button, durationMs, modifiers }),
+  z.strictObject({
+    kind: z.literal('drag'),
+    button: Button,
+    /** The points passed, measured from the press. The last is the release, unless `onto` names a control. */
+    path: z.array(Point).min(1),
+    onto: z.strictObject({ window: Id, target: Target }).optional(),
+    modifiers,
+  }),
+  z.strictObject({ kind: z.literal('scroll'), notches: Point, modifiers }),
+  z.strictObject({ kind: z.literal('key'), key: Key, modifiers, times: z.int().min(1).max(1000).optional() }),
+  z.strictObject({
+    kind: z.literal('type'),
+    text: Template,
+    /** `fill` leaves the field holding only the text, `start` needs it empty, and `insert` types at the caret. */
+    mode: z.enum(['fill', 'start', 'insert']),
+    /** Whether a value may hold line breaks and tabs. Anywhere else they would submit a form or leave the field. */
+    multiline: z.boolean(),
+    /** `reformatted` compares letters and digits only, `masked` the length, and `pixels` that something was drawn. */
+    readBack: z.enum(['exact', 'reformatted', 'masked', 'pixels']),
+  }),
+]);
+export type Action = z.infer<typeof Action>;
+
+export const ActionKind = z.enum(['click', 'hover', 'hold', 'drag', 'scroll', 'key', 'type']);
+
+/** Something that the screen shows. */
+export const Effect = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('opened'), window: Id }),
+  z.strictObject({ kind: z.literal('closed'), window: Id }),
+  z.strictObject({ kind: z.literal('title'), window: Id, title: Pattern }),
+  z.strictObject({
+    kind: z.literal('element'),
+    window: Id,
+    element: ElementEvidence,
+    value: Pattern.optional(),
+    states: z.partialRecord(ElementState, z.boolean()).optional(),
+  }),
+  z.strictObject({ kind: z.literal('picture'), window: Id, picture: Picture }),
+  /** The window drew something new, other than the control acted on. `area` is from its corner. */
+  z.strictObject({ kind: z.literal('redrawn'), window: Id, area: Rect.optional() }),
+]);
+export type Effect = z.infer<typeof Effect>;
+
+export const Step = z.strictObject({
+  kind: z.literal('step'),
+  id: Id,
+  from: Id,
+  to: Id,
+  /** Shown in Temporal's Web UI, so it holds no typed text. */
+  summary: z.string(),
+  window: Id,
+  /** For keys and text, the control that must have the focus. */
+  target: Target.optional(),
+  action: Action,
+  /** All must show, and for a commit one at least must be new. */
+  effects: z.array(Effect),
+  /** Whether it may change something that outlasts the screen. A commit is never sent twice. */
+  commits: z.boolean(),
+  /** How long to wait for the guard, and then for the effects. @default 10000 */
+  timeoutMs: durationMs.optional(),
+  /** Where it comes from: its events in the trace, and its window before and after. */
+  source: z
+    .strictObject({ trace: Hash, events: z.array(z.int()), before: Hash.optional(), after: Hash.optional() })
+    .optional(),
+});
+export type Step = z.infer<typeof Step>;

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+
+export const ParameterName = z
+  .string()
+  .regex(/^\p{L}[\p{L}\p{N}_-]{0,63}$/u, 'expected a letter followed by up to 63 letters, digits, _ or -');
+
+export const Values = z.record(ParameterName, z.string());
+export type Values = z.infer<typeof Values>;
+
+/** Text in which `${name}` stands for a parameter's value and `$$` for a dollar sign. */
+export const Template = z.string();
+
+/** A template to compare text with, in which `${*}` also stands for any text and `${#}` for any number. */
+export const Pattern = z.string();
+
+export const anyText = '${*}';
+export const anyNumber = '${#}';
+
+const placeholder = /\$\$|\$\{([^{}]+)\}/g;
+
+export const literal = (text: string): string => text.replace(/\$(?=[${]|$)/g, '$$$$');
+
+export const reference = (name: string): string => `\${${name}}`;
+
+type Part = { text: string } | { name: string };
+
+export function partsOf(template: string): Part[] {
+  const parts: Part[] = [];
+  let done = 0;
+  for (const { 0: whole, 1: name, index } of template.matchAll(placeholder)) {
+    parts.push({ text: template.slice(done, index) }, name === undefined ? { text: '$' } : { name });
+    done = index + whole.length;
+  }
+  return [...parts, { text: template.slice(done) }];
+}
+
+export const parametersIn = (template: string): string[] =>
+  partsOf(template).flatMap((part) => ('name' in part && !['*', '#'].includes(part.name) ? [part.name] : []));
+
+function valueOf(name: string, values: Values): string {
+  const value = Object.hasOwn(values, name) ? values[name] : undefined;
+  if (value === undefined) throw new Error(`There is no value for ${reference(name)}.`);
+  return value;
+}
+
+/** Values are inserted as they are: one that looks like a placeholder stays text. */
+export const fill = (template: string, values: Values): string =>
+  partsOf(template)
+    .map((part) => ('text' in part ? part.text : valueOf(part.name, values)))
+    .join('');
+
+const number = /[-+]?\d+(?:[.,:/-]\d+)*/y;
+
+/** Whether the whole of `text` fits. It tracks the offsets that each part can end at, so it never backtracks. */
+export function matches(pattern: string, values: Values, text: string): boolean {
+  let offsets = [0];
+  for (const part of partsOf(pattern)) {
+    if (offsets.length === 0) return false;
+    offsets = [...new Set(endsOf(part, values, text, offsets))].toSorted((a, b) => a - b);
+  }
+  return offsets.includes(text.length);
+}
+
+function endsOf(part: Part, values: Values, text: string, starts: number[]): number[] {
+  if ('name' in part && part.name === '*') {
+    const first = starts[0] ?? 0;
+    return Array.from({ length: text.length - first + 1 }, (_, length) => first + length);
+  }
+  if ('name' in part && part.name === '#') {
+    return starts.flatMap((start) => {
+      number.lastIndex = start;
+      return number.test(text) ? [number.lastIndex] : [];
+    });
+  }
+  const wanted = 'text' in part ? part.text : valueOf(part.name, values);
+  return starts.filter((start) => text.startsWith(wanted, start)).map((start) => start + wanted.length);
+}

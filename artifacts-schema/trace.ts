@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { artifact, Hash } from './artifact.ts';
+import { InputEvent } from './input.ts';
+import { PackName } from './pack.ts';
+import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
+import { ParameterName, Values } from './template.ts';
+import { WatchedChange } from './watch.ts';
+
+/** The controls that a window showed at one moment. */
+export const ElementList = artifact('elements', { elements: z.array(Element) });
+
+/** One window at one moment: a PNG of its bounds, and an `ElementList`. */
+export const View = z.strictObject({ window: WindowInfo, frame: Hash.optional(), elements: Hash.optional() });
+export type View = z.infer<typeof View>;
+
+const stamp = { id: z.int(), timeMs: z.number() };
+
+export const TraceEvent = z.discriminatedUnion('kind', [
+  z.strictObject({
+    ...stamp,
+    kind: z.literal('input'),
+    input: InputEvent,
+    /** The window that it went to. */
+    window: WindowInfo.optional(),
+    /** For a press of a button or a turn of the wheel: what was under it before the application reacted. */
+    element: Element.optional(),
+    view: View.optional(),
+    /** What a paste inserted. */
+    pasted: z.string().optional(),
+  }),
+  /** Stands for keys that were withheld. `name` is absent when a password field's value was not declared. */
+  z.strictObject({ ...stamp, kind: z.literal('secret'), name: ParameterName.optional(), window: WindowInfo }),
+  /** The windows of the task's applications, topmost first, once they had handled the input so far. */
+  z.strictObject({ ...stamp, kind: z.literal('scene'), views: z.array(View) }),
+  /** The focused control, and the one that it took the focus from, once the input up to `after` was handled. */
+  z.strictObject({
+    ...stamp,
+    kind: z.literal('focus'),
+    after: z.int(),
+    element: Element.optional(),
+    left: Element.optional(),
+  }),
+  z.strictObject({
+    ...stamp,
+    kind: z.literal('application'),
+    application: z.string(),
+    launch: LaunchCommand,
+  }),
+]);
+export type TraceEvent = z.infer<typeof TraceEvent>;
+
+export const Trace = artifact('trace', {
+  name: PackName,
+  recordedAt: z.iso.datetime(),
+  platform: Platform,
+  instruction: z.string().optional(),
+  parameters: Values,
+  secrets: z.array(ParameterName),
+  events: z.array(TraceEvent),
+  changes: z.array(WatchedChange),
+  /** Whether the recorder ended before the person did, so that the task may be incomplete. */
+  interrupted: z.boolean(),
+});
+export type Trace = z.infer<typeof Trace>;
