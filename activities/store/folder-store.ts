@@ -1,0 +1,67 @@
+import { join } from 'node:path';
+import type { DatabaseSync } from 'node:sqlite';
+import { Hash } from '../../artifacts-schema/artifact.ts';
+import { checkedBlob, hashOf } from './blobs.ts';
+import { readIfPresent, writePrivateFile } from './private-files.ts';
+import { openPrivateDatabase } from './sqlite.ts';
+import type { Store } from './store.ts';
+
+/**
+ * Blobs are files. Names are rows of a SQLite table, whose locks end with the process that held them and
+ * whose keys do not depend on what the disk allows in a file name.
+ */
+export class FolderStore implements Store {
+  readonly #folder: string;
+  #database?: DatabaseSync;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  async put(bytes: Uint8Array): Promise<Hash> {
+    const hash = hashOf(bytes);
+    const path = this.#pathOf(hash);
+    if (!(await readIfPresent(path))?.equals(bytes)) await writePrivateFile(path, bytes);
+    return hash;
+  }
+
+  async get(hash: Hash): Promise<Buffer> {
+    const path = this.#pathOf(hash);
+    return checkedBlob(hash, await readIfPresent(path), path);
+  }
+
+  async resolve(name: string): Promise<Hash | undefined> {
+    return this.#sql('SELECT hash FROM names WHERE name = ?').get(name)?.hash as Hash | undefined;
+  }
+
+  async swap(name: string, expected: Hash | undefined, next: Hash | undefined): Promise<boolean> {
+    const changes = (sql: string, ...values: string[]) => this.#sql(sql).run(...values).changes === 1;
+    if (expected && next)
+      return changes('UPDATE names SET hash = ? WHERE name = ? AND hash = ?', next, name, expected);
+    if (expected) return changes('DELETE FROM names WHERE name = ? AND hash = ?', name, expected);
+    if (next) return changes('INSERT OR IGNORE INTO names VALUES (?, ?)', name, next);
+    return (await this.resolve(name)) === undefined;
+  }
+
+  async names(folder: string): Promise<string[]> {
+    // "0" is the character after "/".
+    const rows = this.#sql('SELECT name FROM names WHERE name >= ? AND name < ? ORDER BY name');
+    return rows.all(`${folder}/`, `${folder}0`).map(({ name }) => name as string);
+  }
+
+  #pathOf(hash: Hash): string {
+    return join(this.#folder, 'blobs', Hash.parse(hash).slice(0, 2), hash);
+  }
+
+  #sql(statement: string) {
+    this.#database ??= openNames(join(this.#folder, 'names.db'));
+    return this.#database.prepare(statement);
+  }
+}
+
+function openNames(path: string): DatabaseSync {
+  const database = openPrivateDatabase(path, 30_000);
+  database.exec(`PRAGMA journal_mode = TRUNCATE;
+    CREATE TABLE IF NOT EXISTS names (name TEXT PRIMARY KEY, hash TEXT NOT NULL) STRICT, WITHOUT ROWID`);
+  return database;
+}

@@ -1,0 +1,65 @@
+import { basename, join } from 'node:path';
+import type { BuildOptions } from 'esbuild';
+
+export type Output = { name: string; contents: string | Uint8Array };
+export type Product = { entry: string; sources: string[]; build: () => Promise<Output[]> };
+
+export const root = join(import.meta.dirname, '../..');
+
+const nativeAddons = ['koffi', 'sharp', 'usocket', 'onnxruntime-node', '@nut-tree-fork/*'];
+const agentSources = ['artifacts-schema', 'targets'];
+const hostSources = [...agentSources, 'activities', 'workflows', 'workers', 'cli'];
+
+// Bundled CommonJS packages still expect these.
+const commonJsGlobals = `import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url), __dirname = import.meta.dirname;`;
+
+function program(name: string, entry: string, sources: string[], options: BuildOptions): Product {
+  async function build(): Promise<Output[]> {
+    const esbuild = await import('esbuild');
+    const { outputFiles } = await esbuild.build({
+      absWorkingDir: root,
+      entryPoints: { [name]: entry },
+      outdir: 'dist',
+      outExtension: { '.js': '.mjs' },
+      chunkNames: `${name}-[hash]`,
+      bundle: true,
+      platform: 'node',
+      format: 'esm',
+      target: 'node22.18',
+      banner: { js: commonJsGlobals },
+      ...options,
+      write: false,
+    });
+    return outputFiles.map(({ path, contents }) => ({ name: basename(path), contents }));
+  }
+  return { entry, sources, build };
+}
+
+async function bundleWorkflows(): Promise<Output[]> {
+  const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: join(root, 'workflows/index.ts'),
+    logger: new DefaultLogger('WARN'),
+  });
+  return [{ name: 'workflows.js', contents: code }];
+}
+
+export const products: Record<string, Product> = {
+  // Split, so that a command loads only what it uses.
+  cli: program('cli', 'cli/main.ts', hostSources, {
+    splitting: true,
+    minify: true,
+    keepNames: true,
+    external: [...nativeAddons, '@aws-sdk/*', 'ssh2'],
+  }),
+  supervisor: program('supervisor', 'workers/supervisor.ts', hostSources, {}),
+  worker: program('worker', 'workers/main.ts', hostSources, { splitting: true, packages: 'external' }),
+  // One file, so that it can be copied to the driven machine.
+  agent: program('agent', 'targets/agent/main.ts', agentSources, { external: nativeAddons }),
+  workflows: {
+    entry: 'workflows/index.ts',
+    sources: ['artifacts-schema', 'workflows'],
+    build: bundleWorkflows,
+  },
+};
