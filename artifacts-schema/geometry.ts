@@ -58,3 +58,20 @@ export const offsetBy = <T extends Point>(shape: T, origin: Point): T => ({
   x: shape.x + origin.x,
   y: shape.y + origin.y,
 });
+
+export type Size = { width: number; height: number };
+
+/** Shrinks, and never enlarges, until neither side is longer than `maxEdge`. */
+export function fitWithin({ width, height }: Size, maxEdge: number): Size {
+  const ratio = Math.min(1, maxEdge / Math.max(width, height));
+  return { width: Math.max(1, Math.round(width * ratio)), height: Math.max(1, Math.round(height * ratio)) };
+}
+
+/**
+ * Carries a point between two descriptions of one area: a picture and the desktop that it shows, or a monitor's
+ * pixels and its input units. A point within `from` lands within `to`; one outside is not clamped.
+ */
+export const project = ({ x, y }: Point, from: Rect, to: Rect): Point => ({
+  x: to.x + Math.floor(((x - from.x) * to.width) / from.width),
+  y: to.y + Math.floor(((y - from.y) * to.height) / from.height),
+});

@@ -86,6 +86,8 @@ export interface Desktop {
   claim(): Promise<Undo | undefined>;
   /** How long ago the last input from any source was. */
   idleMs(): Promise<number>;
+  /** What is down at this instant, whoever holds it. A key with no name is `Unidentified`. */
+  heldInput(): Promise<{ keys: string[]; buttons: Button[] }>;
   /** What would swallow input meant for `window`. Its own application's open menu is no obstacle. */
   obstacle(window?: WindowInfo): Promise<Obstacle | undefined>;
   showIndicator(handlers: { onPause: () => void; onStop: () => void }): Promise<Indicator>;

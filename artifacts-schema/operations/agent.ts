@@ -1,0 +1,14 @@
+import { desktopOperations } from './desktop.ts';
+import type { Operations } from './operation.ts';
+import { presenceOperations } from './presence.ts';
+import { recordOperations } from './record.ts';
+import { stepOperations } from './steps.ts';
+
+/** All that a target agent answers. */
+export const agentOperations = {
+  ...desktopOperations,
+  ...presenceOperations,
+  ...stepOperations,
+  ...recordOperations,
+} satisfies Operations;
+export type AgentOperations = typeof agentOperations;

@@ -1,0 +1,13 @@
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import type { Desktop } from '../desktop.ts';
+
+type Backend = (env: NodeJS.ProcessEnv) => Promise<Desktop>;
+
+// Each is imported only where it runs, since the others' native libraries are absent there.
+const backends: Partial<Record<NodeJS.Platform, Backend>> = {};
+
+export function openDesktop(env: NodeJS.ProcessEnv): Promise<Desktop> {
+  const backend = backends[process.platform];
+  if (backend) return backend(env);
+  throw new UsageError(`Reprise cannot drive a ${process.platform} desktop. Use Linux, Windows or macOS.`);
+}

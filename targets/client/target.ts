@@ -1,0 +1,38 @@
+import { UsageError } from '../../artifacts-schema/errors.ts';
+
+export type SshTarget = { kind: 'ssh'; host: string; user?: string; port?: number; display?: string };
+export type Target = { kind: 'local' } | { kind: 'sandbox' } | SshTarget;
+
+// Neither may start with a hyphen or hold what a shell reads: both reach `ssh -G` and a ProxyCommand.
+const hostPattern = /^(?:\w[\w.-]*|[\da-f:.]+)$/i;
+const userPattern = /^[\p{L}\p{N}_][\p{L}\p{N}_.@\\ -]*$/u;
+const displayPattern = /^:\d+(?:\.\d+)?$/;
+
+function parseSsh(text: string): SshTarget | undefined {
+  const url = URL.parse(text);
+  if (url?.protocol !== 'ssh:' || url.hash || !['', '/'].includes(url.pathname)) return undefined;
+  const host = url.hostname.replace(/^\[(.*)\]$/, '$1');
+  const user = new URLSearchParams(`user=${url.username}`).get('user') || undefined;
+  const { display, ...unknown } = Object.fromEntries(url.searchParams);
+  const sound =
+    hostPattern.test(host) &&
+    url.port !== '0' &&
+    (user === undefined || userPattern.test(user)) &&
+    (display === undefined || displayPattern.test(display)) &&
+    Object.keys(unknown).length === 0;
+  return sound
+    ? { kind: 'ssh', host, user, port: url.port ? Number(url.port) : undefined, display }
+    : undefined;
+}
+
+export function parseTarget(text: string): Target {
+  if (text === 'local' || text === 'sandbox') return { kind: text };
+  if (URL.parse(text)?.password) {
+    throw new UsageError('A target cannot hold a password. Log in with a key, from a file or the SSH agent.');
+  }
+  const target = parseSsh(text);
+  if (target) return target;
+  throw new UsageError(
+    `"${text}" is not a target. Use local, sandbox or ssh://[user@]host[:port][?display=:N].`,
+  );
+}

@@ -1,0 +1,139 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Point } from '../../artifacts-schema/geometry.ts';
+import type { Button, Key } from '../../artifacts-schema/input.ts';
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import { type Hands, Interrupted, Refused } from './hands.ts';
+import { type Lease, unleased } from './lease.ts';
+
+class GuardedHands implements Hands {
+  readonly signal: AbortSignal;
+  readonly #lease: Lease;
+  #aim: { at: Point; personsPointer: Point | undefined } | undefined;
+  #clicked = false;
+
+  constructor(lease: Lease, signal: AbortSignal) {
+    this.#lease = lease;
+    this.signal = signal;
+  }
+
+  async ready(window: WindowInfo, point?: Point): Promise<void> {
+    await this.#check();
+    this.#lease.territory.requireWindow(window);
+    if (point) await this.#approach(point);
+    const obstacle = await this.#lease.desktop.obstacle(window);
+    this.#lease.obstructed = obstacle && window;
+    if (obstacle) throw new Interrupted({ kind: 'obstacle', obstacle });
+    this.throwIfInterrupted();
+  }
+
+  async move(to: Point): Promise<void> {
+    await this.#approach(to);
+    await this.#check();
+    this.#aim = { at: to, personsPointer: this.#lease.personsPointer };
+    this.#clicked = false;
+    await this.#lease.desktop.input.move(to);
+  }
+
+  async button(button: Button, down: boolean): Promise<void> {
+    if (down) await this.#checkAim();
+    this.#clicked = true;
+    await this.#lease.holds.button(button, down);
+  }
+
+  async wheel(notches: Point): Promise<void> {
+    await this.#checkAim();
+    await this.#lease.desktop.input.wheel(notches);
+  }
+
+  async key(key: Key, down: boolean): Promise<void> {
+    if (down) await this.#check();
+    await this.#lease.holds.key(key, down);
+  }
+
+  async type(text: string, beforeKey: () => Promise<void>): Promise<void> {
+    await this.#check();
+    await this.#lease.desktop.input.type(text, async () => {
+      await beforeKey();
+      await this.#check();
+    });
+  }
+
+  async activate(window: WindowInfo): Promise<void> {
+    await this.#check();
+    this.#lease.territory.requireWindow(window);
+    await this.#lease.desktop.input.activate(window);
+  }
+
+  /** Left on our monitor, the pointer would pause the run at the person's next move. A hover keeps it. */
+  async returnPointer(): Promise<void> {
+    const { personsPointer, desktop } = this.#lease;
+    if (!this.#clicked || !personsPointer || this.#pointerStrayed() || this.signal.aborted) return;
+    await desktop.input.move(personsPointer);
+  }
+
+  throwIfInterrupted(): void {
+    this.signal.throwIfAborted();
+    const interruption = this.#lease.interruption();
+    if (interruption) throw new Interrupted(interruption);
+  }
+
+  async #approach(point: Point): Promise<void> {
+    this.#lease.territory.requirePoint(point);
+    await this.#lease.signage.uncover(point);
+  }
+
+  #pointerStrayed(): boolean {
+    return this.#aim?.personsPointer !== this.#lease.personsPointer;
+  }
+
+  async #checkAim(): Promise<void> {
+    await this.#check();
+    if (!this.#pointerStrayed()) return;
+    this.#lease.watch.pause('Someone moved the pointer just as the run was about to use it.');
+    this.throwIfInterrupted();
+  }
+
+  async #check(): Promise<void> {
+    const { policy, territory, watch } = this.#lease;
+    if (policy === 'observe') {
+      throw new Refused('The observe policy sends no input. Choose another policy to let the run act.');
+    }
+    if (policy === 'partition' && (await territory.focusHasLeft())) {
+      watch.pause('The focus moved to a window on another monitor.');
+    }
+    // A backend that sends input synchronously would otherwise starve the reports of the person's.
+    await nextTurn();
+    this.throwIfInterrupted();
+  }
+}
+
+/** Lends `work` the hands of a lease, and releases whatever is still held when it ends. */
+export function driveUnder<T>(
+  lease: Lease,
+  caller: AbortSignal,
+  work: (hands: Hands) => Promise<T>,
+): Promise<T> {
+  return lease.takeTurn(async (controller) => {
+    const giveUp = () => controller.abort(new Interrupted(unleased('The caller gave up the call.')));
+    if (caller.aborted) giveUp();
+    caller.addEventListener('abort', giveUp);
+    const hands = new GuardedHands(lease, controller.signal);
+    try {
+      hands.throwIfInterrupted();
+      lease.renew();
+      await lease.engage(hands.signal);
+      hands.throwIfInterrupted();
+      const result = await work(hands);
+      await lease.holds.releaseAll();
+      await hands.returnPointer();
+      return result;
+    } catch (error) {
+      // A wait that was cut short throws an error of its own, which hides the reason.
+      throw hands.signal.aborted ? hands.signal.reason : error;
+    } finally {
+      caller.removeEventListener('abort', giveUp);
+      giveUp();
+      await lease.holds.releaseAll();
+    }
+  });
+}

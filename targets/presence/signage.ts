@@ -1,0 +1,47 @@
+import { contains, type Point } from '../../artifacts-schema/geometry.ts';
+import type { Desktop, Indicator, Undo } from '../desktop.ts';
+import { inOrder } from './in-order.ts';
+
+type Buttons = Parameters<Desktop['showIndicator']>[0];
+
+/** What lasts only while we drive: the indicator, and keeping the machine awake. Calls take effect in order. */
+export class Signage {
+  readonly #desktop: Desktop;
+  readonly #buttons: Buttons;
+  #indicator: Indicator | undefined;
+  #allowSleep: Undo | undefined;
+  readonly #inTurn = inOrder();
+
+  constructor(desktop: Desktop, buttons: Buttons) {
+    this.#desktop = desktop;
+    this.#buttons = buttons;
+  }
+
+  raise(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#allowSleep ??= await this.#desktop.keepAwake();
+      this.#indicator ??= await this.#desktop.showIndicator(this.#buttons);
+    });
+  }
+
+  /** Never rejects: where the desktop has gone, so has the indicator. */
+  lower(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#allowSleep?.();
+      this.#allowSleep = undefined;
+      await this.#hide();
+    }).catch(() => {});
+  }
+
+  /** Takes the indicator away until the next `raise` if it lies over `point`, so that we never click it. */
+  async uncover(point: Point): Promise<void> {
+    const bounds = this.#indicator?.bounds;
+    if (bounds && contains(bounds, point)) await this.#inTurn(() => this.#hide());
+  }
+
+  async #hide(): Promise<void> {
+    const indicator = this.#indicator;
+    this.#indicator = undefined;
+    await indicator?.hide();
+  }
+}
