@@ -1,0 +1,56 @@
+import type { Hash } from '../../artifacts-schema/artifact.ts';
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { PackIndex } from '../../artifacts-schema/pack-index.ts';
+import { PackName } from '../../artifacts-schema/pack.ts';
+import { getArtifact, putArtifact, type Store } from '../store/store.ts';
+
+const folder = 'packs';
+
+/** The name as it is stored. A Mac's file names and a keyboard spell accents differently. */
+export function packName(given: string): string {
+  const parsed = PackName.safeParse(given.normalize());
+  if (parsed.success) return parsed.data;
+  throw new UsageError(
+    `${JSON.stringify(given.slice(0, 80))} cannot name a pack: ${parsed.error.issues[0]?.message}.`,
+  );
+}
+
+export const storeNameOf = (name: string): string => `${folder}/${packName(name)}`;
+
+export const packNames = async (store: Store): Promise<string[]> =>
+  (await store.names(folder)).map((name) => name.slice(folder.length + 1));
+
+export async function resolveIndex(store: Store, name: string): Promise<Hash> {
+  const hash = await store.resolve(storeNameOf(name));
+  if (hash) return hash;
+  const alike = (await packNames(store)).find((other) => other.toLowerCase() === name.toLowerCase());
+  const remedy = alike
+    ? `Did you mean "${alike}"?`
+    : `See "reprise list", or teach it with "reprise record ${name}".`;
+  throw new UsageError(`There is no pack named "${name}". ${remedy}`);
+}
+
+export const readIndex = async (store: Store, name: string): Promise<PackIndex> =>
+  getArtifact(store, PackIndex, await resolveIndex(store, name));
+
+const emptyIndex = (name: string): PackIndex => ({
+  format: 'reprise.pack-index',
+  version: 1,
+  name: packName(name),
+  traces: [],
+  superseded: [],
+  history: [],
+});
+
+/** Creates the index if need be. `change` runs again whenever another process got in first. */
+export async function updateIndex(
+  store: Store,
+  name: string,
+  change: (index: PackIndex) => PackIndex | Promise<PackIndex>,
+): Promise<PackIndex> {
+  for (;;) {
+    const seen = await store.resolve(storeNameOf(name));
+    const next = await change(seen ? await getArtifact(store, PackIndex, seen) : emptyIndex(name));
+    if (await store.swap(storeNameOf(name), seen, await putArtifact(store, PackIndex, next))) return next;
+  }
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { artifact, Hash } from './artifact.ts';
+import { PackName } from './pack.ts';
+
+export const PackChange = z.strictObject({
+  at: z.iso.datetime(),
+  /** A `compiled` revision is the automatic compile, as it was before any review. */
+  kind: z.enum(['compiled', 'edited', 'imported', 'confirmed', 'rolled back']),
+  revision: Hash,
+});
+export type PackChange = z.infer<typeof PackChange>;
+
+/** Everything kept under one pack name. It is replaced as a whole, by compare-and-swap. */
+export const PackIndex = artifact('pack-index', {
+  name: PackName,
+  /** Oldest first. */
+  traces: z.array(Hash),
+  draft: Hash.optional(),
+  confirmed: Hash.optional(),
+  /** The confirmed revisions that `rollback` goes back through, oldest first. */
+  superseded: z.array(Hash),
+  history: z.array(PackChange),
+});
+export type PackIndex = z.infer<typeof PackIndex>;
+
+/** The form of a hash that people read and type. */
+export const shortHash = (hash: Hash): string => hash.slice(0, 12);
