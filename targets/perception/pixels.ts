@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import type { Rect } from '../../artifacts-schema/geometry.ts';
+import { intersection, type Rect } from '../../artifacts-schema/geometry.ts';
 
 /** Rows of red, green, blue and alpha bytes, with no padding. */
 export type Pixels = { width: number; height: number; data: Uint8Array };
@@ -29,4 +29,23 @@ export function crop(source: Pixels, area: Rect): Pixels {
     data.set(source.data.subarray(start, start + area.width * 4), row * area.width * 4);
   }
   return { width: area.width, height: area.height, data };
+}
+
+/** One number a pixel, so that two pixels are compared at once. It shares their memory where it can. */
+export function packed({ data }: Pixels): Int32Array {
+  const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
+  return new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
+}
+
+/** The part of `area` that lies within the pixels, widened to whole pixels. */
+export function clip(pixels: Pixels, area: Rect): Rect | undefined {
+  const x = Math.floor(area.x);
+  const y = Math.floor(area.y);
+  const whole = {
+    x,
+    y,
+    width: Math.ceil(area.x + area.width) - x,
+    height: Math.ceil(area.y + area.height) - y,
+  };
+  return intersection(whole, boundsOf(pixels));
 }

@@ -1,0 +1,82 @@
+import type { Rect } from '../../artifacts-schema/geometry.ts';
+import { unknown } from './grey.ts';
+import { indexIn, type Drawing } from './marks.ts';
+import type { Phrase } from './phrases.ts';
+
+/** A phrase lifted off its background: 0 is paper and 255 full ink, whatever the colours were. */
+export type Ink = { area: Rect; amounts: Uint8Array };
+
+const { abs, max, min, round } = Math;
+const visible = 64;
+
+export function inkOf(drawing: Drawing, { area, marks }: Phrase): Ink {
+  const paper = paperAround(drawing, area);
+  const levels = marks.flatMap((mark) => mark.pixels.map((pixel) => drawing.levels[pixel] ?? paper));
+  const ink = levels.reduce((far, level) => (abs(level - paper) > abs(far - paper) ? level : far), paper);
+  const amounts = new Uint8Array(area.width * area.height);
+  for (let y = 0; y < area.height; y++) {
+    for (let x = 0; x < area.width; x++) {
+      const at = indexIn(drawing, area.x + x, area.y + y);
+      const level = drawing.levels[at] ?? unknown;
+      if (level === unknown || drawing.lines[at]) continue;
+      const amount = min(255, round((255 * (level - paper)) / (ink - paper)));
+      amounts[y * area.width + x] = amount < 24 ? 0 : amount;
+    }
+  }
+  return trimmed({ area, amounts });
+}
+
+/** The commonest level on the rim of an area. */
+function paperAround(drawing: Drawing, { x, y, width, height }: Rect): number {
+  const counts = new Uint32Array(256);
+  const count = (column: number, row: number) => {
+    const level = drawing.levels[indexIn(drawing, column, row)] ?? unknown;
+    if (level !== unknown) counts[level] = (counts[level] ?? 0) + 1;
+  };
+  for (let i = 0; i < width; i++) for (const row of [y, y + height - 1]) count(x + i, row);
+  for (let i = 0; i < height; i++) for (const column of [x, x + width - 1]) count(column, y + i);
+  return counts.indexOf(max(...counts));
+}
+
+export const inkAt = ({ area, amounts }: Ink, x: number, y: number): number =>
+  x < 0 || x >= area.width ? 0 : (amounts[y * area.width + x] ?? 0);
+
+export const columnOf = (ink: Ink, x: number): number[] =>
+  Array.from({ length: ink.area.height }, (_, y) => inkAt(ink, x, y));
+
+/** Columns `from` up to `to`, without the blank around them. */
+export function trimmed(ink: Ink, from = 0, to = ink.area.width): Ink {
+  let [left, top, right, bottom] = [to, ink.area.height, -1, -1];
+  for (let y = 0; y < ink.area.height; y++) {
+    for (let x = from; x < to; x++) {
+      if (inkAt(ink, x, y) === 0) continue;
+      left = min(left, x);
+      right = max(right, x);
+      top = min(top, y);
+      bottom = y;
+    }
+  }
+  const [width, height] = [max(0, right - left + 1), max(0, bottom - top + 1)];
+  const amounts = new Uint8Array(width * height).map((_, i) =>
+    inkAt(ink, left + (i % width), top + Math.floor(i / width)),
+  );
+  return { area: { x: ink.area.x + left, y: ink.area.y + top, width, height }, amounts };
+}
+
+/** Drops a caret: an even bar that reaches higher and lower than the text beside it. */
+export function withoutCaret(ink: Ink): Ink {
+  const { width, height } = ink.area;
+  const isBar = (x: number) => columnOf(ink, x).every((amount) => amount >= visible * 2);
+  const bars = Array.from({ length: width }, (_, x) => x).filter(isBar);
+  const [first, last] = [bars[0], bars.at(-1)];
+  if (first === undefined || last === undefined || height < 11 || last - first >= max(2, height / 8))
+    return ink;
+  const rest = trimmed({
+    ...ink,
+    amounts: ink.amounts.map((amount, i) => (bars.includes(i % width) ? 0 : amount)),
+  });
+  const standsOut =
+    rest.area.y > ink.area.y &&
+    (rest.area.y + rest.area.height < ink.area.y + height || height >= rest.area.height + 2);
+  return standsOut && height >= 13 ? rest : ink;
+}

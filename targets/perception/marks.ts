@@ -1,0 +1,121 @@
+import { grow, offsetBy, type Rect } from '../../artifacts-schema/geometry.ts';
+import { greyOf, greyOfPicture, stepBetween, unknown, type Grey } from './grey.ts';
+import { findLines, Line } from './lines.ts';
+import { boundsOf, type Pixels } from './pixels.ts';
+
+/** A glyph, a run of glyphs or an icon: the pixels on both sides of its edges, as indexes into the grey. */
+export type Mark = { area: Rect; pixels: number[]; contrast: number; isCut: boolean };
+
+/**
+ * An area split into marks, which say what a control is, and lines, which hover and focus redraw.
+ * `area` is what the grey and the flags cover, and has a rim of unknown pixels.
+ */
+export type Drawing = Grey & { area: Rect; lines: Uint8Array; marks: Mark[] };
+
+const { abs, min, max } = Math;
+const faintestEdge = 20;
+const faintestMark = 36;
+const widestCorner = 14;
+
+export function drawingOf(frame: Pixels, area: Rect): Drawing {
+  const rimmed = grow(area, 1);
+  const grey = greyOf(frame, rimmed);
+  const { width, height, levels } = grey;
+  levels.fill(unknown, 0, width).fill(unknown, -width);
+  for (let y = 1; y < height; y++) levels.fill(unknown, y * width - 1, y * width + 1);
+  return split(grey, rimmed);
+}
+
+export function drawingOfPicture(picture: Pixels): Drawing {
+  const rimmed = grow(boundsOf(picture), 1);
+  return split(greyOfPicture(picture, rimmed), rimmed);
+}
+
+export const indexIn = ({ area }: Drawing, x: number, y: number): number =>
+  (y - area.y) * area.width + x - area.x;
+
+function split(grey: Grey, area: Rect): Drawing {
+  const lines = findLines(grey);
+  const edges = edgesOf(grey, lines);
+  const marks: Mark[] = [];
+  for (let at = edges.indexOf(1); at >= 0; at = edges.indexOf(1, at)) {
+    const mark = describe(grey, takeConnected(edges, at, grey.width));
+    if (mark.contrast >= faintestMark && !isCorner(mark, lines, grey.width)) {
+      marks.push({ ...mark, area: offsetBy(mark.area, area) });
+    } else for (const pixel of mark.pixels) lines[pixel] = Line.corner;
+  }
+  return { ...grey, area, lines, marks };
+}
+
+function edgesOf({ width, levels }: Grey, lines: Uint8Array): Uint8Array {
+  const edges = new Uint8Array(levels.length);
+  const compare = (a: number, b: number) => {
+    if (lines[a] || lines[b] || abs(stepBetween(levels, a, b)) < faintestEdge) return;
+    edges[a] = edges[b] = 1;
+  };
+  for (let at = width; at < levels.length - width; at++) {
+    if (levels[at] !== levels[at + 1]) compare(at, at + 1);
+    if (levels[at] !== levels[at + width]) compare(at, at + width);
+  }
+  return edges;
+}
+
+const neighbours = (width: number) => [-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1];
+
+function takeConnected(edges: Uint8Array, start: number, width: number): number[] {
+  const steps = neighbours(width);
+  const pixels = [start];
+  edges[start] = 0;
+  for (const pixel of pixels) {
+    for (const step of steps) {
+      if (!edges[pixel + step]) continue;
+      edges[pixel + step] = 0;
+      pixels.push(pixel + step);
+    }
+  }
+  return pixels;
+}
+
+function describe({ width, height, levels }: Grey, pixels: number[]): Mark {
+  let [left, top, right, bottom, darkest, lightest, isCut] = [width, height, 0, 0, 255, 0, false];
+  for (const at of pixels) {
+    const x = at % width;
+    const y = (at - x) / width;
+    left = min(left, x);
+    right = max(right, x);
+    top = min(top, y);
+    bottom = max(bottom, y);
+    darkest = min(darkest, levels[at] ?? 0);
+    lightest = max(lightest, levels[at] ?? 0);
+    isCut ||=
+      min(levels[at - 1] ?? 0, levels[at + 1] ?? 0, levels[at - width] ?? 0, levels[at + width] ?? 0) ===
+      unknown;
+  }
+  const area = { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
+  return { area, pixels, contrast: lightest - darkest, isCut };
+}
+
+/** A rounded corner, or the short side of a box, leads from the end of one line to the end of another. */
+function isCorner({ area, pixels, isCut }: Mark, lines: Uint8Array, width: number): boolean {
+  if (area.width > widestCorner) return false;
+  const steps = neighbours(width);
+  let [kinds, top, bottom] = [0, Infinity, -Infinity];
+  for (const pixel of pixels) {
+    for (const step of steps) {
+      const flags = lines[pixel + step] ?? 0;
+      if (!(flags & Line.end)) continue;
+      kinds |= flags;
+      top = min(top, pixel);
+      bottom = max(bottom, pixel);
+    }
+  }
+  if (kinds === 0) return false;
+  const turns = (kinds & Line.horizontal) !== 0 && (kinds & Line.vertical) !== 0;
+  const isTiny = area.width <= 5 && area.height <= 5;
+  return (
+    isCut ||
+    (turns && area.height <= widestCorner && pixels.length < 60) ||
+    bottom - top >= 14 * width ||
+    (isTiny && (kinds & Line.dashed) !== 0)
+  );
+}
