@@ -1,14 +1,14 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { createReadStream, existsSync, mkdirSync, openSync, readdirSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { AuditHead, AuditReport } from '../../artifacts-schema/audit.ts';
+import { sha256 } from '../wire/build.ts';
 
 // A line is a hash, a space and a JSON entry. The hash covers the one before it and the entry.
 const hashLength = 64;
 const extension = '.log';
-const link = (previous: string, entry: string) =>
-  createHash('sha256').update(previous).update(entry).digest('hex');
+const link = (previous: string, entry: string) => sha256(previous + entry);
 
 /** One agent's log. Each process has its own, so that appending needs no lock. */
 export class AuditLog {

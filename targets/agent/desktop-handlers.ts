@@ -1,12 +1,11 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import sharp from 'sharp';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { fitWithin, intersection, type Rect } from '../../artifacts-schema/geometry.ts';
 import { chooseMonitor, desktopBounds } from '../../artifacts-schema/monitors.ts';
 import type { desktopOperations } from '../../artifacts-schema/operations/desktop.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { Monitor } from '../../artifacts-schema/screen.ts';
-import sharp from 'sharp';
+import { buildOf } from '../wire/build.ts';
 import { checkAuditLogs } from './audit-log.ts';
 import type { Place } from './place.ts';
 
@@ -22,12 +21,12 @@ export const createDesktopHandlers = (
   { id, desktop, auditFolder, log }: Place,
   program: string,
 ): Handlers<typeof desktopOperations> => ({
-  async hello() {
-    const build = createHash('sha256')
-      .update(await readFile(program))
-      .digest('hex');
-    return { desktop: id, platform: desktop.platform, build, pid: process.pid };
-  },
+  hello: async () => ({
+    desktop: id,
+    platform: desktop.platform,
+    build: await buildOf(program),
+    pid: process.pid,
+  }),
   windows: () => desktop.windows(),
   monitors: () => desktop.monitors(),
   async capture({ area: wanted, monitor, maxEdge = Infinity }) {

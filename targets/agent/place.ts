@@ -1,16 +1,14 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Desktop } from '../desktop.ts';
+import { sha256 } from '../wire/build.ts';
 import { AuditLog } from './audit-log.ts';
 import { audited } from './audited-desktop.ts';
 import { openDesktop } from './open-desktop.ts';
 
 /** A desktop, with all that the driven machine keeps about it. */
 export type Place = { id: string; desktop: Desktop; folder: string; auditFolder: string; log: AuditLog };
-
-const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
 // Not XDG_STATE_HOME or REPRISE_HOME: an SSH login and every home must find the same pause.
 const userState = () =>
@@ -21,7 +19,7 @@ const userState = () =>
 export async function openPlace(env: NodeJS.ProcessEnv): Promise<Place> {
   const desktop = await openDesktop(env);
   // A home folder may be mounted on several machines.
-  const id = digest(`${hostname()}\n${desktop.id}`);
+  const id = sha256(`${hostname()}\n${desktop.id}`).slice(0, 16);
   const folder = env.REPRISE_DESKTOP_STATE || join(userState(), 'desktops', id);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const auditFolder = env.REPRISE_AUDIT_LOGS || join(folder, 'audit');

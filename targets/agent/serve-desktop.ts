@@ -24,12 +24,14 @@ async function servePlace(place: Place, streams: Streams, program: string): Prom
   await desktop.close();
 }
 
+/** The caller's first call is the only way to tell it why there is no desktop. */
+export const refuse = (streams: Streams, error: unknown): Promise<void> =>
+  serve({ hello: desktopOperations.hello }, { hello: () => Promise.reject(error) }, streams);
+
 /** Answers calls until the input closes or the desktop is lost. */
 export async function serveDesktop(streams: Streams, program: string): Promise<void> {
   await openPlace(process.env).then(
     (place) => servePlace(place, streams, program),
-    // The caller's first call is the only way to tell it why there is no desktop.
-    (error: unknown) =>
-      serve({ hello: desktopOperations.hello }, { hello: () => Promise.reject(error) }, streams),
+    (error: unknown) => refuse(streams, error),
   );
 }

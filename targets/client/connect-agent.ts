@@ -32,7 +32,8 @@ export async function greet({ streams, peer, end, failure }: Launched): Promise<
 
 /** `env` is the calling shell's or, for a sandbox, the sandbox's. A target with no desktop is a `UsageError`. */
 export async function connectAgent(target: Target, env: NodeJS.ProcessEnv): Promise<AgentConnection> {
-  if (target.kind === 'ssh') throw new Error('SSH targets are not connected yet.');
+  if (target.kind === 'ssh')
+    return greet(await (await import('./ssh/launch-ssh.ts')).launchOverSsh(target, env));
   return greet(launchLocal(env));
 }
 

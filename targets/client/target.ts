@@ -1,11 +1,19 @@
 import { UsageError } from '../../artifacts-schema/errors.ts';
 
-export type SshTarget = { kind: 'ssh'; host: string; user?: string; port?: number; display?: string };
+export type SshTarget = {
+  kind: 'ssh';
+  host: string;
+  user?: string;
+  port?: number;
+  display?: string;
+  node?: string;
+};
 export type Target = { kind: 'local' } | { kind: 'sandbox' } | SshTarget;
 
 // Neither may start with a hyphen or hold what a shell reads: both reach `ssh -G` and a ProxyCommand.
 const hostPattern = /^(?:\w[\w.-]*|[\da-f:.]+)$/i;
 const userPattern = /^[\p{L}\p{N}_][\p{L}\p{N}_.@\\ -]*$/u;
+const programPattern = /^[\w~/][\w/\\.:@+-]*$/;
 const displayPattern = /^:\d+(?:\.\d+)?$/;
 
 function parseSsh(text: string): SshTarget | undefined {
@@ -13,15 +21,16 @@ function parseSsh(text: string): SshTarget | undefined {
   if (url?.protocol !== 'ssh:' || url.hash || !['', '/'].includes(url.pathname)) return undefined;
   const host = url.hostname.replace(/^\[(.*)\]$/, '$1');
   const user = new URLSearchParams(`user=${url.username}`).get('user') || undefined;
-  const { display, ...unknown } = Object.fromEntries(url.searchParams);
+  const { display, node, ...unknown } = Object.fromEntries(url.searchParams);
   const sound =
     hostPattern.test(host) &&
     url.port !== '0' &&
     (user === undefined || userPattern.test(user)) &&
     (display === undefined || displayPattern.test(display)) &&
+    (node === undefined || programPattern.test(node)) &&
     Object.keys(unknown).length === 0;
   return sound
-    ? { kind: 'ssh', host, user, port: url.port ? Number(url.port) : undefined, display }
+    ? { kind: 'ssh', host, user, port: url.port ? Number(url.port) : undefined, display, node }
     : undefined;
 }
 

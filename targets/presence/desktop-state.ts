@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InputEvent } from '../../artifacts-schema/input.ts';
 import { Pause } from '../../artifacts-schema/presence.ts';
+import { sha256 } from '../wire/build.ts';
 
 const pauseHeader = { format: 'reprise.pause', version: 1 } as const;
 const unreadablePause: Pause = {
@@ -13,8 +14,7 @@ const unreadablePause: Pause = {
 };
 
 /** A token lets its bearer drive, so the disk holds only this digest of it. */
-export const leaseId = (token: string): string =>
-  createHash('sha256').update(token).digest('hex').slice(0, 32);
+export const leaseId = (token: string): string => sha256(token).slice(0, 32);
 
 function readIfPresent(path: string): string | undefined {
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined;

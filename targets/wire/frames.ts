@@ -50,5 +50,7 @@ export function readFrames<Message>(
         input.destroy(error as Error);
       }
     });
+    input.resume();
+    if (input.destroyed) end();
   });
 }
