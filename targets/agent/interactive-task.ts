@@ -36,7 +36,7 @@ export const asInteractiveTask =
   (program: string): StartInSession =>
   async (ticket) => {
     const name = `reprise-${randomUUID()}`;
-    const remove = async () => void (await schtasks('/Delete', '/TN', name, '/F').catch(() => {}));
+    const remove = () => schtasks('/Delete', '/TN', name, '/F').catch(() => {});
     const definition = `${ticket}.xml`;
     writeFileSync(
       definition,

@@ -20,7 +20,7 @@ const meetingMs = 30_000;
 const pollMs = 25;
 
 /** Starts the agent in the user's session with the ticket's path, and gives what to do once it has been met. */
-export type StartInSession = (ticket: string) => Promise<() => Promise<void>>;
+export type StartInSession = (ticket: string) => Promise<() => Promise<unknown>>;
 
 async function dial(pipe: string, patienceMs: number): Promise<Socket> {
   for (const deadline = performance.now() + patienceMs; performance.now() < deadline; await delay(pollMs)) {
