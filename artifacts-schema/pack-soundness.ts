@@ -40,8 +40,12 @@ function* stepFaults(pack: Pack, step: Step): Generator<string> {
   if (pack.states[step.from]?.terminal) yield `it leaves "${step.from}", which is terminal`;
   const { kind } = step.action;
   if (!pack.actionKinds.includes(kind)) yield `"${kind}" is not in actionKinds`;
-  if (kind !== 'key' && kind !== 'type' && !step.target?.element && !step.target?.picture) {
-    yield `a ${kind} needs a target with an element or a picture`;
+  if (
+    kind !== 'key' &&
+    kind !== 'type' &&
+    !(step.target?.element ?? step.target?.text ?? step.target?.picture)
+  ) {
+    yield `a ${kind} needs a target with an element, text or picture`;
   }
 }
 

@@ -32,6 +32,8 @@ export const Action = z.discriminatedUnion('kind', [
     multiline: z.boolean(),
     /** `reformatted` compares letters and digits only, `masked` the length, and `pixels` that something was drawn. */
     readBack: z.enum(['exact', 'reformatted', 'masked', 'pixels']),
+    /** The field's box, measured from the target's point, where there is no accessibility to give it. */
+    box: Rect.optional(),
   }),
 ]);
 export type Action = z.infer<typeof Action>;
@@ -66,6 +68,8 @@ export const Step = z.strictObject({
   window: Id,
   /** For keys and text, the control that must have the focus. */
   target: Target.optional(),
+  /** What else must show before it acts, such as the button that Enter presses being enabled. */
+  needs: z.array(Effect).optional(),
   action: Action,
   /** All must show, and for a commit one at least must be new. */
   effects: z.array(Effect),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Hash } from './artifact.ts';
 import { Point } from './geometry.ts';
 import { WindowKind } from './screen.ts';
-import { Pattern } from './template.ts';
+import { Pattern, Template } from './template.ts';
 
 /** Names a window, state or transition within one pack. */
 export const Id = z
@@ -12,8 +12,10 @@ export const Id = z
 export const WindowEvidence = z.strictObject({
   application: z.string(),
   kind: WindowKind,
-  /** Its title when a run first meets it. From then on the run stays with that window. */
-  title: Pattern,
+  /** The titles that it may have when a run first meets it. From then on the run stays with that window. */
+  titles: z.array(Pattern).min(1),
+  /** Whether a run needs it at the `start`, a `step` opens it, or it is `ambient`: open or not, it is left alone. */
+  origin: z.enum(['start', 'step', 'ambient']),
 });
 export type WindowEvidence = z.infer<typeof WindowEvidence>;
 
@@ -44,6 +46,8 @@ export const Target = z.strictObject({
   element: ElementEvidence.optional(),
   /** Where to act, from the element's corner, when the place matters, as on a canvas. Otherwise its centre. */
   offset: Point.optional(),
+  /** Words on the screen, for an application with no accessibility. */
+  text: Template.optional(),
   picture: Picture.optional(),
 });
 export type Target = z.infer<typeof Target>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { artifact, Hash } from './artifact.ts';
+import { Rect } from './geometry.ts';
 import { InputEvent } from './input.ts';
 import { PackName } from './pack.ts';
 import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
@@ -10,7 +11,13 @@ import { WatchedChange } from './watch.ts';
 export const ElementList = artifact('elements', { elements: z.array(Element) });
 
 /** One window at one moment: a PNG of its bounds, and an `ElementList`. */
-export const View = z.strictObject({ window: WindowInfo, frame: Hash.optional(), elements: Hash.optional() });
+export const View = z.strictObject({
+  window: WindowInfo,
+  frame: Hash.optional(),
+  elements: Hash.optional(),
+  /** The last input before it appeared. Absent if it was open before any. */
+  appearedAfter: z.int().optional(),
+});
 export type View = z.infer<typeof View>;
 
 const stamp = { id: z.int(), timeMs: z.number() };
@@ -22,15 +29,16 @@ export const TraceEvent = z.discriminatedUnion('kind', [
     input: InputEvent,
     /** The window that it went to. */
     window: WindowInfo.optional(),
-    /** For a press of a button or a turn of the wheel: what was under it before the application reacted. */
+    /** What was under the pointer before the application reacted. */
     element: Element.optional(),
-    view: View.optional(),
+    /** For a move: what its window drew in answer, apart from any popup. */
+    revealed: z.array(Rect).optional(),
     /** What a paste inserted. */
     pasted: z.string().optional(),
   }),
   /** Stands for keys that were withheld. `name` is absent when a password field's value was not declared. */
   z.strictObject({ ...stamp, kind: z.literal('secret'), name: ParameterName.optional(), window: WindowInfo }),
-  /** The windows of the task's applications, topmost first, once they had handled the input so far. */
+  /** The windows of the task's applications, topmost first, just before the next input, or at the end. */
   z.strictObject({ ...stamp, kind: z.literal('scene'), views: z.array(View) }),
   /** The focused control, and the one that it took the focus from, once the input up to `after` was handled. */
   z.strictObject({

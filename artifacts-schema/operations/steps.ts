@@ -44,7 +44,7 @@ export const StepReport = z.strictObject({
   guard: z
     .strictObject({
       window: z.string(),
-      by: z.enum(['accessibility', 'picture', 'focus']),
+      by: z.enum(['accessibility', 'text', 'picture', 'focus']),
       at: Point.optional(),
     })
     .optional(),
@@ -60,9 +60,9 @@ export const stepOperations = {
   begin: {
     request: z.strictObject({
       context: RunContext,
-      /** The steps that leave the start state. */
-      first: z.array(Step),
       launch: z.record(z.string(), LaunchCommand),
+      /** Whether to cancel, with Escape, the menus and dialogs that an earlier row of the same batch left open. */
+      abandon: z.boolean(),
     }),
     reply: z.discriminatedUnion('status', [done, halted, interrupted]),
   },
