@@ -1,0 +1,10 @@
+export const secretMark = '[secret]';
+
+/** A copy of plain data in which no string under one of `keys` holds a secret. */
+export function withoutSecrets<T>(data: T, secrets: string[], keys: string[]): T {
+  const known = secrets.filter((secret) => secret !== '').toSorted((a, b) => b.length - a.length);
+  if (known.length === 0) return data;
+  const hide = (key: string, value: unknown) =>
+    typeof value === 'string' && keys.includes(key) ? known.reduce((text, secret) => text.replaceAll(secret, secretMark), value) : value;
+  return JSON.parse(JSON.stringify(data, hide)) as T;
+}

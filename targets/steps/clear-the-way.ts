@@ -1,0 +1,68 @@
+import type { Step } from '../../artifacts-schema/step.ts';
+import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
+import { perform, pressButton, pressKey } from './perform.ts';
+import { defaultTimeoutMs, type Session } from './session.ts';
+import { Unmet, waitFor } from './waiting.ts';
+
+// A window manager that is about to move the focus, or a menu that is about to open, needs no help.
+const graceMs = { activate: 0, dismiss: 0, focus: 60, reopen: 400 };
+const remedyGapMs = 500;
+const maxRemedies = 4;
+
+/** A person's click during a pause closes our menus. The steps that opened them commit nothing, so they are redone. */
+async function reopen(session: Session, window: string): Promise<void> {
+  const opener = session.journal.finished.findLast(({ effects }) =>
+    effects.some((effect) => effect.kind === 'opened' && effect.window === window),
+  );
+  if (!opener || opener.commits || opener.action.kind === 'type') return;
+  const clearance = await awaitClearance(session, opener);
+  if (clearance.spot) await session.hands.move(clearance.spot.point);
+  await confirmClearance(session, clearance, opener.action.kind !== 'key');
+  await perform(session, opener.action, clearance, () => {});
+}
+
+async function apply(session: Session, remedy: Remedy): Promise<void> {
+  const { hands, desktop, signal } = session;
+  if (remedy.kind === 'reopen') return reopen(session, remedy.window);
+  const window = remedy.kind === 'focus' ? remedy.spot.window : remedy.window;
+  await hands.ready(window, remedy.kind === 'focus' ? remedy.spot.point : undefined);
+  if (remedy.kind === 'focus') {
+    await hands.move(remedy.spot.point);
+    await pressButton(hands, 'left');
+  } else await (remedy.kind === 'activate' ? hands.activate(window) : pressKey(hands, 'Escape'));
+  await desktop.caughtUp(window, signal);
+}
+
+/** Waits for a step's guard to pass, raising its window or restoring its focus where that is all it lacks. */
+export async function awaitClearance(session: Session, step: Step): Promise<Clearance> {
+  const began = performance.now();
+  const applied: { kind: Remedy['kind']; at: number }[] = [];
+  const isDue = ({ kind }: Remedy) => {
+    const last = applied.findLast((earlier) => earlier.kind === kind);
+    const dueAt = last ? last.at + remedyGapMs : began + graceMs[kind];
+    return applied.length < maxRemedies && performance.now() >= dueAt;
+  };
+  const clearance = await waitFor(session, step.timeoutMs ?? defaultTimeoutMs, async () => {
+    try {
+      return await checkGuard(session, step);
+    } catch (error) {
+      if (error instanceof Remediable && isDue(error.remedy)) {
+        await apply(session, error.remedy);
+        applied.push({ kind: error.remedy.kind, at: performance.now() });
+      }
+      throw error;
+    }
+  }).catch(async (error: unknown) => {
+    // A locked screen hides every control, and is a reason to wait rather than to halt.
+    if (error instanceof Unmet) await expectNoObstacle(session, step);
+    throw error;
+  });
+  await session.hands.ready(clearance.window, clearance.spot?.point);
+  return clearance;
+}
+
+export async function expectNoObstacle({ desktop, journal, hands }: Session, step: Step): Promise<void> {
+  const open = (await desktop.windows()).filter(({ id }) => [...journal.bindings.values()].includes(id));
+  const window = open.find(({ id }) => id === journal.bindings.get(step.window)) ?? open[0];
+  if (window) await hands.ready(window);
+}

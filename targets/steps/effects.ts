@@ -1,0 +1,87 @@
+import { intersection, type Rect } from '../../artifacts-schema/geometry.ts';
+import type { Baseline } from '../../artifacts-schema/journal.ts';
+import type { ElementState, WindowInfo } from '../../artifacts-schema/screen.ts';
+import type { Effect } from '../../artifacts-schema/step.ts';
+import { anyText, matches } from '../../artifacts-schema/template.ts';
+import { changedAreas } from '../perception/changes.ts';
+import type { Pixels } from '../perception/pixels.ts';
+import { describeElement, findByPicture, findElements, spelled } from './locate.ts';
+import * as windows from './run-windows.ts';
+import type { Watch } from './session.ts';
+import { Unmet, unmetBy } from './waiting.ts';
+
+/** The screen before a step. `frame` is its window, and is lost with the agent; `ignore` is the control acted on. */
+export type Before = { baseline: Baseline; frame?: Pixels; ignore?: Rect };
+
+type Check<Kind> = (watch: Watch, stack: WindowInfo[], effect: Extract<Effect, { kind: Kind }>, before?: Before) => Promise<void> | void;
+
+const opened: Check<'opened'> = (watch, stack, { window: name }, before) => {
+  if (!before) return void windows.windowFor(watch, stack, name);
+  const evidence = windows.evidenceOf(watch, name);
+  const fresh = stack.filter(
+    (window) => windows.fitsWindow(evidence, watch.values, window) && !before.baseline.windows.includes(window.id),
+  );
+  const [window] = fresh;
+  const what = windows.describeEvidence(evidence);
+  if (!window) throw new Unmet(`It expected ${what} to open, and it did not.`);
+  if (fresh.length > 1 && evidence.kind !== 'popup') throw new Unmet(`It expected ${what} to open, and ${fresh.length} did.`);
+  if (watch.journal.bindings.get(name) !== window.id) watch.journal.note({ kind: 'bound', window: name, id: window.id });
+};
+
+const closed: Check<'closed'> = (watch, stack, { window: name }) => {
+  const [window] = windows.candidatesFor(watch, stack, name);
+  if (window) throw new Unmet(`It expected ${windows.describeWindow(window)} to close, and it did not.`);
+};
+
+const title: Check<'title'> = (watch, stack, effect, before) => {
+  const actual = windows.windowFor(watch, stack, effect.window).title;
+  // A wildcard would fit the old title too, and one that is still marked as unsaved.
+  const unchanged = effect.title.includes(anyText) && before?.baseline.titles[effect.window] === windows.digestOf(actual);
+  const unsaved = windows.unsavedMark.test(actual) && !windows.unsavedMark.test(effect.title);
+  if (unchanged || unsaved || !matches(effect.title, watch.values, actual)) {
+    throw new Unmet(`It expected the title to become "${spelled(effect.title, watch.values)}", and it is "${actual}".`);
+  }
+};
+
+const element: Check<'element'> = async (watch, stack, { window, element: evidence, value, states = {} }) => {
+  const what = describeElement(evidence, watch.values);
+  const found = await findElements(watch, windows.windowFor(watch, stack, window), evidence);
+  if (found.length === 0) throw new Unmet(`It expected ${what}, which is not showing.`);
+  for (const control of found) {
+    if (value !== undefined && !matches(value, watch.values, control.value ?? '')) {
+      throw new Unmet(`It expected ${what} to hold "${spelled(value, watch.values)}", and it holds "${control.value ?? ''}".`);
+    }
+    for (const [state, wanted] of Object.entries(states)) {
+      if (control.states.includes(state as ElementState) === wanted) continue;
+      throw new Unmet(`It expected ${what} ${wanted ? 'to' : 'not to'} be ${state}.`);
+    }
+  }
+};
+
+const picture: Check<'picture'> = async (watch, stack, effect) => {
+  const window = windows.windowFor(watch, stack, effect.window);
+  if ((await findByPicture(watch, window, effect.picture)).length > 0) return;
+  throw new Unmet(`It expected ${windows.describeWindow(window)} to show its reference picture, and it does not.`);
+};
+
+const redrawn: Check<'redrawn'> = async (watch, stack, { window: name, area }, before) => {
+  const window = windows.windowFor(watch, stack, name);
+  if (!before?.frame) throw new Unmet(`There is no earlier picture of ${windows.describeWindow(window)} to compare with.`);
+  const now = await watch.desktop.capture(window.bounds);
+  const changes = changedAreas(before.frame, now, before.ignore ? [before.ignore] : []);
+  if (changes.some((change) => !area || intersection(change, area))) return;
+  throw new Unmet(`It expected ${windows.describeWindow(window)} to change, and it did not.`);
+};
+
+const checks = { opened, closed, title, element, picture, redrawn };
+
+/** Throws `Unmet` unless the screen shows the effect. An `opened` window becomes the run's own. */
+export async function expectEffect(watch: Watch, stack: WindowInfo[], effect: Effect, before?: Before): Promise<void> {
+  await (checks[effect.kind] as Check<Effect['kind']>)(watch, stack, effect, before);
+}
+
+export async function takeBaseline(watch: Watch, stack: WindowInfo[], effects: Effect[]): Promise<Baseline> {
+  const baseline = { windows: stack.map(({ id }) => id), titles: windows.titlesIn(watch, stack), shown: [] };
+  const shown = effects.map(async (effect) => !(await unmetBy(expectEffect(watch, stack, effect, { baseline }))));
+  return { ...baseline, shown: await Promise.all(shown) };
+}

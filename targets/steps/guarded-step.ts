@@ -1,0 +1,173 @@
+import { grow, relativeTo } from '../../artifacts-schema/geometry.ts';
+import type { StepReport, StepVerdict } from '../../artifacts-schema/operations/steps.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
+import type { Pixels } from '../perception/pixels.ts';
+import { Interrupted, Refused } from '../presence/hands.ts';
+import { captureWindow } from '../window-stack.ts';
+import { awaitClearance, expectNoObstacle } from './clear-the-way.ts';
+import { type Before, expectEffect, takeBaseline } from './effects.ts';
+import { type Clearance, confirmClearance } from './guard.ts';
+import type { Progress } from './journal.ts';
+import { perform } from './perform.ts';
+import { describeStranger, describeWindow, strangerIn } from './run-windows.ts';
+import { defaultTimeoutMs, type Session } from './session.ts';
+import { typeAndLook } from './typing-by-sight.ts';
+import { surroundings, typeAndRead } from './typing.ts';
+import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
+
+const maxAttempts = 3;
+/** A progress dialog is gone, or the effect is there beside it, sooner than a question is answered. */
+const strangerPatienceMs = 3000;
+
+/** The attempt sent nothing that counts, or only text that can be typed again. */
+class TryAgain extends Unmet {}
+
+/** One visit to one step: guard, journal, input, effect. Running it again under the same key never repeats a commit. */
+export class GuardedStep {
+  readonly report: StepReport = { sent: false, timing: { guardMs: 0, actionMs: 0, effectMs: 0 } };
+  frameBefore: Pixels | undefined;
+  private readonly step: Step;
+  private readonly key: string;
+  private readonly verifiedNext: boolean;
+
+  constructor({ step, visit, verifiedNext }: { step: Step; visit: number; verifiedNext: boolean }) {
+    this.step = step;
+    this.key = `${step.id}#${visit}`;
+    this.verifiedNext = verifiedNext;
+  }
+
+  /** Whatever the journal says was sent counts, even if this call is refused before it can look. */
+  recall({ journal }: Pick<Session, 'journal'>): Progress | undefined {
+    const progress = journal.progressOf(this.key);
+    this.report.sent = progress !== undefined;
+    return progress;
+  }
+
+  async run(session: Session): Promise<StepVerdict> {
+    const { step, key } = this;
+    const earlier = this.recall(session);
+    if (earlier?.stage === 'done') return { status: 'done' };
+    try {
+      if (!earlier || !(await this.finishedEarlier(session, earlier))) await this.attempt(session);
+      session.journal.note({ kind: 'done', key, step });
+      return { status: 'done' };
+    } catch (error) {
+      if (!(error instanceof Unmet || error instanceof Refused)) throw error;
+      return { status: step.commits && this.report.sent ? 'unknown' : 'halted', reason: error.message };
+    }
+  }
+
+  /** Looks for the effect of input that an earlier call sent. False means that the step may safely be done again. */
+  private async finishedEarlier(session: Session, { stage, baseline }: Progress): Promise<boolean> {
+    const { action, commits, effects } = this.step;
+    if (action.kind === 'type' && !commits) return false;
+    const visible = effects.length > 0 && effects.every(({ kind }) => kind !== 'redrawn');
+    if (!visible && !commits && stage === 'acted') return true;
+    if (!visible && !commits && action.kind === 'hover') return false;
+    if (!visible) throw new Hopeless('It was broken off while acting, and the screen cannot show whether the input arrived.');
+    const unmet = await unmetBy(this.awaitEffects(session, { baseline }));
+    if (unmet && commits) throw unmet;
+    return !unmet;
+  }
+
+  private async attempt(session: Session): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const clearance = await this.timed('guardMs', () => awaitClearance(session, this.step));
+        const before = await this.timed('actionMs', () => this.act(session, clearance));
+        if (before) await this.timed('effectMs', () => this.awaitEffects(session, before));
+        return;
+      } catch (error) {
+        if (!(error instanceof TryAgain) || attempt === maxAttempts) throw error;
+      }
+    }
+  }
+
+  /** Returns nothing if the control is already as the step would leave it: a second click would untick a box. */
+  private async act(session: Session, clearance: Clearance): Promise<Before | undefined> {
+    const { step, key, report } = this;
+    const { journal, desktop, hands, signal } = session;
+    const { window, stack, spot } = clearance;
+    report.guard = { window: describeWindow(window), by: spot?.by ?? 'focus', at: spot?.point };
+    const [baseline, frame] = await Promise.all([takeBaseline(session, stack, step.effects), captureWindow(desktop, stack, window)]);
+    this.frameBefore ??= frame;
+    if (this.onlyTicks() && baseline.shown.every(Boolean)) return undefined;
+
+    const earlier = journal.progressOf(key);
+    const { action } = step;
+    if (action.kind === 'type') baseline.around = earlier ? earlier.baseline.around : surroundings(action, clearance.focus);
+    await journal.aboutToAct(key, baseline);
+    const before: Before = { baseline };
+    const byPointer = action.kind !== 'key' && action.kind !== 'type';
+    try {
+      if (byPointer && spot) await hands.move(spot.point);
+      if (step.effects.some(({ kind }) => kind === 'redrawn')) Object.assign(before, await this.restingFrame(session, clearance));
+      await confirmClearance(session, clearance, byPointer);
+      await this.send(session, clearance, before, earlier !== undefined);
+    } catch (error) {
+      // Any other fault may have struck in the middle of an event.
+      if (!(error instanceof Unmet || error instanceof Interrupted || error instanceof Refused)) report.sent = true;
+      if (!report.sent) journal.note({ kind: 'withdrawn', key });
+      const repeatable = error instanceof Unmet && !(error instanceof Hopeless) && !(step.commits && report.sent);
+      throw repeatable ? new TryAgain(error.message) : error;
+    }
+    journal.note({ kind: 'acted', key });
+    // With nothing to see, the next guard must at least not look before the application has had the input.
+    if (step.effects.length === 0 && action.kind !== 'type') await desktop.caughtUp(window, signal);
+    return before;
+  }
+
+  private onlyTicks(): boolean {
+    const { effects, commits } = this.step;
+    return !commits && effects.length > 0 && effects.every((effect) => effect.kind === 'element' && effect.states?.checked !== undefined);
+  }
+
+  /** The window once it has answered the pointer's arrival, so that a hover highlight is not taken for an effect. */
+  private async restingFrame({ desktop, signal }: Session, { window, spot }: Clearance): Promise<Partial<Before>> {
+    await desktop.caughtUp(window, signal);
+    const pressed = this.step.commits && spot?.element && this.step.action.kind === 'click' ? grow(spot.element.bounds, 4) : undefined;
+    return { frame: await desktop.capture(window.bounds), ignore: pressed && relativeTo(pressed, window.bounds) };
+  }
+
+  private send(session: Session, clearance: Clearance, { baseline }: Before, again: boolean): Promise<void> {
+    const { action } = this.step;
+    const markSent = () => void (this.report.sent = true);
+    if (action.kind !== 'type') return perform(session, action, clearance, markSent);
+    markSent();
+    const readable = action.readBack === 'masked' ? clearance.focus !== undefined : action.readBack !== 'pixels';
+    return readable ? typeAndRead(session, action, { ...clearance, around: baseline.around, again }) : typeAndLook(session, action, clearance, again);
+  }
+
+  private async awaitEffects(session: Session, before: Before): Promise<void> {
+    const { effects, commits, timeoutMs = defaultTimeoutMs } = this.step;
+    if (commits && before.baseline.shown.every(Boolean)) {
+      // Nothing new can show, so only a verifier can tell whether the commit took.
+      if (effects.length > 0) throw new Hopeless('What it expected to see was already showing, so that proves nothing.');
+      if (!this.verifiedNext) throw new Hopeless('The demonstration showed no effect for it, and no verifier follows.');
+    }
+    let strangerSince: number | undefined;
+    await waitFor(session, timeoutMs, async () => {
+      const stack = await session.desktop.windows();
+      let unmet: Unmet | undefined;
+      for (const effect of effects) unmet ??= await unmetBy(expectEffect(session, stack, effect, before));
+      if (!unmet) return;
+      const stranger = strangerIn(session, stack);
+      strangerSince = stranger && (strangerSince ?? performance.now());
+      if (!stranger || performance.now() - (strangerSince ?? 0) < strangerPatienceMs) throw unmet;
+      const expired = this.step.timeoutMs === undefined ? Hopeless : Unmet;
+      throw new expired(`${unmet.message} A window that was never taught is open: ${await describeStranger(session, stranger)}.`);
+    }).catch(async (error: unknown) => {
+      if (error instanceof Unmet) await expectNoObstacle(session, this.step);
+      throw error;
+    });
+  }
+
+  private async timed<T>(phase: keyof StepReport['timing'], work: () => Promise<T>): Promise<T> {
+    const began = performance.now();
+    try {
+      return await work();
+    } finally {
+      this.report.timing[phase] += Math.round(performance.now() - began);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { join } from 'node:path';
+import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
+import type { RunContext, stepOperations } from '../../artifacts-schema/operations/steps.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
+import type { Desktop } from '../desktop.ts';
+import { decodePng, encodePng, type Pixels } from '../perception/pixels.ts';
+import { type Drive, type Hands, Interrupted, Refused } from '../presence/hands.ts';
+import { withoutSecrets } from '../secrets.ts';
+import { captureWindow } from '../window-stack.ts';
+import { expectEffect } from './effects.ts';
+import { checkGuard, Remediable } from './guard.ts';
+import { GuardedStep } from './guarded-step.ts';
+import { Journal } from './journal.ts';
+import { describeStranger, documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
+import { defaultTimeoutMs, type Watch } from './session.ts';
+import { abandonLeftovers, findStartWindows } from './start-state.ts';
+import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
+
+const noJournal = "The run's journal is missing from this desktop, so what it has done here is unknown.";
+const screenCheckMs = 2000;
+const cachedPictures = 256;
+
+async function chooseStep(watch: Watch, steps: Step[]): Promise<string> {
+  return waitFor(watch, Math.max(...steps.map(({ timeoutMs }) => timeoutMs ?? defaultTimeoutMs)), async () => {
+    const looks = await Promise.all(steps.map(async (step) => ({ step, unmet: await unmetBy(checkGuard(watch, step, 'choosing')) })));
+    const [ready, ...others] = looks.filter(({ unmet }) => !unmet || (unmet instanceof Remediable && unmet.remedy.kind !== 'reopen'));
+    if (ready && others.length === 0) return ready.step.id;
+    if (ready) throw new Unmet(`The screen fits ${[ready, ...others].map(({ step }) => step.id).join(' and ')} alike.`);
+    throw new Unmet(looks.map(({ step, unmet }) => `${step.id}: ${unmet?.message}`).join(' '));
+  });
+}
+
+/** The run's topmost window, or the stranger that stands over it. */
+async function frameOf(watch: Watch): Promise<Pixels | undefined> {
+  const stack = await watch.desktop.windows();
+  const window = strangerIn(watch, stack) ?? stack.find((candidate) => isBound(watch, candidate) && !candidate.minimized);
+  return window && captureWindow(watch.desktop, stack, window);
+}
+
+/** `folder` is private to the user and the desktop, and outlives the agent. */
+export function createStepHandlers({ desktop, drive, folder }: { desktop: Desktop; drive: Drive; folder: string }): Handlers<typeof stepOperations> {
+  const pathOf = (run: string) => join(folder, 'journals', `${run}.jsonl`);
+  const pictures = new Map<string, Promise<Pixels>>();
+  let queue: Promise<unknown> = Promise.resolve();
+
+  /** A retry can arrive while the attempt that timed out is still acting, and must see what that one journals. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = queue.then(work);
+    queue = result.catch(() => {});
+    return result;
+  }
+
+  function watchFor(context: RunContext, signal: AbortSignal): Watch | undefined {
+    const journal = Journal.load(pathOf(context.run));
+    for (const hash of [...pictures.keys()].slice(0, -cachedPictures)) pictures.delete(hash);
+    const picture = (hash: string) => {
+      const png = context.pictures[hash];
+      const pixels = pictures.get(hash) ?? (png && decodePng(png));
+      if (!pixels) throw new Hopeless('A picture that it needs was not sent with the step.');
+      pictures.set(hash, pixels);
+      return pixels;
+    };
+    return journal && { ...context, desktop, journal, signal, picture };
+  }
+
+  /** Runs `work` with the hands, and turns what stops it into a reply that holds no secret. */
+  async function driving<T>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
+    const hide = <Reply>(reply: Reply) => withoutSecrets(reply, context.secrets.map((name) => context.values[name] ?? ''), ['reason']);
+    try {
+      return hide(await drive(context.lease, signal, work));
+    } catch (error) {
+      if (error instanceof Unmet || error instanceof Refused) return hide({ status: 'halted', reason: error.message } as const);
+      if (error instanceof Interrupted) return { status: 'interrupted', interruption: error.interruption } as const;
+      throw error;
+    }
+  }
+
+  return {
+    begin: ({ context, launch, abandon }, { signal }) =>
+      inTurn(() =>
+        driving(context, signal, async (hands) => {
+          if (Journal.load(pathOf(context.run))) return { status: 'done' } as const;
+          const starting = { ...context, desktop, hands, signal: hands.signal };
+          if (abandon) await abandonLeftovers(starting);
+          const bindings = await findStartWindows(starting, launch);
+          await Journal.create(pathOf(context.run), { bindings, windows: (await desktop.windows()).map(({ id }) => id) });
+          return { status: 'done' } as const;
+        }),
+      ),
+
+    choose: ({ context, steps }, { signal }) =>
+      driving(context, signal, async (hands) => {
+        const watch = watchFor(context, hands.signal);
+        if (!watch) throw new Hopeless(noJournal);
+        return { status: 'done', step: await chooseStep(watch, steps) } as const;
+      }),
+
+    step: ({ context, ...request }, { signal }) =>
+      inTurn(async () => {
+        const step = new GuardedStep(request);
+        const watch = watchFor(context, signal);
+        if (!watch) {
+          const status = request.step.commits ? 'unknown' : 'halted';
+          return { verdict: { status, reason: noJournal }, report: { ...step.report, sent: true }, frames: {} };
+        }
+        step.recall(watch);
+        const verdict = await driving(context, signal, (hands) => step.run({ ...watch, hands, signal: hands.signal }));
+        if (verdict.status === 'interrupted' && verdict.interruption.kind === 'paused') {
+          watch.journal.note({ kind: 'paused', titles: titlesIn(watch, await desktop.windows(), documentDigest) });
+        }
+        const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch)];
+        const [before, after] = await Promise.all(frames.map(async (frame) => frame && encodePng(frame)));
+        const report = withoutSecrets(step.report, context.secrets.map((name) => context.values[name] ?? ''), ['window']);
+        return { verdict, report, frames: { before, after } };
+      }),
+
+    async checkScreen({ context, shows }, { signal }) {
+      const watch = watchFor(context, signal);
+      if (!watch) return { shown: shows.map(() => ({ passed: false, detail: noJournal })) };
+      const shown = [];
+      for (const effect of shows) {
+        const unmet = await unmetBy(waitFor(watch, screenCheckMs, async () => expectEffect(watch, await desktop.windows(), effect)));
+        shown.push({ passed: !unmet, detail: unmet?.message ?? 'The screen shows it.' });
+      }
+      const window = (await desktop.windows()).find((candidate) => isBound(watch, candidate));
+      if (window) await desktop.caughtUp(window, signal);
+      const stranger = strangerIn(watch, await desktop.windows());
+      const reply = { shown, surprise: stranger && (await describeStranger(watch, stranger)) };
+      return withoutSecrets(reply, context.secrets.map((name) => context.values[name] ?? ''), ['detail', 'surprise']);
+    },
+
+    async forget({ run }) {
+      await Journal.remove(pathOf(run));
+      return {};
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { grow, intersection, offsetBy, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import { changedAreas } from '../perception/changes.ts';
+import { isBlank } from '../perception/field-box.ts';
+import type { Pixels } from '../perception/pixels.ts';
+import { showsText } from '../perception/shows-text.ts';
+import type { Clearance } from './guard.ts';
+import { pressKey } from './perform.ts';
+import type { Session } from './session.ts';
+import { readBackMs, selectLine, textFor, type TypeAction, typeInto } from './typing.ts';
+import { Hopeless, Unmet, waitFor } from './waiting.ts';
+
+/** Selects what a field holds and deletes it, having seen that the selection is in that field and not in another. */
+async function clearBox(session: Session, window: WindowInfo, box: Rect, before: Pixels): Promise<Pixels> {
+  const { desktop, signal, hands } = session;
+  await selectLine(session);
+  await desktop.caughtUp(window, signal);
+  const selected = await desktop.capture(window.bounds);
+  if (changedAreas(before, selected).some((change) => !intersection(change, grow(box, 4)))) {
+    throw new Unmet('The focus is not in the field that is to be replaced.');
+  }
+  await pressKey(hands, 'Backspace');
+  return waitFor(session, readBackMs, async () => {
+    const cleared = await desktop.capture(window.bounds);
+    if (!isBlank(cleared, box)) throw new Unmet('The field could not be emptied.');
+    return cleared;
+  });
+}
+
+/** Types where there is no accessibility, and checks from the pixels that the text arrived in its field. */
+export async function typeAndLook(session: Session, action: TypeAction, { window, spot }: Clearance, again: boolean): Promise<void> {
+  const text = textFor(session, action);
+  const box = action.box && spot && relativeTo(offsetBy(action.box, spot.point), window.bounds);
+  let before = await session.desktop.capture(window.bounds);
+  if (box && action.mode !== 'insert' && !isBlank(before, box)) {
+    if (action.mode === 'start') throw new Hopeless('The field was empty in the demonstration, and now holds something.');
+    before = await clearBox(session, window, box, before);
+  } else if (again && (!box || action.mode === 'insert')) {
+    throw new Hopeless('Typing was broken off, and what the field held before is not known.');
+  }
+  await typeInto(session, window, text);
+  // Some password prompts draw nothing.
+  if (text.trim() === '' || (action.readBack === 'masked' && !box)) return;
+
+  await waitFor(session, readBackMs, async () => {
+    const after = await session.desktop.capture(window.bounds);
+    if (!changedAreas(before, after).some((change) => !box || intersection(change, box)) && (!box || isBlank(after, box))) {
+      throw new Unmet('The typed text did not appear in its field.');
+    }
+    if (box && action.mode === 'fill' && action.readBack === 'pixels' && (await showsText(after, box, text)) === 'no') {
+      throw new Unmet(`It typed "${text.slice(0, 200)}", and the field shows something else.`);
+    }
+  });
+}
