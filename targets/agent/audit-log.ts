@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { createReadStream, existsSync, mkdirSync, openSync, readdirSync, writeSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { AuditHead, AuditReport } from '../../artifacts-schema/audit.ts';
@@ -10,16 +11,22 @@ const hashLength = 64;
 const extension = '.log';
 const link = (previous: string, entry: string) => sha256(previous + entry);
 
+/** Begins the name of each log in a folder, so that an anchor says where its log belongs even when that is gone. */
+const prefixOf = (folder: string) => `${sha256(`${hostname()}\n${folder}`).slice(0, 8)}-`;
+
 /** One agent's log. Each process has its own, so that appending needs no lock. */
 export class AuditLog {
-  readonly #name = `${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}-${randomBytes(6).toString('hex')}`;
+  readonly #name: string;
   readonly #folder: string;
   readonly #desktop: string;
   #file: number | undefined;
-  #hash = this.#name;
+  #hash: string;
   #entries = 0;
 
   constructor(folder: string, desktop: string) {
+    const started = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
+    this.#name = `${prefixOf(folder)}${started}-${randomBytes(4).toString('hex')}`;
+    this.#hash = this.#name;
     this.#folder = folder;
     this.#desktop = desktop;
   }
@@ -85,9 +92,10 @@ async function checkLog(path: string, log: string, anchors: AuditHead[]): Promis
   return { ...found, problem: `It ends at line ${found.entries}, and the history knows of later ones.` };
 }
 
+/** Anchors of other desktops' logs are passed over. */
 export async function checkAuditLogs(folder: string, anchors: AuditHead[]): Promise<AuditReport> {
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(extension)) : [];
-  const anchorsOf = Map.groupBy(anchors, ({ log }) => log);
+  const anchorsOf = Map.groupBy(anchors.filter(({ log }) => log.startsWith(prefixOf(folder))), ({ log }) => log);
   const logs = new Set([...files.map((file) => file.slice(0, -extension.length)), ...anchorsOf.keys()]);
   const report: AuditReport = { folder, logs: logs.size, entries: 0, anchored: 0, faults: [] };
   for (const log of logs) {

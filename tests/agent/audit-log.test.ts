@@ -61,3 +61,7 @@ test('the anchor shows a log that was cut short or deleted', async () => {
     { log: anchor.log, problem: 'It is missing.' },
   ]);
 });
+
+test("passes over the anchors of another desktop's logs", async () => {
+  expect(await checkAuditLogs(join(folder, 'other'), [anchor])).toMatchObject({ logs: 0, faults: [] });
+});
