@@ -49,3 +49,9 @@ export function clip(pixels: Pixels, area: Rect): Rect | undefined {
   };
   return intersection(whole, boundsOf(pixels));
 }
+
+/** Whether all of it is one colour. */
+export function isBlank(pixels: Pixels): boolean {
+  const colours = packed(pixels);
+  return colours.every((colour) => colour === colours[0]);
+}

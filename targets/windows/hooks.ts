@@ -1,0 +1,73 @@
+import { distance } from '../../artifacts-schema/geometry.ts';
+import type { Button, InputEvent } from '../../artifacts-schema/input.ts';
+import type { Undo } from '../desktop.ts';
+import { callback, struct } from '../native/ffi.ts';
+import { has, pointerPosition } from './hwnd.ts';
+import { wheelNotch } from './input.ts';
+import { currentTable, heldModifiers, keyEvent } from './key-events.ts';
+import { failure, kernel32, user32 } from './win32.ts';
+
+const KeyHookData = struct({ code: 'uint', scan: 'uint', flags: 'uint', time: 'uint', tag: 'intptr' });
+const MouseHookData = struct({ x: 'int', y: 'int', data: 'int', flags: 'uint', time: 'uint', tag: 'intptr' });
+
+const hookKinds = { keyboard: 13, mouse: 14 };
+const keyFlags = { injected: 0x10, up: 0x80 };
+const mouseInjected = 0x1;
+/** The message of a release follows that of its press. */
+export const mouseMessages = { move: 0x200, left: 0x201, right: 0x204, middle: 0x207, wheel: 0x20a, extra: 0x20b, sideWheel: 0x20e };
+
+function mouseEvent(message: number, { x, y, data }: ReturnType<typeof MouseHookData.read>): InputEvent | undefined {
+  const at = { x, y };
+  if (message === mouseMessages.move) return { kind: 'move', at };
+  const detail = data >> 16;
+  const modifiers = heldModifiers();
+  if (message === mouseMessages.wheel) return { kind: 'wheel', notches: { x: 0, y: -detail / wheelNotch }, at, modifiers };
+  if (message === mouseMessages.sideWheel) return { kind: 'wheel', notches: { x: detail / wheelNotch, y: 0 }, at, modifiers };
+  const buttons: Record<number, Button> = {
+    [mouseMessages.left]: 'left',
+    [mouseMessages.right]: 'right',
+    [mouseMessages.middle]: 'middle',
+    [mouseMessages.extra]: detail === 1 ? 'back' : 'forward',
+  };
+  const button = buttons[message] ?? buttons[message - 1];
+  return button && { kind: 'button', down: message in buttons, button, at, modifiers };
+}
+
+/**
+ * Gives a function that installs the low-level hooks. They report every event but those injected with `tag`: a person
+ * at an on-screen keyboard or a remote-control program injects too. All input waits while `report` runs.
+ */
+export function createHooks(tag: number, report: (event: InputEvent) => void): () => Undo {
+  function onKey(_message: number, address: number): InputEvent | undefined {
+    const data = KeyHookData.read(address);
+    if (has(data.flags, keyFlags.injected) && data.tag === tag) return undefined;
+    return keyEvent(data.code, data.scan, !has(data.flags, keyFlags.up));
+  }
+
+  function onMouse(message: number, address: number): InputEvent | undefined {
+    const data = MouseHookData.read(address);
+    // The system itself injects a move to nowhere when the window under the pointer changes.
+    const goesNowhere = () => message === mouseMessages.move && distance(data, pointerPosition()) < 2;
+    if (has(data.flags, mouseInjected) && (data.tag === tag || goesNowhere())) return undefined;
+    return mouseEvent(message, data);
+  }
+
+  const procedureOf = (read: typeof onKey) =>
+    callback(['intptr', 'int', 'intptr', 'intptr'], (action, message, address) => {
+      const event = action === 0 ? read(message, address) : undefined;
+      if (event) report(event);
+      return user32.CallNextHookEx(0, action, message, address);
+    });
+  const procedures = [
+    [hookKinds.keyboard, procedureOf(onKey)],
+    [hookKinds.mouse, procedureOf(onMouse)],
+  ] as const;
+
+  return () => {
+    currentTable();
+    const program = kernel32.GetModuleHandleW(null);
+    const hooks = procedures.map(([kind, procedure]) => user32.SetWindowsHookExW(kind, procedure, program, 0));
+    if (hooks.includes(0)) throw failure('watch the keyboard and mouse');
+    return () => hooks.forEach((hook) => user32.UnhookWindowsHookEx(hook));
+  };
+}
