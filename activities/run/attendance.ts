@@ -1,0 +1,136 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Context } from '@temporalio/activity';
+import { messageOf } from '../../artifacts-schema/errors.ts';
+import type { Interruption } from '../../artifacts-schema/interruption.ts';
+import type { RunContext } from '../../artifacts-schema/operations/steps.ts';
+import type { Pack } from '../../artifacts-schema/pack.ts';
+import type { Progress } from '../../artifacts-schema/run-progress.ts';
+import type { Wait } from '../../artifacts-schema/run.ts';
+import type { Values } from '../../artifacts-schema/template.ts';
+import type { AgentConnection } from '../../targets/client/connect-agent.ts';
+import { isOver, progressOf } from './progress.ts';
+import type { Records } from './records.ts';
+import type { RunLog } from './run-log.ts';
+import type { Tenancy } from './tenancy.ts';
+import { closing, joinQueue } from './turn.ts';
+import { parametersOfType } from './values.ts';
+
+// Nothing announces that a machine is back, or that another process has given up the lease.
+const askAgainMs = 250;
+
+export type Site = {
+  records: Records;
+  desktop: string;
+  tenancy: Tenancy;
+  /** Connects again if the connection was lost. */
+  agent: () => Promise<AgentConnection>;
+  /** By the holder of the turn. They are only ever in memory. */
+  secrets: Map<string, Values>;
+};
+
+export type Session = {
+  log: RunLog;
+  pack: Pack;
+  call: AgentConnection['call'];
+  signal: AbortSignal;
+  /** With the pictures that `part` of the pack names. */
+  contextFor: (part: unknown) => Promise<RunContext>;
+};
+
+/** Logs what it achieved, or says what got in the way. */
+export type Errand = (session: Session) => Promise<Interruption | undefined>;
+
+/** One activity's attempt to do something for a run, through whatever it has to wait for. */
+export class Attendance {
+  readonly #site: Site;
+  readonly #log: RunLog;
+  readonly #signal: AbortSignal;
+  readonly #temporal = Context.current().client;
+
+  constructor(site: Site, log: RunLog, signal: AbortSignal) {
+    this.#site = site;
+    this.#log = log;
+    this.#signal = signal;
+  }
+
+  async awaitTurn(): Promise<void> {
+    const { records, desktop } = this.#site;
+    const ahead = await joinQueue(records.store, this.#temporal, desktop, this.#log.request.holder);
+    for (const workflowId of ahead) {
+      await this.#noteWait('turn', `${workflowId} is ahead of it on this desktop.`);
+      await this.#temporal.withAbortSignal(this.#signal, () => closing(this.#temporal, workflowId));
+    }
+  }
+
+  /** Tries until the errand is done, the run is over or a person pauses it. Only faults are counted. */
+  async see(errand: Errand): Promise<Progress> {
+    while (!isOver(this.#log.standing)) {
+      this.#signal.throwIfAborted();
+      const progress = await this.#attempt(errand).catch((error: unknown) => this.#recoverFrom(error));
+      if (progress) return progress;
+      await this.#log.refresh();
+    }
+    return { status: 'ended', log: this.#log.head };
+  }
+
+  async #attempt(errand: Errand): Promise<Progress | void> {
+    const session = await this.#openSession();
+    if (!session) return delay(askAgainMs);
+    const interruption = await errand(session);
+    if (!interruption) return progressOf(session.pack, this.#log);
+    this.#signal.throwIfAborted();
+    return this.#meet(interruption, session);
+  }
+
+  async #meet(interruption: Interruption, { call, signal }: Session): Promise<Progress | void> {
+    const log = this.#log;
+    if (interruption.kind === 'paused') {
+      await this.#noteWait('person', interruption.message);
+      return { status: 'paused', pause: interruption.pause, log: log.head, audit: log.standing.audit };
+    }
+    if (interruption.kind === 'unleased') return this.#site.tenancy.drop();
+    if (interruption.kind === 'stopped') {
+      await log.append({ kind: 'ended', cause: 'stopped', reason: interruption.message });
+      return;
+    }
+    await this.#noteWait('obstacle', interruption.obstacle.message);
+    const lease = log.request.holder;
+    // The delay keeps an obstacle that only a step can see from making this spin.
+    await Promise.all([call('waitUntilClear', { lease }, { signal }), delay(askAgainMs)]);
+  }
+
+  async #recoverFrom(error: unknown): Promise<void> {
+    this.#signal.throwIfAborted();
+    if (error instanceof Error && error.name === 'ConnectionLost') await this.#noteWait('connection', error.message);
+    else await this.#log.append({ kind: 'fault', message: messageOf(error) });
+  }
+
+  /** Notes what is missing, if it cannot. */
+  async #openSession(): Promise<Session | void> {
+    const { records, tenancy } = this.#site;
+    const log = this.#log;
+    const { runId, revision, holder, values } = log.request;
+    const pack = await records.pack(revision);
+    const names = parametersOfType(pack, 'secret');
+    const secrets = this.#site.secrets.get(holder) ?? {};
+    const missing = names.filter((name) => !Object.hasOwn(secrets, name));
+    if (missing.length > 0) return this.#noteWait('secret', `The worker does not have the secret ${missing.join(', ')}.`);
+
+    const agent = await this.#site.agent().catch((error: unknown) => this.#noteWait('connection', messageOf(error)));
+    if (!agent) return;
+    const answer = await tenancy.acquire(agent, log.request, this.#temporal, this.#signal);
+    if (answer.status === 'busy') return this.#noteWait('turn', answer.message);
+    if (answer.status === 'refused') {
+      await log.append({ kind: 'ended', cause: 'halted', reason: answer.message });
+      return;
+    }
+    const context = { run: runId, lease: holder, windows: pack.windows, values: { ...values, ...secrets }, secrets: names };
+    const contextFor = async (part: unknown) => ({ ...context, pictures: await records.pictures(part) });
+    return { log, pack, call: agent.call, signal: this.#signal, contextFor };
+  }
+
+  async #noteWait(kind: Wait['kind'], message: string): Promise<void> {
+    const { standing } = this.#log;
+    await this.#log.append({ kind: 'waiting', wait: { kind, message } }, () => standing.wait?.message !== message);
+  }
+}

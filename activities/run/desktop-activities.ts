@@ -1,0 +1,59 @@
+import type { Exit, Progress } from '../../artifacts-schema/run-progress.ts';
+import { currentWorkflow, discreetly, unauthorized } from './activity.ts';
+import { Attendance, type Errand, type Site } from './attendance.ts';
+import { begin, check, choose, outlastPause, take } from './errands.ts';
+import type { RunLog } from './run-log.ts';
+import { Tenancy } from './tenancy.ts';
+
+/** The activities of one desktop's task queue. All are safe to repeat. */
+export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
+  const site = { ...wiring, tenancy: new Tenancy() };
+
+  async function logOfCaller(): Promise<RunLog> {
+    const log = await site.records.log(currentWorkflow().workflowId);
+    if (log?.request.desktop !== site.desktop) throw unauthorized();
+    return log;
+  }
+
+  /** The first execution to come for a request is the only one that may use it. */
+  async function authorize(): Promise<RunLog> {
+    const log = await logOfCaller();
+    const execution = currentWorkflow().runId;
+    await log.append({ kind: 'claimed', execution }, () => !log.standing.execution);
+    if (log.standing.execution !== execution) throw unauthorized();
+    return log;
+  }
+
+  const attend = (errand: Errand): Promise<Progress> =>
+    discreetly(async (signal) => {
+      const log = await authorize();
+      const attendance = new Attendance(site, log, signal);
+      if (!log.standing.baseline && !log.standing.receipt) await attendance.awaitTurn();
+      return attendance.see(errand);
+    });
+
+  return {
+    beginRun: () => attend(begin),
+    chooseStep: () => attend(choose),
+    takeStep: ({ step, visit }: Pick<Exit, 'step' | 'visit'>) => attend(take(step, visit)),
+    checkRun: () => attend(check),
+    awaitPauseEnd: () => attend(outlastPause),
+
+    endPause: (pause: string): Promise<void> =>
+      discreetly(async () => {
+        if ((await authorize()).standing.receipt) return;
+        await (await site.agent()).call('resume', { pause });
+      }),
+
+    leaveDesktop: (): Promise<void> =>
+      discreetly(async () => {
+        const { request, standing } = await logOfCaller();
+        if (!standing.receipt) throw unauthorized();
+        site.secrets.delete(request.runId);
+        await site.tenancy.release(request.runId);
+        // An agent that cannot be reached keeps a few lines of journal, which nothing will read.
+        await site.agent().then(({ call }) => call('forget', { run: request.runId }), () => {});
+      }),
+  };
+}
+export type DesktopActivities = ReturnType<typeof createDesktopActivities>;

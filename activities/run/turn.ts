@@ -1,0 +1,39 @@
+import { type Client, WorkflowFailedError, WorkflowNotFoundError } from '@temporalio/client';
+import { Turns } from '../../artifacts-schema/run.ts';
+import { updateNamed } from '../store/named.ts';
+import type { Store } from '../store/store.ts';
+
+export async function isRunning(temporal: Client, workflowId: string): Promise<boolean> {
+  try {
+    return (await temporal.workflow.getHandle(workflowId).describe()).status.name === 'RUNNING';
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return false;
+    throw error;
+  }
+}
+
+/** Resolves when the workflow has closed, in whatever way. */
+export async function closing(temporal: Client, workflowId: string): Promise<void> {
+  try {
+    await temporal.workflow.getHandle(workflowId).result();
+  } catch (error) {
+    if (!(error instanceof WorkflowFailedError || error instanceof WorkflowNotFoundError)) throw error;
+  }
+}
+
+/**
+ * Joins the queue for a desktop, and names the workflows that are ahead. A turn ends when its workflow closes, so
+ * nothing has to be given back. The lease cannot do this job: it is free for a moment whenever the agent restarts.
+ */
+export async function joinQueue(store: Store, temporal: Client, desktop: string, workflowId: string) {
+  let ahead: string[] = [];
+  await updateNamed(store, Turns, `turns/${desktop}`, async (turns): Promise<Turns | undefined> => {
+    const queue = turns?.queue ?? [];
+    const place = queue.indexOf(workflowId);
+    const earlier = place < 0 ? queue : queue.slice(0, place);
+    const running = await Promise.all(earlier.map((id) => isRunning(temporal, id)));
+    ahead = earlier.filter((_, index) => running[index]);
+    return place < 0 ? { format: 'reprise.turns', version: 1, queue: [...ahead, workflowId] } : turns;
+  });
+  return ahead;
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { Hash } from '../artifact.ts';
+import { Pack } from '../pack.ts';
+import { Values } from '../template.ts';
+import type { Operations } from './operation.ts';
+import { recordOperations } from './record.ts';
+import { SecretsNeeded } from './runs.ts';
+
+const { request, reply } = recordOperations.record;
+
+export const teachOperations = {
+  /** Cancelling the call, or going away, ends the recording and keeps it as interrupted. */
+  recordTrace: {
+    request: request.extend({
+      name: z.string(),
+      target: z.string(),
+      instruction: z.string().optional(),
+      parameters: Values,
+      secretNames: z.array(z.string()),
+      /** As the caller wrote them. */
+      watch: z.array(z.string()),
+    }),
+    /** From here on, no event can be missed. */
+    event: z.strictObject({}),
+    reply: z.union([
+      z.strictObject({ ending: reply.shape.ending, trace: Hash.optional(), events: z.int().optional() }),
+      SecretsNeeded,
+    ]),
+  },
+  compile: {
+    request: z.strictObject({
+      name: z.string(),
+      /** The start of a trace's hash. By default, the latest. */
+      trace: z.string().optional(),
+      answers: z.record(z.string(), z.string()),
+    }),
+    reply: z.strictObject({ trace: Hash, revision: Hash, pack: Pack, url: z.string().optional() }),
+  },
+} satisfies Operations;

@@ -1,0 +1,27 @@
+import type { Hash } from './artifact.ts';
+import type { AuditHead } from './audit.ts';
+import type { Outcome } from './outcome.ts';
+
+// Everything here goes into a workflow's history, so it holds no value, path, screen text or pixel.
+
+/** The workflow's id names its request in the store. */
+export type RunInput = { desktopQueue: string };
+
+/** A step that leaves the state which the run has reached. */
+export type Exit = { step: string; visit: number; summary: string };
+
+export type Progress = { log?: Hash; audit?: AuditHead } & (
+  | { status: 'ready'; exits: Exit[] }
+  /** No step is left to take, and what the steps did has yet to be checked. */
+  | { status: 'walked' }
+  | { status: 'paused'; pause: string }
+  | { status: 'ended' }
+);
+
+/** What only the workflow knows about why a run ended. */
+export type Ending = 'finished' | 'canceled' | 'broken';
+
+export type RunResult = { outcome: Outcome; receipt: Hash };
+
+/** Takes the id of the pause to end. */
+export const resumeSignalName = 'resume';

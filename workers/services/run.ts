@@ -1,0 +1,67 @@
+import { readConfirmed, readRevision } from '../../activities/library/revisions.ts';
+import { findRun } from '../../activities/run/open-runs.ts';
+import { closeRun } from '../../activities/run/receipt.ts';
+import { RunLog } from '../../activities/run/run-log.ts';
+import { completeValues } from '../../activities/run/values.ts';
+import { picturesIn } from '../../artifacts-schema/pack-soundness.ts';
+import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
+import type { runOperations } from '../../artifacts-schema/operations/runs.ts';
+import type { Caller } from '../../artifacts-schema/operations/stack.ts';
+import type { RunInput } from '../../artifacts-schema/run-progress.ts';
+import type { Stack } from '../stack/stack.ts';
+import { secretsFor } from './secrets.ts';
+import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
+
+type RunService = Pick<Handlers<typeof runOperations>, 'planRun' | 'startRun' | 'followRun'>;
+
+/** Reads past every cache, so that a corrupt blob is found before any input. */
+export async function readRunnable({ store }: Stack, name: string) {
+  const confirmed = await readConfirmed(store, name);
+  await Promise.all(picturesIn(confirmed.pack).map((hash) => store.get(hash)));
+  return confirmed;
+}
+
+export function runService(stack: Stack, caller: Caller): RunService {
+  const { store, work } = stack;
+  return {
+    async planRun({ name, values }) {
+      const found = await readRevision(store, name);
+      return { ...found, values: completeValues(found.pack, values) };
+    },
+
+    async startRun(given) {
+      const { runId, sharing, rehearse } = given;
+      const { revision, pack } = await readRunnable(stack, given.name);
+      const values = completeValues(pack, given.values);
+      const { secrets, secretsNeeded } = secretsFor(pack, given.secrets, caller);
+      if (secretsNeeded.length > 0) return { secretsNeeded };
+      const { id: desktop, taskQueue } = await openDesktopFor(stack, caller, given, pack);
+
+      const request = { runId, name: pack.name, revision, desktop, values, sharing, rehearse };
+      await RunLog.request(store, { ...request, holder: runId, abandon: false });
+      work.secrets.set(runId, secrets);
+      const args: [RunInput] = [{ desktopQueue: taskQueue }];
+      try {
+        await startWorkflow(stack, 'runPack', { workflowId: runId, summary: pack.name, args });
+      } catch (error) {
+        // The start may still have arrived, and must not act after the caller was told that it failed.
+        const log = await findRun(work.records, runId);
+        await log.append({ kind: 'ended', cause: 'halted', reason: 'Temporal did not take the run.' });
+        throw error;
+      }
+      return { url: stack.webUrlOf(runId) };
+    },
+
+    async followRun({ runId, secrets }, { signal, emit }) {
+      const log = await findRun(work.records, runId);
+      if (!log.standing.receipt && !work.secrets.has(runId)) {
+        work.secrets.set(runId, secretsFor(await work.records.pack(log.request.revision), secrets, caller).secrets);
+      }
+      const stopWatching = watching(async () => (await work.records.log(runId))?.standing.wait, emit);
+      await awaitClosing(stack, runId, signal).finally(stopWatching);
+      work.secrets.delete(runId);
+      const closed = await closeRun(work.records, await findRun(work.records, runId), 'broken');
+      return { ...closed, url: stack.webUrlOf(runId) };
+    },
+  };
+}

@@ -1,0 +1,71 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isGrpcServiceError, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import { closing } from '../../activities/run/turn.ts';
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { chooseMonitor } from '../../artifacts-schema/monitors.ts';
+import type { Caller } from '../../artifacts-schema/operations/stack.ts';
+import type { Pack } from '../../artifacts-schema/pack.ts';
+import type { Sharing } from '../../artifacts-schema/presence.ts';
+import type { OpenDesktop } from '../desktops/registry.ts';
+import type { Stack } from '../stack/stack.ts';
+
+const temporalAwayMs = 250;
+const watchMs = 200;
+
+export async function openDesktopFor(
+  { desktops }: Stack,
+  caller: Caller,
+  { target, sharing: { monitor } }: { target: string; sharing: Sharing },
+  pack: Pack,
+): Promise<OpenDesktop> {
+  const desktop = await desktops.open(target, caller);
+  const { call, hello } = await desktop.agent();
+  if (hello.platform !== pack.platform) {
+    throw new UsageError(
+      `"${pack.name}" was taught on ${pack.platform}, and the target is ${hello.platform}. Record it there, or choose another --target.`,
+    );
+  }
+  if (monitor !== undefined) chooseMonitor(await call('monitors', {}), monitor);
+  return desktop;
+}
+
+/** Safe to repeat. `summary` is shown in the Web UI. */
+export async function startWorkflow(
+  { temporal, controlQueue }: Stack,
+  type: string,
+  { workflowId, summary, args = [] }: { workflowId: string; summary: string; args?: unknown[] },
+): Promise<void> {
+  try {
+    const options = { workflowId, args, taskQueue: controlQueue, staticSummary: summary };
+    await temporal.workflow.start(type, { ...options, workflowIdReusePolicy: 'REJECT_DUPLICATE' });
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  }
+}
+
+/** Waits for a workflow to close, through any outage of Temporal. */
+export async function awaitClosing({ temporal }: Stack, workflowId: string, signal: AbortSignal): Promise<void> {
+  for (;;) {
+    try {
+      return await temporal.withAbortSignal(signal, () => closing(temporal, workflowId));
+    } catch (error) {
+      if (!isGrpcServiceError(error) && !isGrpcServiceError((error as Error).cause)) throw error;
+      await delay(temporalAwayMs, undefined, { signal });
+    }
+  }
+}
+
+/** Until the returned function is called, emits what `look` sees whenever it changes. It informs a person, and nothing waits for it. */
+export function watching<T>(look: () => Promise<T | undefined>, emit: (seen: T) => void): () => void {
+  const over = new AbortController();
+  async function watch(): Promise<void> {
+    for (let last: string | undefined; ; ) {
+      await delay(watchMs, undefined, { signal: over.signal });
+      const seen = await look().catch(() => undefined);
+      if (seen !== undefined && JSON.stringify(seen) !== last) emit(seen);
+      last = JSON.stringify(seen);
+    }
+  }
+  watch().catch(() => {});
+  return () => over.abort();
+}

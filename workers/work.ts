@@ -1,0 +1,14 @@
+import { Spools } from '../activities/record/spool.ts';
+import { Records } from '../activities/run/records.ts';
+import type { Store } from '../activities/store/store.ts';
+import type { Values } from '../artifacts-schema/template.ts';
+import type { Home } from './home.ts';
+
+/** What a worker's services and activities share about the work in hand. */
+export const createWork = (home: Home, store: Store) => ({
+  records: new Records(store),
+  spools: new Spools(home.root, store),
+  /** By run or batch. */
+  secrets: new Map<string, Values>(),
+});
+export type Work = ReturnType<typeof createWork>;

@@ -1,0 +1,2 @@
+export { compilePack } from './compile.ts';
+export { runPack } from './run.ts';
