@@ -1,0 +1,111 @@
+import { spawn } from 'node:child_process';
+import { randomBytes, randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { identify, isAlive, type ProcessId } from './processes.ts';
+import type { SandboxState } from './state.ts';
+
+const startDeadlineMs = 60_000;
+
+/** Starts a program that outlives this process, and waits until it prints `ready`. */
+async function startService(
+  { runtime, env }: SandboxState,
+  [program, ...args]: [string, ...string[]],
+  ready: RegExp,
+) {
+  const log = join(runtime, `${program}.log`);
+  const output = openSync(log, 'w', 0o600);
+  // Some programs take an empty variable for a set one.
+  const variables = Object.entries({ ...process.env, ...env }).filter(([, value]) => value);
+  const child = spawn(program, args, {
+    cwd: runtime,
+    env: Object.fromEntries(variables),
+    detached: true,
+    stdio: ['ignore', output, output],
+  });
+  closeSync(output);
+  child.unref();
+  await once(child, 'spawn').catch(() => {
+    throw new UsageError(`The sandbox needs ${program}, which is not installed. Run \`npm run setup\`.`);
+  });
+  const service = identify(child.pid ?? 0);
+  for (const deadline = Date.now() + startDeadlineMs; service && isAlive(service) && Date.now() < deadline;) {
+    const match = ready.exec(readFileSync(log, 'utf8'));
+    if (match) return { service, printed: match[1] };
+    await delay(5);
+  }
+  throw new Error(`The sandbox's ${program} did not start:\n${readFileSync(log, 'utf8').slice(-2000)}`);
+}
+
+/** One entry for this host, and one for any in case its name changes. */
+function authorityFile(display: number): Buffer {
+  const short = (value: number) => Buffer.of(value >> 8, value & 0xff);
+  const counted = (field: Buffer) => [short(field.length), field];
+  const fields = [hostname(), String(display), 'MIT-MAGIC-COOKIE-1'].map((text) => Buffer.from(text));
+  const entry = [...fields, randomBytes(16)].flatMap(counted);
+  return Buffer.concat([short(256), ...entry, short(0xffff), ...entry]);
+}
+
+/** Left to itself Xvfb takes the lowest number, which the machine's own desktop may want later. */
+function freeDisplay(): number {
+  const display = randomInt(1000, 30_000);
+  return existsSync(`/tmp/.X11-unix/X${display}`) ? freeDisplay() : display;
+}
+
+async function startDisplay(
+  state: SandboxState,
+  size: { width: number; height: number },
+): Promise<ProcessId> {
+  const display = freeDisplay();
+  await writeFile(join(state.runtime, 'Xauthority'), authorityFile(display), { mode: 0o600 });
+  const screen = ['-screen', '0', `${size.width}x${size.height}x24`, '-dpi', '96', '-s', '0'];
+  const access = ['-auth', join(state.runtime, 'Xauthority'), '-nolisten', 'tcp'];
+  state.env.DISPLAY = `:${display}`;
+  const options = [...screen, ...access, '-noreset', '-displayfd', '1'];
+  return (await startService(state, ['Xvfb', state.env.DISPLAY, ...options], /^\d+\n/m)).service;
+}
+
+/** Adds DISPLAY to the state's variables. The session bus starts the accessibility bus when first asked for it. */
+export async function startServices(
+  state: SandboxState,
+  size: { width: number; height: number },
+): Promise<ProcessId[]> {
+  const display = await startDisplay(state, size);
+  const address = `--address=${state.env.DBUS_SESSION_BUS_ADDRESS}`;
+  const bus = await startService(
+    state,
+    ['dbus-daemon', '--session', '--nofork', '--print-address', address],
+    /^unix:/m,
+  );
+  const manager = await startService(
+    state,
+    ['openbox', '--sm-disable', '--startup', 'echo ready'],
+    /^ready$/m,
+  );
+  return [display, bus.service, manager.service];
+}
+
+export const viewerPasswordFile = ({ runtime }: SandboxState): string => join(runtime, 'vnc-password');
+
+export async function startViewer(state: SandboxState): Promise<{ process: ProcessId; port: number }> {
+  // VNC reads no more than eight characters.
+  await writeFile(viewerPasswordFile(state), randomBytes(6).toString('base64url'), { mode: 0o600 });
+  const access = [
+    '-localhost',
+    '-no6',
+    '-rfbportv6',
+    '-1',
+    '-autoport',
+    '5900',
+    '-passwdfile',
+    viewerPasswordFile(state),
+  ];
+  const options = ['-norc', ...access, '-forever', '-shared', '-repeat', '-noremote', '-quiet'];
+  const { service, printed } = await startService(state, ['x11vnc', ...options], /^PORT=(\d+)\n/m);
+  return { process: service, port: Number(printed) };
+}
