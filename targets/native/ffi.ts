@@ -11,7 +11,6 @@ type Values = {
   int64: number;
   intptr: number;
   double: number;
-  str: string | null;
   str16: string | null;
   'void *': ArrayBufferView | bigint | null;
 };
@@ -22,13 +21,18 @@ type FunctionOf<S> = S extends readonly [infer Result extends CType, ...infer Pa
   ? (...values: ValuesOf<Parameters>) => Values[Result]
   : never;
 
+export const wide = (text: string): Buffer => Buffer.from(`${text}\0`, 'utf16le');
+
 /** Binds a library's functions, each given as its result's type and then its parameters'. */
 export function bind<const Table extends Record<string, Signature>>(library: string, table: Table) {
   const loaded = koffi.load(library);
-  const functions = Object.entries(table).map(([name, [result, ...parameters]]) => [
-    name,
-    loaded.func(name, result, parameters),
-  ]);
+  const functions = Object.entries(table).map(([name, [result, ...parameters]]) => {
+    const native = loaded.func(name, result, parameters);
+    // Within a callback, koffi 3.5 can copy a string over memory that is in use. It does not copy a buffer.
+    const withBuffers = (...values: unknown[]): unknown =>
+      native(...values.map((value) => (typeof value === 'string' ? wide(value) : value)));
+    return [name, parameters.includes('str16') ? withBuffers : native];
+  });
   return Object.fromEntries(functions) as { [Name in keyof Table]: FunctionOf<Table[Name]> };
 }
 

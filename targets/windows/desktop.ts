@@ -21,7 +21,8 @@ const { timeBeginPeriod } = bind('winmm.dll', { timeBeginPeriod: ['uint', 'uint'
 
 /** Opens the desktop that this process runs on. In the `background` it leaves the pointer and the focus alone. */
 export async function openWindowsDesktop({ background = false } = {}): Promise<Desktop> {
-  if (process.arch === 'ia32') throw new UsageError('Reprise needs a 64-bit Node.js. Install the x64 or arm64 build.');
+  if (process.arch === 'ia32')
+    throw new UsageError('Reprise needs a 64-bit Node.js. Install the x64 or arm64 build.');
   const id = desktopId();
   // Otherwise each timer of this process waits for the next tick, of 15.6 ms.
   timeBeginPeriod(1);

@@ -14,15 +14,28 @@ const hookKinds = { keyboard: 13, mouse: 14 };
 const keyFlags = { injected: 0x10, up: 0x80 };
 const mouseInjected = 0x1;
 /** The message of a release follows that of its press. */
-export const mouseMessages = { move: 0x200, left: 0x201, right: 0x204, middle: 0x207, wheel: 0x20a, extra: 0x20b, sideWheel: 0x20e };
+export const mouseMessages = {
+  move: 0x200,
+  left: 0x201,
+  right: 0x204,
+  middle: 0x207,
+  wheel: 0x20a,
+  extra: 0x20b,
+  sideWheel: 0x20e,
+};
 
-function mouseEvent(message: number, { x, y, data }: ReturnType<typeof MouseHookData.read>): InputEvent | undefined {
+function mouseEvent(
+  message: number,
+  { x, y, data }: ReturnType<typeof MouseHookData.read>,
+): InputEvent | undefined {
   const at = { x, y };
   if (message === mouseMessages.move) return { kind: 'move', at };
   const detail = data >> 16;
   const modifiers = heldModifiers();
-  if (message === mouseMessages.wheel) return { kind: 'wheel', notches: { x: 0, y: -detail / wheelNotch }, at, modifiers };
-  if (message === mouseMessages.sideWheel) return { kind: 'wheel', notches: { x: detail / wheelNotch, y: 0 }, at, modifiers };
+  if (message === mouseMessages.wheel)
+    return { kind: 'wheel', notches: { x: 0, y: -detail / wheelNotch }, at, modifiers };
+  if (message === mouseMessages.sideWheel)
+    return { kind: 'wheel', notches: { x: detail / wheelNotch, y: 0 }, at, modifiers };
   const buttons: Record<number, Button> = {
     [mouseMessages.left]: 'left',
     [mouseMessages.right]: 'right',
@@ -66,7 +79,9 @@ export function createHooks(tag: number, report: (event: InputEvent) => void): (
   return () => {
     currentTable();
     const program = kernel32.GetModuleHandleW(null);
-    const hooks = procedures.map(([kind, procedure]) => user32.SetWindowsHookExW(kind, procedure, program, 0));
+    const hooks = procedures.map(([kind, procedure]) =>
+      user32.SetWindowsHookExW(kind, procedure, program, 0),
+    );
     if (hooks.includes(0)) throw failure('watch the keyboard and mouse');
     return () => hooks.forEach((hook) => user32.UnhookWindowsHookEx(hook));
   };

@@ -29,7 +29,11 @@ export const ownerOf = (window: number): number => user32.GetWindow(window, 4);
 export function visibleChildrenOf(window: number): number[] {
   // A set, because windows that change places meanwhile can lead round in a circle.
   const children = new Set<number>();
-  for (let child = user32.GetWindow(window, 5); child && !children.has(child); child = user32.GetWindow(child, 2))
+  for (
+    let child = user32.GetWindow(window, 5);
+    child && !children.has(child);
+    child = user32.GetWindow(child, 2)
+  )
     children.add(child);
   return [...children].filter((child) => user32.IsWindowVisible(child));
 }
@@ -42,7 +46,8 @@ export const rectFrom = ([x = 0, y = 0, right = 0, bottom = 0]: Int32Array): Rec
   height: bottom - y,
 });
 
-export const edgesOf = ({ x, y, width, height }: Rect): Int32Array => Int32Array.of(x, y, x + width, y + height);
+export const edgesOf = ({ x, y, width, height }: Rect): Int32Array =>
+  Int32Array.of(x, y, x + width, y + height);
 
 /** Calls a function that writes a RECT. Empty if it writes none. */
 export function writtenRect(call: (out: Int32Array) => unknown): Rect {
@@ -89,10 +94,24 @@ const answerMs = 500;
 type Parameter = number | ArrayBufferView;
 
 /** Sends a message and gives its result, or nothing if the window does not answer in time. */
-export function ask(window: number, message: number, first: Parameter = 0, second: Parameter = 0, ms = answerMs) {
+export function ask(
+  window: number,
+  message: number,
+  first: Parameter = 0,
+  second: Parameter = 0,
+  ms = answerMs,
+) {
   const pass = (value: Parameter) => (typeof value === 'number' ? BigInt(value) : value);
   const result = Buffer.alloc(8);
-  const answered = user32.SendMessageTimeoutW(window, message, pass(first), pass(second), abortIfHung, ms, result);
+  const answered = user32.SendMessageTimeoutW(
+    window,
+    message,
+    pass(first),
+    pass(second),
+    abortIfHung,
+    ms,
+    result,
+  );
   return answered ? result.readInt32LE() : undefined;
 }
 

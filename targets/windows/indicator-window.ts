@@ -1,6 +1,6 @@
 import koffi from 'koffi';
 import { contains, type Rect } from '../../artifacts-schema/geometry.ts';
-import { callback, struct } from '../native/ffi.ts';
+import { callback, struct, wide } from '../native/ffi.ts';
 import { mouseMessages } from './hooks.ts';
 import { edgesOf, extendedStyles, rectOf, styles } from './hwnd.ts';
 import { listMonitors } from './screen.ts';
@@ -73,40 +73,51 @@ function placeOnPrimaryMonitor(): Rect {
   const monitor = listMonitors().find(({ primary }) => primary);
   if (!monitor) throw new Error('There is no monitor to show the indicator on.');
   const [width, height] = [Math.round(size.width * monitor.scale), Math.round(size.height * monitor.scale)];
-  return { x: monitor.bounds.x + Math.round((monitor.bounds.width - width) / 2), y: monitor.bounds.y, width, height };
+  return {
+    x: monitor.bounds.x + Math.round((monitor.bounds.width - width) / 2),
+    y: monitor.bounds.y,
+    width,
+    height,
+  };
 }
 
 /** The indicator, on a thread that pumps messages. It ignores a click that carries `tag`. */
 export function createIndicatorWindow(tag: number, onButton: (button: IndicatorButton) => void) {
-  const procedure = callback(['intptr', 'intptr', 'uint', 'intptr', 'intptr'], (window, message, first, second) => {
-    if (message === messages.mouseActivate) return doNotActivate;
-    if (message === messages.paint) paint(window);
-    if (message === mouseMessages.left && user32.GetMessageExtraInfo() !== tag) {
-      const button = partsOf(window).find(({ area }) => contains(area, { x: second & 0xffff, y: 0 }))?.button;
-      if (button) onButton(button);
-    }
-    return user32.DefWindowProcW(window, message, first, second);
-  });
+  const procedure = callback(
+    ['intptr', 'intptr', 'uint', 'intptr', 'intptr'],
+    (window, message, first, second) => {
+      if (message === messages.mouseActivate) return doNotActivate;
+      if (message === messages.paint) paint(window);
+      if (message === mouseMessages.left && user32.GetMessageExtraInfo() !== tag) {
+        const button = partsOf(window).find(({ area }) =>
+          contains(area, { x: second & 0xffff, y: 0 }),
+        )?.button;
+        if (button) onButton(button);
+      }
+      return user32.DefWindowProcW(window, message, first, second);
+    },
+  );
   const program = kernel32.GetModuleHandleW(null);
   // A class belongs to the whole process, but its procedure only to this thread.
   const className = `${indicatorClass}${tag}`;
-  const name = Buffer.from(`${className}\0`, 'utf16le');
+  const name = wide(className);
   const arrow = user32.LoadCursorW(0, 32512);
   user32.RegisterClassW(WindowClass.create({ procedure, program, cursor: arrow, name: koffi.address(name) }));
   let window = 0;
 
   return {
     show(): ShownIndicator {
-      const [visible, excludeFromCaptures] = [0x10000000, 0x11];
+      const [showWithoutActivating, excludeFromCaptures] = [0x57, 0x11];
       const { topmost, tool, noActivate } = extendedStyles;
       const bounds = placeOnPrimaryMonitor();
       // prettier-ignore
       window = user32.CreateWindowExW(
-        topmost | tool | noActivate, className, 'Reprise', styles.popup + visible,
+        topmost | tool | noActivate, className, 'Reprise', styles.popup,
         bounds.x, bounds.y, bounds.width, bounds.height, 0, 0, program, 0,
       );
       if (!window) throw failure('show the indicator');
       const inCaptures = !user32.SetWindowDisplayAffinity(window, excludeFromCaptures);
+      user32.SetWindowPos(window, 0, 0, 0, 0, 0, showWithoutActivating);
       user32.UpdateWindow(window);
       return { bounds, inCaptures };
     },

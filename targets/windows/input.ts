@@ -8,8 +8,23 @@ import { failure, user32 } from './win32.ts';
 import { handleOf } from './window-list.ts';
 
 // The two shapes of INPUT. Its type is padded to eight bytes, and it is as long as the longer.
-const MouseInput = struct({ type: 'int64', x: 'int', y: 'int', data: 'int', flags: 'uint', time: 'uint', tag: 'intptr' });
-const KeyInput = struct({ type: 'int64', code: 'uint16', scan: 'uint16', flags: 'uint', time: 'uint', tag: 'intptr' });
+const MouseInput = struct({
+  type: 'int64',
+  x: 'int',
+  y: 'int',
+  data: 'int',
+  flags: 'uint',
+  time: 'uint',
+  tag: 'intptr',
+});
+const KeyInput = struct({
+  type: 'int64',
+  code: 'uint16',
+  scan: 'uint16',
+  flags: 'uint',
+  time: 'uint',
+  tag: 'intptr',
+});
 const inputBytes = MouseInput.size;
 
 const mouseFlags = { move: 0x1, wheel: 0x800, sideWheel: 0x1000, wholeDesktop: 0x4000, absolute: 0x8000 };
@@ -34,7 +49,9 @@ export function physical(button: Button): Button {
 /** Absolute positions are in 65536ths of the whole desktop, which Windows rounds down to a pixel. */
 function normalized({ x, y }: Point): Point {
   const along = (value: number, originMetric: number) =>
-    Math.ceil(((value - user32.GetSystemMetrics(originMetric)) * 65536) / user32.GetSystemMetrics(originMetric + 2));
+    Math.ceil(
+      ((value - user32.GetSystemMetrics(originMetric)) * 65536) / user32.GetSystemMetrics(originMetric + 2),
+    );
   return { x: along(x, 76), y: along(y, 77) };
 }
 
@@ -63,14 +80,20 @@ export function createInput(tag: number, afterEach: () => Promise<void>): Input 
     const layout = layoutOf(user32.GetForegroundWindow());
     const codes = codesOf(key, layout);
     return (down ? codes : codes.toReversed()).map((code) =>
-      keyboard(code, scanCodeOf(code, layout), (isExtended(code) ? keyFlags.extended : 0) | (down ? 0 : keyFlags.up)),
+      keyboard(
+        code,
+        scanCodeOf(code, layout),
+        (isExtended(code) ? keyFlags.extended : 0) | (down ? 0 : keyFlags.up),
+      ),
     );
   }
 
   function characterEvents(character: string): Buffer[] {
     const key = keysInText[character];
     if (key) return [...keyEvents(key, true), ...keyEvents(key, false)];
-    return unitsOf(character).flatMap((unit) => [0, keyFlags.up].map((up) => keyboard(0, unit, keyFlags.unicode | up)));
+    return unitsOf(character).flatMap((unit) =>
+      [0, keyFlags.up].map((up) => keyboard(0, unit, keyFlags.unicode | up)),
+    );
   }
 
   return {
@@ -87,7 +110,9 @@ export function createInput(tag: number, afterEach: () => Promise<void>): Input 
     },
     wheel({ x, y }) {
       const turns = (notches: number, flags: number) =>
-        Array.from({ length: Math.abs(notches) }, () => mouse({ flags, data: Math.sign(notches) * wheelNotch }));
+        Array.from({ length: Math.abs(notches) }, () =>
+          mouse({ flags, data: Math.sign(notches) * wheelNotch }),
+        );
       return send([...turns(-y, mouseFlags.wheel), ...turns(x, mouseFlags.sideWheel)]);
     },
     key: async (key, down) => send(keyEvents(key, down)),

@@ -50,7 +50,9 @@ export function currentTable(): Printed[][] {
   const table =
     tables.get(layout) ??
     Array.from({ length: 0xe3 }, (_, code) =>
-      scanCodeOf(code, layout) ? Array.from({ length: levelCount }, (_, level) => translate(code, level, layout)) : [],
+      scanCodeOf(code, layout)
+        ? Array.from({ length: levelCount }, (_, level) => translate(code, level, layout))
+        : [],
     );
   if (table[virtualKeys.Space]?.[0]?.text === ' ') tables.set(layout, table);
   return table;
@@ -68,11 +70,19 @@ function nameOf(code: number, plain: Printed | undefined): string {
   return namesByCode.get(code) ?? (character?.length === 1 ? character.toLowerCase() : 'Unidentified');
 }
 
-const buttonCodes: [Button, number][] = [['left', 1], ['right', 2], ['middle', 4], ['back', 5], ['forward', 6]];
+const buttonCodes: [Button, number][] = [
+  ['left', 1],
+  ['right', 2],
+  ['middle', 4],
+  ['back', 5],
+  ['forward', 6],
+];
 
 export function heldInput(): { keys: string[]; buttons: Button[] } {
   // Codes past the last of a keyboard's own belong to input methods, which leave them down for good.
-  const names = currentTable().flatMap((row, code) => (code >= virtualKeys.Backspace && isDown(code) ? [nameOf(code, row[0])] : []));
+  const names = currentTable().flatMap((row, code) =>
+    code >= virtualKeys.Backspace && isDown(code) ? [nameOf(code, row[0])] : [],
+  );
   const buttons = buttonCodes.filter(([, code]) => isDown(code)).map(([button]) => physical(button));
   return { keys: [...new Set(names)], buttons };
 }
@@ -85,7 +95,14 @@ function packetEvent(unit: number, down: boolean): KeyEvent | undefined {
   const text = leadSurrogate + String.fromCharCode(unit);
   if (down) leadSurrogate = text.isWellFormed() ? '' : String.fromCharCode(unit);
   if (leadSurrogate) return undefined;
-  return { kind: 'key', down, key: 'Unidentified', code: unicodePacket, modifiers: [], ...(down && { text }) };
+  return {
+    kind: 'key',
+    down,
+    key: 'Unidentified',
+    code: unicodePacket,
+    modifiers: [],
+    ...(down && { text }),
+  };
 }
 
 /** Nothing for an event that is only part of another. */

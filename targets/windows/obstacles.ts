@@ -19,7 +19,13 @@ const terminalServices = bind('wtsapi32.dll', {
 function sessionState(): { connected: boolean; locked: boolean } | undefined {
   const [thisServer, thisSession, extendedInfo, active, locked] = [0, -1, 25, 0, 0];
   const address = written((out) =>
-    terminalServices.WTSQuerySessionInformationW(thisServer, thisSession, extendedInfo, out, new Uint32Array(1)),
+    terminalServices.WTSQuerySessionInformationW(
+      thisServer,
+      thisSession,
+      extendedInfo,
+      out,
+      new Uint32Array(1),
+    ),
   );
   if (!address) return undefined;
   const info = memoryAt(address, 20);
@@ -43,7 +49,8 @@ function sessionObstacle(): Obstacle | undefined {
     return { kind: 'disconnected', message: 'The Windows session is disconnected. Connect to it again.' };
   if (session?.locked) return { kind: 'locked', message: 'The screen is locked. Unlock it.' };
   if (!inputGoesElsewhere()) return undefined;
-  const message = 'A sign-in screen, screen saver or User Account Control prompt has the keyboard. Dismiss it.';
+  const message =
+    'A sign-in screen, screen saver or User Account Control prompt has the keyboard. Dismiss it.';
   return { kind: 'locked', message };
 }
 
@@ -53,7 +60,8 @@ const probe = user32.RegisterWindowMessageW('RepriseProbe');
 /** SendInput reports success for input that a more privileged window will not get. PostMessage tells the truth. */
 export function elevationObstacle(window: number): Obstacle | undefined {
   const accessDenied = 5;
-  if (!window || user32.PostMessageW(window, probe, 0, 0) || kernel32.GetLastError() !== accessDenied) return undefined;
+  if (!window || user32.PostMessageW(window, probe, 0, 0) || kernel32.GetLastError() !== accessDenied)
+    return undefined;
   const application = applicationOf(processOf(window)) || 'An application';
   return {
     kind: 'elevated',
@@ -67,7 +75,10 @@ function menuObstacle(foreground: number, window: WindowInfo): Obstacle | undefi
   const inMenu = 0x4;
   const pid = processOf(foreground);
   if (!foreground || pid === window.pid || !(threadStateOf(foreground).flags & inMenu)) return undefined;
-  return { kind: 'grabbed', message: `A menu of ${applicationOf(pid)} is open, and would take the input. Close it.` };
+  return {
+    kind: 'grabbed',
+    message: `A menu of ${applicationOf(pid)} is open, and would take the input. Close it.`,
+  };
 }
 
 function isBlack(area: Rect): boolean {
@@ -79,7 +90,10 @@ function isBlack(area: Rect): boolean {
 function blackObstacle(window: WindowInfo | undefined): Obstacle | undefined {
   const line = window ? [{ ...window.frame, y: window.bounds.y, height: 1 }] : [];
   if (![...line, ...listMonitors().map(({ bounds }) => bounds)].every(isBlack)) return undefined;
-  return { kind: 'black', message: 'The screen is black, as when Remote Desktop is minimized. Show it again.' };
+  return {
+    kind: 'black',
+    message: 'The screen is black, as when Remote Desktop is minimized. Show it again.',
+  };
 }
 
 /** An elevated window in front counts too: our hooks cannot see what a person does there. */
@@ -87,7 +101,10 @@ export function findObstacle(window?: WindowInfo): Obstacle | undefined {
   const foreground = user32.GetForegroundWindow();
   return (
     sessionObstacle() ??
-    (window && (elevationObstacle(handleOf(window)) ?? elevationObstacle(foreground) ?? menuObstacle(foreground, window))) ??
+    (window &&
+      (elevationObstacle(handleOf(window)) ??
+        elevationObstacle(foreground) ??
+        menuObstacle(foreground, window))) ??
     blackObstacle(window)
   );
 }

@@ -24,7 +24,10 @@ function withProcess<T>(pid: number, access: number, use: (process: number) => T
 }
 
 const programOf = (process: number): string =>
-  writtenText((out, size) => kernel32.QueryFullProcessImageNameW(process, 0, out, Uint32Array.of(size)), 4096);
+  writtenText(
+    (out, size) => kernel32.QueryFullProcessImageNameW(process, 0, out, Uint32Array.of(size)),
+    4096,
+  );
 
 export const applicationOf = (pid: number): string =>
   path.parse(withProcess(pid, rights.query, programOf) ?? '').name.toLowerCase();
@@ -61,5 +64,8 @@ export const launchCommandOf = (pid: number): LaunchCommand | undefined =>
   withProcess(pid, rights.query | rights.read, (process) => {
     const { commandLine, directory } = startedWith(process);
     if (!commandLine) return undefined;
-    return { command: [programOf(process), ...wordsOf(commandLine).slice(1)], directory: path.resolve(directory) };
+    return {
+      command: [programOf(process), ...wordsOf(commandLine).slice(1)],
+      directory: path.resolve(directory),
+    };
   });

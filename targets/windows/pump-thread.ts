@@ -25,7 +25,7 @@ function createMethods(link: Link<PumpEvent>, { tag, released }: PumpSettings) {
 
   function awaitRelease(): void {
     const deadline = performance.now() + longestHoldMs;
-    for (let last; (last = Atomics.load(released, 0)) !== press; )
+    for (let last; (last = Atomics.load(released, 0)) !== press;)
       if (Atomics.wait(released, 0, last, deadline - performance.now()) === 'timed-out') return;
   }
 

@@ -22,12 +22,16 @@ export async function startPump(tag: number) {
     Atomics.notify(released, 0);
   }
 
-  const thread = startThread<PumpMethods, PumpEvent>('pump', { tag, released } satisfies PumpSettings, (event) => {
-    if (event.kind === 'started') started.resolve(event.thread);
-    else if (event.kind === 'input') for (const listener of listeners) listener(event.input, event.timeMs);
-    else if (event.kind === 'held') void inspect(event.at, event.press);
-    else indicator?.[event.button === 'pause' ? 'onPause' : 'onStop']();
-  });
+  const thread = startThread<PumpMethods, PumpEvent>(
+    'pump',
+    { tag, released } satisfies PumpSettings,
+    (event) => {
+      if (event.kind === 'started') started.resolve(event.thread);
+      else if (event.kind === 'input') for (const listener of listeners) listener(event.input, event.timeMs);
+      else if (event.kind === 'held') void inspect(event.at, event.press);
+      else indicator?.[event.button === 'pause' ? 'onPause' : 'onStop']();
+    },
+  );
   const threadId = await Promise.race([started.promise, thread.ended]);
   const post = (message: number) => user32.PostThreadMessageW(threadId, message, 0, 0);
   // Node waits for its threads before it exits, and cannot interrupt this one.

@@ -10,7 +10,9 @@ const { GetDpiForMonitor } = bind('shcore.dll', {
 });
 
 let enumerated: number[] = [];
-const collect = callback(['int', 'intptr', 'intptr', 'intptr', 'intptr'], (monitor) => enumerated.push(monitor));
+const collect = callback(['int', 'intptr', 'intptr', 'intptr', 'intptr'], (monitor) =>
+  enumerated.push(monitor),
+);
 
 function describe(monitor: number): Monitor {
   // MONITORINFOEXW: its size, the bounds, the work area, flags and the name.

@@ -48,7 +48,8 @@ const wakers = new Set<object>();
 
 export function keepAwake(): Undo {
   const [untilChanged, systemAndDisplay] = [0x80000000, 0x3];
-  const apply = () => kernel32.SetThreadExecutionState(untilChanged + (wakers.size > 0 ? systemAndDisplay : 0));
+  const apply = () =>
+    kernel32.SetThreadExecutionState(untilChanged + (wakers.size > 0 ? systemAndDisplay : 0));
   const waker = {};
   wakers.add(waker);
   apply();

@@ -1,4 +1,11 @@
-import { isMainThread, MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from 'node:worker_threads';
+import {
+  isMainThread,
+  MessageChannel,
+  type MessagePort,
+  receiveMessageOnPort,
+  Worker,
+  workerData,
+} from 'node:worker_threads';
 import { messageOf } from '../../artifacts-schema/errors.ts';
 
 const jobs = {
@@ -21,7 +28,7 @@ export type Link<Event> = {
 };
 
 function drain(port: MessagePort, handle: (message: never) => void): void {
-  for (let next; (next = receiveMessageOnPort(port)); ) handle(next.message as never);
+  for (let next; (next = receiveMessageOnPort(port));) handle(next.message as never);
 }
 
 function linkTo(port: MessagePort): Link<unknown> {

@@ -78,7 +78,8 @@ function placeOf(window: number, showing: number[]): { kind: WindowKind; owner?:
   const kind = kindsByClass[hwnd.classOf(window)] ?? (isPopup(window) ? 'popup' : undefined);
   if (kind === 'shell') return { kind };
   const owner = shownOwner(window);
-  if (kind) return { kind, owner: owner ?? showing.find((other) => other === hwnd.threadStateOf(window).active) };
+  if (kind)
+    return { kind, owner: owner ?? showing.find((other) => other === hwnd.threadStateOf(window).active) };
   if (owner) return { kind: 'dialog', owner };
   if (!looksLikeDialog(window)) return { kind: 'main' };
   // A message box need not name an owner, and a whole application can be one dialog.

@@ -1,5 +1,15 @@
 import { grow, intersection } from '../../../artifacts-schema/geometry.ts';
-import { has, parentOf, previousSiblingOf, rectOf, rootOf, styleOf, styles, threadStateOf, visibleChildrenOf } from '../hwnd.ts';
+import {
+  has,
+  parentOf,
+  previousSiblingOf,
+  rectOf,
+  rootOf,
+  styleOf,
+  styles,
+  threadStateOf,
+  visibleChildrenOf,
+} from '../hwnd.ts';
 import { user32 } from '../win32.ts';
 import { menuItemsOf } from './menus.ts';
 import { msaaControlOf } from './msaa.ts';
@@ -25,14 +35,27 @@ function readOther(window: number): Reading {
   if (!description || description.role === 'panel')
     return { role: 'panel', name: captionOf(textOf(window)), parts: children };
   const { role, name, value, states } = description;
-  return { role, name, value, flags: Object.fromEntries(states.map((state) => [state, true])), parts: children };
+  return {
+    role,
+    name,
+    value,
+    flags: Object.fromEntries(states.map((state) => [state, true])),
+    parts: children,
+  };
 }
 
 const isEnabled = (window: number): boolean =>
   !has(styleOf(window), styles.disabled) && (window === rootOf(window) || isEnabled(parentOf(window)));
 
 export function windowControl(window: number): Control {
-  const { role, name = '', value, selection, flags, parts } = readStandardControl(window) ?? readOther(window);
+  const {
+    role,
+    name = '',
+    value,
+    selection,
+    flags,
+    parts,
+  } = readStandardControl(window) ?? readOther(window);
   const focused = threadStateOf(window).focus === window;
   const label = labelledRoles.includes(role) ? labelOf(window) : undefined;
   return {

@@ -30,8 +30,13 @@ export function invoke(object: number, slot: number, ...values: Argument[]): num
   if (!object) return -1;
   const table = Number(memoryAt(object, 8).readBigUInt64LE());
   const method = memoryAt(table + 8 * slot, 8).readBigUInt64LE();
-  const all = [object, ...values].map((value) => (typeof value === 'number' ? BigInt.asUintN(64, BigInt(value)) : value));
-  const prototype = (prototypes[all.length] ??= koffi.proto('int', all.map(() => 'void *')));
+  const all = [object, ...values].map((value) =>
+    typeof value === 'number' ? BigInt.asUintN(64, BigInt(value)) : value,
+  );
+  const prototype = (prototypes[all.length] ??= koffi.proto(
+    'int',
+    all.map(() => 'void *'),
+  ));
   return koffi.call(method, prototype, ...all) as number;
 }
 
@@ -70,7 +75,8 @@ export const numberFrom = (object: number, slot: number, ...values: Argument[]):
 export const objectFrom = (object: number, slot: number, ...values: Argument[]): number =>
   borrow(numberFrom(object, slot, ...values));
 
-export const asInterface = (object: number, id: Buffer): number => objectFrom(object, unknown.QueryInterface, id);
+export const asInterface = (object: number, id: Buffer): number =>
+  objectFrom(object, unknown.QueryInterface, id);
 
 function textAt(string: number): string {
   const length = automation.SysStringLen(string);

@@ -8,7 +8,14 @@ const oleacc = bind('oleacc.dll', {
 });
 
 const accessibleId = com.guid('618736e0-3c3d-11cf-810c-00aa00389b71');
-const IAccessible = { accChildCount: 8, accName: 10, accValue: 11, accRole: 13, accState: 14, accLocation: 22 };
+const IAccessible = {
+  accChildCount: 8,
+  accName: 10,
+  accValue: 11,
+  accRole: 13,
+  accState: 14,
+  accLocation: 22,
+};
 const clientArea = -4;
 const itself = 0;
 const mostChildren = 5000;
@@ -52,7 +59,14 @@ function describe(object: number, child: number, handle: string): Description | 
     default: state & msaaStates.default,
   });
   const name = com.textFrom(object, IAccessible.accName, which).trim();
-  return { handle, role, name, ...((value || role === 'text') && { value }), states, bounds: { x, y, width, height } };
+  return {
+    handle,
+    role,
+    name,
+    ...((value || role === 'text') && { value }),
+    states,
+    bounds: { x, y, width, height },
+  };
 }
 
 /** A child is an object of its own, or just a number that its parent answers for. */
@@ -61,7 +75,9 @@ function childrenOf(parent: number, handle: string): Control[] {
   if (count === 0) return [];
   const variants = Buffer.alloc(count * com.variantBytes);
   const obtained = written((out) => oleacc.AccessibleChildren(parent, 0, count, variants, out));
-  const children = Array.from({ length: obtained }, (_, index) => com.takeVariant(variants.subarray(index * com.variantBytes)));
+  const children = Array.from({ length: obtained }, (_, index) =>
+    com.takeVariant(variants.subarray(index * com.variantBytes)),
+  );
   return children.flatMap((child, index) =>
     typeof child === 'number'
       ? controlOf(parent, child, `${handle}:${index}`)
@@ -71,7 +87,9 @@ function childrenOf(parent: number, handle: string): Control[] {
 
 function controlOf(object: number, child: number, handle: string): Control[] {
   const description = object ? describe(object, child, handle) : undefined;
-  return description ? [{ description, ...(child === itself && { children: () => childrenOf(object, handle) }) }] : [];
+  return description
+    ? [{ description, ...(child === itself && { children: () => childrenOf(object, handle) }) }]
+    : [];
 }
 
 /** What a window says of itself through Active Accessibility, and of its parts that are not windows. */

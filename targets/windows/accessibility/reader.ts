@@ -13,12 +13,16 @@ export function startAccessibility() {
   async function inTime<T>(query: (deadline: number) => Promise<T>): Promise<T | undefined> {
     const answered = new AbortController();
     const answer = query(Date.now() + answerMs).finally(() => answered.abort());
-    return Promise.race([answer, delay(answerMs, undefined, answered).catch(() => answer)]).catch(() => undefined);
+    return Promise.race([answer, delay(answerMs, undefined, answered).catch(() => answer)]).catch(
+      () => undefined,
+    );
   }
 
   const accessibility: Accessibility = {
     async elements(window, filter) {
-      const found = await inTime((deadline) => call('elements', deadline, handleOf(window), window.bounds, filter?.roles));
+      const found = await inTime((deadline) =>
+        call('elements', deadline, handleOf(window), window.bounds, filter?.roles),
+      );
       return found?.filter(({ name }) => filter?.name?.(name) ?? true) ?? [];
     },
     elementAt: (window, point) => inTime((deadline) => call('elementAt', deadline, handleOf(window), point)),

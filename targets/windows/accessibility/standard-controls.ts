@@ -6,7 +6,14 @@ import { captionOf, type Control, type Description, statesOf, withLineFeeds } fr
 
 // Windows carries these messages, and the memory that they name, from one process to another.
 const messages = { text: 0xd, textLength: 0xe, selection: 0xb0, passwordCharacter: 0xd2, check: 0xf0 };
-const listMessages = { selected: 0x187, text: 0x189, textLength: 0x18a, count: 0x18b, top: 0x18e, rect: 0x198 };
+const listMessages = {
+  selected: 0x187,
+  text: 0x189,
+  textLength: 0x18a,
+  count: 0x18b,
+  top: 0x18e,
+  rect: 0x198,
+};
 
 export type Reading = Pick<Description, 'role'> &
   Partial<Pick<Description, 'name' | 'value' | 'selection'>> & {
@@ -15,17 +22,26 @@ export type Reading = Pick<Description, 'role'> &
   };
 
 export const textOf = (window: number): string =>
-  writtenText((out, size) => ask(window, messages.text, size, out), (ask(window, messages.textLength) ?? 0) + 1);
+  writtenText(
+    (out, size) => ask(window, messages.text, size, out),
+    (ask(window, messages.textLength) ?? 0) + 1,
+  );
 
 function edit(window: number): Reading {
   const [style, multiline, password, readOnly] = [styleOf(window), 0x4, 0x20, 0x800];
   const flags = { editable: !has(style, readOnly), multiline: has(style, multiline) };
-  if (has(style, password) || ask(window, messages.passwordCharacter)) return { role: 'password text', flags };
+  if (has(style, password) || ask(window, messages.passwordCharacter))
+    return { role: 'password text', flags };
   const text = textOf(window);
   const [start, end] = [new Uint32Array(1), new Uint32Array(1)];
   ask(window, messages.selection, start, end);
   const offsetOf = ([units]: Uint32Array) => withLineFeeds(text.slice(0, units)).length;
-  return { role: 'text', value: withLineFeeds(text), selection: { start: offsetOf(start), end: offsetOf(end) }, flags };
+  return {
+    role: 'text',
+    value: withLineFeeds(text),
+    selection: { start: offsetOf(start), end: offsetOf(end) },
+    flags,
+  };
 }
 
 // prettier-ignore
@@ -45,13 +61,19 @@ function button(window: number): Reading {
 function label(window: number): Reading {
   const [style, pictureTypes, literal] = [styleOf(window), [0x3, 0xe, 0xf], 0x80];
   if (pictureTypes.includes(style & 0x1f)) return { role: 'image' };
-  return { role: 'label', name: withLineFeeds(has(style, literal) ? textOf(window) : captionOf(textOf(window))) };
+  return {
+    role: 'label',
+    name: withLineFeeds(has(style, literal) ? textOf(window) : captionOf(textOf(window))),
+  };
 }
 
 function itemsInView(list: number): Control[] {
   const [style, ownerDrawn, hasStrings] = [styleOf(list), 0x30, 0x40];
   const textAt = (index: number) =>
-    writtenText((out) => ask(list, listMessages.text, index, out), (ask(list, listMessages.textLength, index) ?? 0) + 256);
+    writtenText(
+      (out) => ask(list, listMessages.text, index, out),
+      (ask(list, listMessages.textLength, index) ?? 0) + 256,
+    );
   const { x, y, width, height } = clientRectOf(list);
   const count = ask(list, listMessages.count) ?? 0;
   const items: Control[] = [];
@@ -86,4 +108,5 @@ export const baseClassOf = (window: number): string =>
   writtenText((out, size) => user32.RealGetWindowClassW(window, out, size)).toLowerCase();
 
 /** Reads one of Windows' own controls by its messages. Nothing for any other window. */
-export const readStandardControl = (window: number): Reading | undefined => readers[baseClassOf(window)]?.(window);
+export const readStandardControl = (window: number): Reading | undefined =>
+  readers[baseClassOf(window)]?.(window);

@@ -27,9 +27,13 @@ const innermost = (elements: Element[]): Element | undefined =>
 
 const queries = {
   elements(deadline: number, window: number, area: Rect, roles: string[] | undefined): Element[] {
-    const wantsRows = roles?.some((role) => [...itemRoles, 'label', 'text', 'check box', 'push button', 'link'].includes(role));
+    const wantsRows = roles?.some((role) =>
+      [...itemRoles, 'label', 'text', 'check box', 'push button', 'link'].includes(role),
+    );
     const descends: Search['descends'] = ({ role }) => wantsRows !== false || !itemRoles.includes(role);
-    return flatten(controlsIn(window), { area, deadline, descends }).filter(({ role }) => roles?.includes(role) ?? true);
+    return flatten(controlsIn(window), { area, deadline, descends }).filter(
+      ({ role }) => roles?.includes(role) ?? true,
+    );
   },
 
   elementAt: (deadline: number, window: number, point: Point): Element | undefined =>
@@ -38,7 +42,9 @@ const queries = {
   focused(deadline: number, window: number): Element | undefined {
     const { focus } = threadStateOf(window);
     if (rootOf(focus) !== window || !answers(window)) return undefined;
-    return uiaFocusIn(window) ?? flatten(controlsIn(window), { area: rectOf(focus), deadline }).findLast(isFocused);
+    return (
+      uiaFocusIn(window) ?? flatten(controlsIn(window), { area: rectOf(focus), deadline }).findLast(isFocused)
+    );
   },
 
   refresh(deadline: number, { handle, ancestry }: Element): Element | undefined {
@@ -49,8 +55,13 @@ const queries = {
     // Any other handle starts with the window that is the control, or that draws it.
     const window = Number.parseInt(handle);
     if (!user32.IsWindowVisible(window) || !answers(window)) return undefined;
-    const controls = handle === String(window) ? [{ description: windowControl(window).description }] : classicControlsIn(window);
-    const found = flatten(controls, { area: rectOf(window), deadline }).find((other) => other.handle === handle);
+    const controls =
+      handle === String(window)
+        ? [{ description: windowControl(window).description }]
+        : classicControlsIn(window);
+    const found = flatten(controls, { area: rectOf(window), deadline }).find(
+      (other) => other.handle === handle,
+    );
     return found && { ...found, ancestry };
   },
 };
@@ -58,9 +69,12 @@ export type Queries = typeof queries;
 
 /** These calls wait on other applications, so they have a thread to themselves. */
 export function run(link: Link<never>): void {
-  const served = Object.entries(queries).map(([name, query]: [string, (deadline: number, ...values: never[]) => unknown]) => [
-    name,
-    (deadline: number, ...values: never[]) => (Date.now() > deadline ? undefined : releasingAfter(() => query(deadline, ...values))),
-  ]);
+  const served = Object.entries(queries).map(
+    ([name, query]: [string, (deadline: number, ...values: never[]) => unknown]) => [
+      name,
+      (deadline: number, ...values: never[]) =>
+        Date.now() > deadline ? undefined : releasingAfter(() => query(deadline, ...values)),
+    ],
+  );
   link.serve(Object.fromEntries(served) as Queries);
 }

@@ -30,7 +30,8 @@ export type Search = {
 /** In tree order. It throws past the deadline, because part of a tree would hide a second match. */
 export function flatten(controls: Control[], search: Search, ancestry: Element['ancestry'] = []): Element[] {
   return controls.flatMap(({ description, children }) => {
-    if (Date.now() > search.deadline) throw new Error('The application took too long to describe its controls.');
+    if (Date.now() > search.deadline)
+      throw new Error('The application took too long to describe its controls.');
     const { role, name, bounds } = description;
     const shows = intersection(bounds, search.area) !== undefined;
     // A container need not say where it is.

@@ -21,33 +21,53 @@ const textOfRange = (range: number): string =>
 
 /** The text and its selection, taken from one source so that the offsets fit. */
 function readTextPattern(element: number): Pick<Description, 'value' | 'selection'> {
-  const pattern = com.objectFrom(element, api.IUIAutomationElement.GetCurrentPatternAs, api.textPattern, textPatternId);
+  const pattern = com.objectFrom(
+    element,
+    api.IUIAutomationElement.GetCurrentPatternAs,
+    api.textPattern,
+    textPatternId,
+  );
   const range = com.objectFrom(pattern, api.IUIAutomationTextPattern.DocumentRange);
   const value = textOfRange(range);
   const selections = com.objectFrom(pattern, api.IUIAutomationTextPattern.GetSelection);
   const selected = com.objectFrom(selections, api.IUIAutomationTextRangeArray.GetElement, 0);
   if (!selected) return { value };
-  com.invoke(range, api.IUIAutomationTextRange.MoveEndpointByRange, api.endpoints.End, selected, api.endpoints.Start);
+  com.invoke(
+    range,
+    api.IUIAutomationTextRange.MoveEndpointByRange,
+    api.endpoints.End,
+    selected,
+    api.endpoints.Start,
+  );
   const start = textOfRange(range).length;
   return { value, selection: { start, end: start + textOfRange(selected).length } };
 }
 
-function contentOf(element: number, role: string, focused: boolean): Pick<Description, 'value' | 'selection'> {
+function contentOf(
+  element: number,
+  role: string,
+  focused: boolean,
+): Pick<Description, 'value' | 'selection'> {
   if (role === 'password text' || role === 'document frame') return {};
   const hasValue = cached(element, 'IsValuePatternAvailable');
-  if (role === 'text' && (focused || !hasValue) && cached(element, 'IsTextPatternAvailable')) return readTextPattern(element);
+  if (role === 'text' && (focused || !hasValue) && cached(element, 'IsTextPatternAvailable'))
+    return readTextPattern(element);
   return hasValue ? { value: withLineFeeds(asText(cached(element, 'ValueValue'))) } : {};
 }
 
 function labelOf(element: number): string {
   const label = com.asInterface(com.objectIn(cached(element, 'LabeledBy')), elementId);
-  return asText(com.variantFrom(label, api.IUIAutomationElement.GetCurrentPropertyValue, api.properties.Name)).trim();
+  return asText(
+    com.variantFrom(label, api.IUIAutomationElement.GetCurrentPropertyValue, api.properties.Name),
+  ).trim();
 }
 
 export function describe(element: number): Description {
   const type = Number(cached(element, 'ControlType'));
   const legacyState = Number(cached(element, 'LegacyIAccessibleState') ?? 0);
-  const readOnly = cached(element, 'IsValuePatternAvailable') ? cached(element, 'ValueIsReadOnly') : legacyState & msaaStates.readOnly;
+  const readOnly = cached(element, 'IsValuePatternAvailable')
+    ? cached(element, 'ValueIsReadOnly')
+    : legacyState & msaaStates.readOnly;
   const isEditor = type === api.controlTypes.Document && !readOnly;
   const plainRole = isEditor ? 'text' : (api.rolesByControlType[type] ?? 'panel');
   const window = Number(cached(element, 'NativeWindowHandle') ?? 0);
@@ -56,7 +76,9 @@ export function describe(element: number): Description {
   const role = cached(element, 'IsPassword') ? 'password text' : (classic?.role ?? plainRole);
   const focused = cached(element, 'HasKeyboardFocus') === true;
   const { value, selection } = classic?.role === role ? classic : contentOf(element, role, focused);
-  const [x = 0, y = 0, width = 0, height = 0] = asNumbers(cached(element, 'BoundingRectangle')).map(Math.round);
+  const [x = 0, y = 0, width = 0, height = 0] = asNumbers(cached(element, 'BoundingRectangle')).map(
+    Math.round,
+  );
   const label = labelOf(element);
   const selected = cached(element, 'SelectionItemIsSelected');
   return {

@@ -9,7 +9,15 @@ const answerMs = 1500;
 const mostRemembered = 5000;
 const deepest = 100;
 /** Whatever is inside these is only how they are drawn. */
-const leafRoles = ['push button', 'check box', 'radio button', 'label', 'text', 'password text', 'scroll bar'];
+const leafRoles = [
+  'push button',
+  'check box',
+  'radio button',
+  'label',
+  'text',
+  'password text',
+  'scroll bar',
+];
 
 /** Zero where there is no UI Automation, and then every call on it gives nothing. */
 const automation = com.createObject(api.CUIAutomation8, api.interfaceIds.IUIAutomation2);
@@ -19,7 +27,8 @@ com.invoke(automation, api.IUIAutomation2.SetTransactionTimeout, answerMs);
 /** Each fetches all our properties in one trip to the application. */
 function requestFor(scope: number): number {
   const request = com.numberFrom(automation, api.IUIAutomation2.CreateCacheRequest);
-  for (const id of Object.values(api.properties)) com.invoke(request, api.IUIAutomationCacheRequest.AddProperty, id);
+  for (const id of Object.values(api.properties))
+    com.invoke(request, api.IUIAutomationCacheRequest.AddProperty, id);
   com.invoke(request, api.IUIAutomationCacheRequest.SetTreeScope, scope);
   return request;
 }
@@ -54,17 +63,24 @@ const belongsTo = (window: number, element: number): boolean =>
 function childrenOf(window: number, fetched: number): Control[] {
   const list = com.objectFrom(fetched, api.IUIAutomationElement.GetCachedChildren);
   const length = com.numberFrom(list, api.IUIAutomationElementArray.Length);
-  return Array.from({ length }, (_, index) => com.objectFrom(list, api.IUIAutomationElementArray.GetElement, index))
+  return Array.from({ length }, (_, index) =>
+    com.objectFrom(list, api.IUIAutomationElementArray.GetElement, index),
+  )
     .filter((child) => belongsTo(window, child))
     .map((child) => {
       const description = remember(child);
       const fetch = () => com.objectFrom(child, api.IUIAutomationElement.BuildUpdatedCache, withChildren);
-      return leafRoles.includes(description.role) ? { description } : { description, children: () => childrenOf(window, fetch()) };
+      return leafRoles.includes(description.role)
+        ? { description }
+        : { description, children: () => childrenOf(window, fetch()) };
     });
 }
 
 export const uiaControlsIn = (window: number): Control[] =>
-  childrenOf(window, com.objectFrom(automation, api.IUIAutomation2.ElementFromHandleBuildCache, window, withChildren));
+  childrenOf(
+    window,
+    com.objectFrom(automation, api.IUIAutomation2.ElementFromHandleBuildCache, window, withChildren),
+  );
 
 /** Nothing if the desktop's focus is not inside `window`. */
 export function uiaFocusIn(window: number): Element | undefined {
@@ -75,12 +91,20 @@ export function uiaFocusIn(window: number): Element | undefined {
     line.push(element);
     element = com.objectFrom(walker, api.IUIAutomationTreeWalker.GetParentElementBuildCache, element, alone);
   }
-  if (line.length === 0 || windowOf(element) !== window || !line.every((one) => belongsTo(window, one))) return undefined;
-  const ancestry = line.slice(1).map(describe).map(({ role, name }) => ({ role, name }));
+  if (line.length === 0 || windowOf(element) !== window || !line.every((one) => belongsTo(window, one)))
+    return undefined;
+  const ancestry = line
+    .slice(1)
+    .map(describe)
+    .map(({ role, name }) => ({ role, name }));
   return { ...remember(focused), ancestry };
 }
 
 export function refreshed(handle: string): Description | undefined {
-  const element = com.objectFrom(remembered.get(handle) ?? 0, api.IUIAutomationElement.BuildUpdatedCache, alone);
+  const element = com.objectFrom(
+    remembered.get(handle) ?? 0,
+    api.IUIAutomationElement.BuildUpdatedCache,
+    alone,
+  );
   return element && !cached(element, 'IsOffscreen') ? describe(element) : undefined;
 }

@@ -40,7 +40,9 @@ export function inBackground(desktop: Desktop): Desktop {
   /** Any function key may be the stop key. */
   function concernsUs(event: InputEvent): boolean {
     if (event.kind === 'key') return isInFront() || /^(F\d+|Pause|ScrollLock)$/.test(event.key);
-    return event.kind !== 'move' && listWindows().find(({ frame }) => contains(frame, event.at))?.pid === stage.pid;
+    return (
+      event.kind !== 'move' && listWindows().find(({ frame }) => contains(frame, event.at))?.pid === stage.pid
+    );
   }
 
   return {
@@ -48,8 +50,13 @@ export function inBackground(desktop: Desktop): Desktop {
     input: { ...input, type: provingEffect(input, look) },
     windows: async () => stage.windows(),
     focusedWindow: async () => stage.focused()?.id,
-    capture: async (area) => composed(area, stage.windows().filter(({ pid }) => pid === stage.pid)),
-    onPersonInput: (listener) => desktop.onPersonInput((event, timeMs) => concernsUs(event) && listener(event, timeMs)),
+    capture: async (area) =>
+      composed(
+        area,
+        stage.windows().filter(({ pid }) => pid === stage.pid),
+      ),
+    onPersonInput: (listener) =>
+      desktop.onPersonInput((event, timeMs) => concernsUs(event) && listener(event, timeMs)),
     heldInput: async () => (isInFront() ? desktop.heldInput() : { keys: [], buttons: [] }),
     /** Asked before every action, so a window that cannot be seen is refused before anything is sent to it. */
     async obstacle(window) {

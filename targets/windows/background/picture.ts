@@ -15,14 +15,18 @@ export function printed(window: WindowInfo): { pixels: Pixels; place: Rect } {
   const withComposedContent = 2;
   const handle = handleOf(window);
   const place = rectOf(handle);
-  const pixels = drawn(place, (canvas) => answers(handle) && user32.PrintWindow(handle, canvas, withComposedContent));
+  const pixels = drawn(
+    place,
+    (canvas) => answers(handle) && user32.PrintWindow(handle, canvas, withComposedContent),
+  );
   return { pixels, place };
 }
 
 export function requirePicture(window: WindowInfo): void {
   const { pixels, place } = printed(window);
   const content = intersection(relativeTo(window.bounds, place), boundsOf(pixels));
-  if (!content || isBlank(crop(pixels, content))) throw refusal(`${window.application} gives a blank picture of its window`);
+  if (!content || isBlank(crop(pixels, content)))
+    throw refusal(`${window.application} gives a blank picture of its window`);
 }
 
 /** What `area` would show with only these windows, topmost first, on the screen. */
@@ -37,7 +41,10 @@ export function composed(area: Rect, windows: WindowInfo[]): Pixels {
     const { data, width } = crop(pixels, relativeTo(shown, place));
     const { x, y } = relativeTo(shown, area);
     for (let row = 0; row < shown.height; row++)
-      canvas.data.set(data.subarray(row * width * 4, (row + 1) * width * 4), ((y + row) * area.width + x) * 4);
+      canvas.data.set(
+        data.subarray(row * width * 4, (row + 1) * width * 4),
+        ((y + row) * area.width + x) * 4,
+      );
   }
   return canvas;
 }

@@ -13,7 +13,13 @@ import type { Stage } from './stage.ts';
 
 const messages = { activate: 0x6, hitTest: 0x84, keyDown: 0x100, keyUp: 0x101, character: 0x102 };
 /** As mouse messages describe what is held. */
-const heldFlags: Record<Button | Key, number> = { left: 0x1, right: 0x2, Shift: 0x4, Control: 0x8, middle: 0x10 };
+const heldFlags: Record<Button | Key, number> = {
+  left: 0x1,
+  right: 0x2,
+  Shift: 0x4,
+  Control: 0x8,
+  middle: 0x10,
+};
 const handledMs = 5000;
 
 const words = (low: number, high: number): number => ((high << 16) | (low & 0xffff)) >>> 0;
@@ -64,9 +70,11 @@ export function createPostedInput(stage: Stage): Input {
     if (window.pid !== stage.pid) stage.choose(window);
     const control = controlAt(handleOf(window), pointer);
     const part = ask(control, messages.hitTest, 0, words(pointer.x, pointer.y));
-    if (part !== inClient && part !== transparent) throw refusal('The task uses a menu bar, title bar or scroll bar');
+    if (part !== inClient && part !== transparent)
+      throw refusal('The task uses a menu bar, title bar or scroll bar');
     // A posted message would reach a control that no real click can.
-    if ([control, rootOf(control)].some((one) => has(styleOf(one), styles.disabled))) throw refusal('The control is disabled');
+    if ([control, rootOf(control)].some((one) => has(styleOf(one), styles.disabled)))
+      throw refusal('The control is disabled');
     return control;
   }
 
@@ -94,9 +102,11 @@ export function createPostedInput(stage: Stage): Input {
     if (!down && !(held.delete(name) && stage.focused())) return;
     const control = focusedControl();
     const [code = 0, ...more] = codesOf(name, layoutOf(control));
-    if (more.length > 0 || ['Alt', 'AltGraph', 'Meta'].includes(name)) throw refusal(`The task presses ${name}`);
+    if (more.length > 0 || ['Alt', 'AltGraph', 'Meta'].includes(name))
+      throw refusal(`The task presses ${name}`);
     if (down) held.add(name);
-    const details = scanCodeOf(code, layoutOf(control)) | (isExtended(code) ? 0x100 : 0) | (down ? 0 : 0xc000);
+    const details =
+      scanCodeOf(code, layoutOf(control)) | (isExtended(code) ? 0x100 : 0) | (down ? 0 : 0xc000);
     await post(control, down ? messages.keyDown : messages.keyUp, code, words(1, details));
   }
 
@@ -114,7 +124,12 @@ export function createPostedInput(stage: Stage): Input {
     },
     async wheel({ x, y }) {
       const turn = (message: number, notches: number) =>
-        post(controlUnderPointer(), message, words(heldNow(), notches * wheelNotch), words(pointer.x, pointer.y));
+        post(
+          controlUnderPointer(),
+          message,
+          words(heldNow(), notches * wheelNotch),
+          words(pointer.x, pointer.y),
+        );
       if (y) await turn(mouseMessages.wheel, -y);
       if (x) await turn(mouseMessages.sideWheel, x);
     },
