@@ -6,7 +6,8 @@ export type Product = { entry: string; sources: string[]; build: () => Promise<O
 
 export const root = join(import.meta.dirname, '../..');
 
-const nativeAddons = ['koffi', 'sharp', 'usocket', 'onnxruntime-node', '@nut-tree-fork/*'];
+// These load native code, or start threads from their own files.
+const nativeAddons = ['koffi', 'sharp', 'usocket', 'tesseract.js', '@nut-tree-fork/*'];
 const agentSources = ['artifacts-schema', 'targets'];
 const hostSources = [...agentSources, 'activities', 'workflows', 'workers', 'cli'];
 

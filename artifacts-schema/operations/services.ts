@@ -1,0 +1,10 @@
+import { lookOperations } from './look.ts';
+import type { Operations } from './operation.ts';
+import { stackOperations } from './stack.ts';
+
+/** All that a front end can ask of the worker. */
+export const serviceOperations = {
+  ...stackOperations,
+  ...lookOperations,
+} satisfies Operations;
+export type ServiceOperations = typeof serviceOperations;

@@ -1,0 +1,9 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export const targetOption = (): Option =>
+  new Option('--target <target>', 'local, sandbox[:NAME] or ssh://user@host[:port]').default('local');
+
+export function positiveInteger(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number above zero.');
+}

@@ -1,0 +1,37 @@
+import type { Caller } from '../artifacts-schema/operations/stack.ts';
+
+export type Variables = Record<string, string>;
+
+const taskSecret = /^REPRISE_SECRET_/i;
+const credential =
+  /^(AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|(TEMPORAL|OPENAI|ANTHROPIC|GOOGLE|GEMINI)_API_KEY)$/i;
+
+/** Those that say which desktop a shell is on, or how it logs in to another. */
+const session =
+  /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_SESSION_TYPE|XDG_RUNTIME_DIR|(DBUS_SESSION|AT_SPI)_BUS_ADDRESS|SSH_AUTH_SOCK|REPRISE_(SANDBOX|DESKTOP_STATE|AUDIT_LOGS|SSH_.*))$/;
+
+function keep(variables: NodeJS.ProcessEnv, wanted: (name: string) => boolean): Variables {
+  return Object.fromEntries(
+    Object.entries(variables).flatMap(([name, value]) =>
+      value !== undefined && wanted(name) ? [[name, value]] : [],
+    ),
+  );
+}
+
+const isSecret = (name: string) => taskSecret.test(name) || credential.test(name);
+
+export const withoutSecrets = (variables: NodeJS.ProcessEnv): Variables =>
+  keep(variables, (name) => !isSecret(name));
+
+export const sessionVariables = (variables: NodeJS.ProcessEnv): Variables =>
+  keep(variables, (name) => session.test(name));
+
+/** The stack needs the credentials of its store and cluster, and belongs to no one task or desktop. */
+export const stackEnvironment = (): Variables =>
+  keep(process.env, (name) => !taskSecret.test(name) && !session.test(name));
+
+export const thisCaller = (): Caller => ({
+  environment: withoutSecrets(process.env),
+  directory: process.cwd(),
+  secrets: keep(process.env, isSecret),
+});

@@ -1,0 +1,11 @@
+import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
+import type { ServiceOperations } from '../../artifacts-schema/operations/services.ts';
+import type { Caller } from '../../artifacts-schema/operations/stack.ts';
+import type { Stack } from '../stack/stack.ts';
+import { lookService } from './look.ts';
+import { statusService } from './status.ts';
+
+export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOperations> => ({
+  ...statusService(stack),
+  ...lookService(stack, caller),
+});

@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { makePrivateFolder } from '../../activities/store/private-files.ts';
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { withoutSecrets } from '../environment.ts';
+import type { Home } from '../home.ts';
+import { pathWithTools } from '../installation.ts';
+import {
+  namespaceIdAt,
+  type Ports,
+  readDevServer,
+  recordDevServer,
+  survivingDevServer,
+} from './dev-server-record.ts';
+import { endProcess, isRunning, logFile, poll, spawnDetached } from './processes.ts';
+
+export type RunningDevServer = { pid: number; ports: Ports };
+
+const dynamicConfiguration = [
+  'frontend.enableServerVersionCheck=false',
+  // At their default poll rates an activity takes 100 ms to start, and a timer a second to fire.
+  'history.transferProcessorMaxPollRPS=1000',
+  'history.timerProcessorMaxPollRPS=1000',
+  'history.timerProcessorMaxTimeShift="10ms"',
+  'system.enableActivityEagerExecution=true',
+  'matching.numTaskqueueReadPartitions=1',
+  'matching.numTaskqueueWritePartitions=1',
+];
+
+export const devServerArguments = (database: string, { grpc, http, web }: Ports): string[] => [
+  ...['server', 'start-dev', '--disable-config-file', '--disable-config-env', '--ip', '127.0.0.1'],
+  ...['--port', `${grpc}`, '--http-port', `${http}`, '--ui-port', `${web}`, '--db-filename', database],
+  ...['--sqlite-pragma', 'journal_mode=wal', '--sqlite-pragma', 'synchronous=full'],
+  ...dynamicConfiguration.flatMap((value) => ['--dynamic-config-value', value]),
+];
+
+export async function freePorts(): Promise<Ports> {
+  const servers = [0, 1, 2].map(() => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const [grpc = 0, http = 0, web = 0] = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return { grpc, http, web };
+}
+
+async function isFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, '127.0.0.1');
+  return once(server, 'listening').then(
+    () => once(server.close(), 'close').then(() => true),
+    () => false,
+  );
+}
+
+async function spawnServer(home: Home, ports: Ports): Promise<number> {
+  await makePrivateFolder(home.temporal);
+  const inherited = Object.entries(withoutSecrets(process.env)).filter(
+    ([name]) => !/^(TEMPORAL_|PATH$)/i.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: pathWithTools(),
+    TEMPORAL_VERSION_CHECK_DISABLED: '1',
+  };
+  const args = devServerArguments(join(home.temporal, 'history.db'), ports);
+  const usual = process.umask(0o077);
+  const child = spawnDetached('temporal', args, env, logFile(home, 'temporal'));
+  process.umask(usual);
+  if (child.pid) return child.pid;
+  await once(child, 'error');
+  throw new UsageError('The Temporal CLI is not installed. Run "npm run setup", or set TEMPORAL_ADDRESS.');
+}
+
+async function start(home: Home, ports: Ports): Promise<RunningDevServer | undefined> {
+  if ((await Promise.all(Object.values(ports).map(isFree))).includes(false)) return undefined;
+  const pid = await spawnServer(home, ports);
+  await recordDevServer(home, { pid, ports });
+  const namespaceId = await poll(60_000, async () => !isRunning(pid) || (await namespaceIdAt(ports)));
+  if (typeof namespaceId !== 'string') return endProcess(pid, 0).then(() => undefined);
+  await recordDevServer(home, { pid, ports, namespaceId });
+  return { pid, ports };
+}
+
+/** Adopts the home's server if it still runs, and otherwise starts it, on its last ports if they are free. */
+export async function ensureDevServer(home: Home): Promise<RunningDevServer> {
+  const server =
+    (await survivingDevServer(home)) ??
+    (await start(home, (await readDevServer(home))?.ports ?? (await freePorts()))) ??
+    (await start(home, await freePorts()));
+  if (!server) throw new Error(`Temporal did not start. See ${logFile(home, 'temporal')}.`);
+  return server;
+}
+
+/** Restarts it on the same ports, so that connections recover. Rejects when that fails. */
+export async function keepRunning(home: Home, server: RunningDevServer, signal: AbortSignal): Promise<never> {
+  for (;;) {
+    await delay(200, undefined, { signal });
+    if (isRunning(server.pid)) continue;
+    const restarted = await start(home, server.ports);
+    if (!restarted) throw new Error('Temporal died, and did not start again on its ports.');
+    server.pid = restarted.pid;
+  }
+}

@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { Client } from '@temporalio/client';
+import type { Store } from '../../activities/store/store.ts';
+import { Desktops, type OpenDesktop } from '../desktops/registry.ts';
+import type { Home } from '../home.ts';
+import { openStore } from '../open-store.ts';
+import type { Settings } from '../settings.ts';
+import { connectToTemporal, type Temporal } from './temporal.ts';
+
+/** What services and activities are built from. There is one in each worker process. */
+export type Stack = {
+  settings: Settings;
+  home: Home;
+  store: Store;
+  server: Temporal;
+  temporal: Client;
+  controlQueue: string;
+  desktops: Desktops;
+  /** Nothing for a cluster whose Web UI was not named. */
+  webUrlOf: (workflowId: string) => string | undefined;
+};
+
+/** Part of every task queue's name, so that homes which share a namespace take only their own store's work. */
+async function identityOf(store: Store): Promise<string> {
+  const name = 'store/identity';
+  const known = await store.resolve(name);
+  if (known) return known.slice(0, 8);
+  await store.swap(name, undefined, await store.put(Buffer.from(randomUUID())));
+  return identityOf(store);
+}
+
+export async function openStack(
+  settings: Settings,
+  poll: (stack: Stack, desktop: OpenDesktop) => void,
+): Promise<Stack> {
+  const store = await openStore(settings);
+  const controlQueue = `reprise-${await identityOf(store)}`;
+  const server = await connectToTemporal(settings);
+  const { connection, namespace, webUrl } = server;
+  const stack: Stack = {
+    settings,
+    home: settings.home,
+    store,
+    server,
+    temporal: new Client({ connection, namespace }),
+    controlQueue,
+    desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
+    webUrlOf: (workflowId) =>
+      webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
+  };
+  return stack;
+}
+
+/** Nothing when Temporal does not answer. */
+export function countOpenWorkflows({ temporal, controlQueue }: Stack): Promise<number | undefined> {
+  const count = () =>
+    temporal.workflow.count(`ExecutionStatus = 'Running' AND TaskQueue = '${controlQueue}'`);
+  return temporal.withDeadline(Date.now() + 3000, count).then(
+    (counted) => counted.count,
+    () => undefined,
+  );
+}
