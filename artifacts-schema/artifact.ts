@@ -16,8 +16,7 @@ export type ArtifactSchema<T> = z.ZodType<T> & { shape: { version: z.ZodLiteral<
 
 const Versioned = z.object({ version: z.number() });
 
-/** `source` names the document in messages, for instance by its path. */
-export function parseArtifact<T>(schema: ArtifactSchema<T>, document: unknown, source: string): T {
+export function refuseNewer(schema: ArtifactSchema<unknown>, document: unknown, source: string): void {
   const known = schema.shape.version.value;
   const found = Versioned.safeParse(document).data?.version ?? known;
   if (found > known) {
@@ -25,6 +24,11 @@ export function parseArtifact<T>(schema: ArtifactSchema<T>, document: unknown, s
       `${source} has format version ${found}, newer than the ${known} that this release reads. Upgrade Reprise.`,
     );
   }
+}
+
+/** `source` names the document in messages, for instance by its path. */
+export function parseArtifact<T>(schema: ArtifactSchema<T>, document: unknown, source: string): T {
+  refuseNewer(schema, document, source);
   const parsed = schema.safeParse(document);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues

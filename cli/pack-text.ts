@@ -1,0 +1,86 @@
+import { type PackChange, shortHash } from '../artifacts-schema/pack-index.ts';
+import type { Pack, Parameter } from '../artifacts-schema/pack.ts';
+import type { Action, Step } from '../artifacts-schema/step.ts';
+import type { Target } from '../artifacts-schema/target.ts';
+import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
+import { canVerify } from '../artifacts-schema/verifier.ts';
+import { oneLine, table } from './output.ts';
+
+const indent = (text: string) => text.replace(/^/gm, '  ');
+
+export const section = (heading: string, entries: string[]): string[] =>
+  entries.length > 0 ? [`${heading}\n${indent(entries.join('\n'))}`] : [];
+
+function describeTarget({ element, text }: Target): string {
+  if (!element) return text === undefined ? 'a picture' : `the text ${quote(text)}`;
+  const { role, name, label, row, within } = element;
+  const clues = Object.entries({ '': name, 'labelled ': label, 'in the row of ': row, 'within ': within });
+  return [`the ${role}`, ...clues.flatMap(([words, clue]) => (clue ? [words + quote(clue)] : []))].join(' ');
+}
+
+function describeAction(action: Action): string {
+  const held = 'modifiers' in action ? (action.modifiers ?? []).map((key) => `${key}+`).join('') : '';
+  const button = 'button' in action && action.button !== 'left' ? `${action.button}-` : '';
+  switch (action.kind) {
+    case 'click':
+      return `${held}${['', 'double ', 'triple '][action.count - 1]}${button}click`;
+    case 'key':
+      return `press ${held}${action.key}${(action.times ?? 1) > 1 ? ` ${action.times} times` : ''}`;
+    case 'type':
+      return `type ${quote(action.text)}`;
+    case 'drag':
+      return `${held}${button}drag${action.onto ? ` onto ${describeTarget(action.onto.target)},` : ''}`;
+    case 'scroll':
+      return `${held}scroll ${action.notches.x} right and ${action.notches.y} down`;
+    default:
+      return `${held}${button}${action.kind}`;
+  }
+}
+
+/** Made from the action and not from the summary, which an imported pack could word as it likes. */
+function describeStep({ id, from, to, action, target, window, effects, commits }: Step, index: number, branches: boolean): string {
+  const place = target ? ` ${action.kind === 'type' || action.kind === 'key' ? 'in' : 'on'} ${describeTarget(target)}` : '';
+  const lines = [
+    `${index + 1}. ${describeAction(action)}${place} in ${window}${commits ? '  [commits]' : ''}`,
+    `   ${id}${branches ? `, ${from} -> ${to}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
+  ];
+  return lines.map(oneLine).join('\n');
+}
+
+function describeParameter({ type, example, default: fallback }: Parameter): string {
+  if (type === 'secret') return 'secret';
+  return fallback === undefined ? `required${example === undefined ? '' : `, such as ${quote(example)}`}` : `default ${quote(fallback)}`;
+}
+
+/** Every program that a run of the pack may start. */
+export const commandsOf = ({ routines, verifiers }: Pack): { purpose: string; command: string[]; directory?: string }[] => [
+  ...Object.entries(routines.launch).map(([application, launch]) => ({ purpose: `launch ${application}`, ...launch })),
+  ...verifiers.flatMap((verifier) => (verifier.kind === 'command' ? [{ purpose: 'verify', command: verifier.argv }] : [])),
+];
+
+export const commandsSection = (pack: Pack): string[] =>
+  section(
+    'Commands that it would run',
+    commandsOf(pack).map(({ purpose, command, directory }) =>
+      oneLine(`To ${purpose}: ${command.map(quote).join(' ')}${directory ? ` in ${quote(directory)}` : ''}`),
+    ),
+  );
+
+export function packSections(pack: Pack): string[] {
+  const { parameters, transitions, verifiers, questions } = pack;
+  const branches = transitions.some(({ from }, index) => from !== (transitions[index - 1]?.to ?? pack.start));
+  const rows = Object.entries(parameters).map(([name, parameter]) => [name, describeParameter(parameter)]);
+  const unverified = verifiers.some(canVerify) ? [] : ['Nothing checks the stored result, so a run can be completed_unverified at best.'];
+  return [
+    ...(pack.instruction ? [oneLine(pack.instruction)] : []),
+    ...section('Parameters', rows.length > 0 ? [table(rows)] : []),
+    ...section('Steps', transitions.map((step, index) => describeStep(step, index, branches))),
+    ...section('Verifiers', [...verifiers.map(describeVerifier), ...unverified]),
+    ...commandsSection(pack),
+    ...section('Notes', pack.notes.map(oneLine)),
+    ...section('Open questions', questions.map(({ text, choices }) => [text, ...choices.map((choice) => `  - ${choice}`)].map(oneLine).join('\n'))),
+  ];
+}
+
+export const historySection = (history: PackChange[]): string[] =>
+  section('History', [table(history.map(({ at, kind, revision }) => [at, shortHash(revision), kind]))]);
