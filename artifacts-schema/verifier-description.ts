@@ -2,7 +2,7 @@ import type { Effect } from './step.ts';
 import type { Content, ExpectedFile, ExpectedRow, Field, Verifier } from './verifier.ts';
 
 // Escaped, so that an imported pack cannot hide part of a command from its reviewer.
-const quote = (text: string) =>
+export const quote = (text: string) =>
   JSON.stringify(text).replace(/[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 
 const describeField = ({ field, is, hundredths }: Field) =>
@@ -31,7 +31,7 @@ const describeRow = ({ table, change, where, holds, optional }: ExpectedRow) =>
     ...clause('holds', holds, describeEntry),
   ].join(' ');
 
-const describeEffect = (effect: Effect) =>
+export const describeEffect = (effect: Effect) =>
   effect.kind === 'element'
     ? `${effect.window} shows ${JSON.stringify({ ...effect.element, value: effect.value, ...effect.states })}`
     : `${effect.window}: ${effect.kind}${effect.kind === 'title' ? ` ${quote(effect.title)}` : ''}`;

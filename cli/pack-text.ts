@@ -38,8 +38,14 @@ function describeAction(action: Action): string {
 }
 
 /** Made from the action and not from the summary, which an imported pack could word as it likes. */
-function describeStep({ id, from, to, action, target, window, effects, commits }: Step, index: number, branches: boolean): string {
-  const place = target ? ` ${action.kind === 'type' || action.kind === 'key' ? 'in' : 'on'} ${describeTarget(target)}` : '';
+function describeStep(
+  { id, from, to, action, target, window, effects, commits }: Step,
+  index: number,
+  branches: boolean,
+): string {
+  const place = target
+    ? ` ${action.kind === 'type' || action.kind === 'key' ? 'in' : 'on'} ${describeTarget(target)}`
+    : '';
   const lines = [
     `${index + 1}. ${describeAction(action)}${place} in ${window}${commits ? '  [commits]' : ''}`,
     `   ${id}${branches ? `, ${from} -> ${to}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
@@ -49,13 +55,23 @@ function describeStep({ id, from, to, action, target, window, effects, commits }
 
 function describeParameter({ type, example, default: fallback }: Parameter): string {
   if (type === 'secret') return 'secret';
-  return fallback === undefined ? `required${example === undefined ? '' : `, such as ${quote(example)}`}` : `default ${quote(fallback)}`;
+  return fallback === undefined
+    ? `required${example === undefined ? '' : `, such as ${quote(example)}`}`
+    : `default ${quote(fallback)}`;
 }
 
 /** Every program that a run of the pack may start. */
-export const commandsOf = ({ routines, verifiers }: Pack): { purpose: string; command: string[]; directory?: string }[] => [
-  ...Object.entries(routines.launch).map(([application, launch]) => ({ purpose: `launch ${application}`, ...launch })),
-  ...verifiers.flatMap((verifier) => (verifier.kind === 'command' ? [{ purpose: 'verify', command: verifier.argv }] : [])),
+export const commandsOf = ({
+  routines,
+  verifiers,
+}: Pack): { purpose: string; command: string[]; directory?: string }[] => [
+  ...Object.entries(routines.launch).map(([application, launch]) => ({
+    purpose: `launch ${application}`,
+    ...launch,
+  })),
+  ...verifiers.flatMap((verifier) =>
+    verifier.kind === 'command' ? [{ purpose: 'verify', command: verifier.argv }] : [],
+  ),
 ];
 
 export const commandsSection = (pack: Pack): string[] =>
@@ -70,15 +86,25 @@ export function packSections(pack: Pack): string[] {
   const { parameters, transitions, verifiers, questions } = pack;
   const branches = transitions.some(({ from }, index) => from !== (transitions[index - 1]?.to ?? pack.start));
   const rows = Object.entries(parameters).map(([name, parameter]) => [name, describeParameter(parameter)]);
-  const unverified = verifiers.some(canVerify) ? [] : ['Nothing checks the stored result, so a run can be completed_unverified at best.'];
+  const unverified = verifiers.some(canVerify)
+    ? []
+    : ['Nothing checks the stored result, so a run can be completed_unverified at best.'];
   return [
     ...(pack.instruction ? [oneLine(pack.instruction)] : []),
     ...section('Parameters', rows.length > 0 ? [table(rows)] : []),
-    ...section('Steps', transitions.map((step, index) => describeStep(step, index, branches))),
+    ...section(
+      'Steps',
+      transitions.map((step, index) => describeStep(step, index, branches)),
+    ),
     ...section('Verifiers', [...verifiers.map(describeVerifier), ...unverified]),
     ...commandsSection(pack),
     ...section('Notes', pack.notes.map(oneLine)),
-    ...section('Open questions', questions.map(({ text, choices }) => [text, ...choices.map((choice) => `  - ${choice}`)].map(oneLine).join('\n'))),
+    ...section(
+      'Open questions',
+      questions.map(({ text, choices }) =>
+        [text, ...choices.map((choice) => `  - ${choice}`)].map(oneLine).join('\n'),
+      ),
+    ),
   ];
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { DefaultLogger, Runtime } from '@temporalio/worker';
 import { messageOf } from '../artifacts-schema/errors.ts';
 import { controlActivities, desktopActivities } from './activities.ts';
@@ -45,16 +44,14 @@ async function start(): Promise<void> {
   process.on('SIGTERM', () => void leave(stack));
   if (stack.server.embedded) keepRunning(home, stack.server.embedded, leaving.signal).catch(crash);
   await stack.desktops.reopen();
-  if (existsSync(builtFile('workflows.js'))) {
-    const control = await createWorker(stack.server, {
-      taskQueue: stack.controlQueue,
-      workflowBundle: { codePath: builtFile('workflows.js') },
-      activities: controlActivities(stack),
-      // The default grows with the machine's memory, and a long batch would fill it.
-      maxCachedWorkflows: 50,
-    });
-    control.run().catch(crash);
-  }
+  const control = await createWorker(stack.server, {
+    taskQueue: stack.controlQueue,
+    workflowBundle: { codePath: builtFile('workflows.js') },
+    activities: controlActivities(stack),
+    // The default grows with the machine's memory, and a long batch would fill it.
+    maxCachedWorkflows: 50,
+  });
+  control.run().catch(crash);
   await clearStartFailure(home);
   await openFrontDoor(stack, () => void leave(stack));
   if (process.connected) process.send?.('ready');

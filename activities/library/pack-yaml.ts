@@ -1,4 +1,14 @@
-import { Document, isCollection, isMap, isNode, isScalar, LineCounter, type Node, parseDocument, visit } from 'yaml';
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from 'yaml';
 import type { z } from 'zod';
 import { refuseNewer } from '../../artifacts-schema/artifact.ts';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
@@ -16,7 +26,8 @@ const offsetOf = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 
 export const documentOf = (pack: Pack): Document => new Document(pack, { aliasDuplicateObjects: false });
 
 export function toYaml(document: Document): string {
-  const holdsOnlyNumbers = (values: unknown[]) => values.every((value) => isScalar(value) && typeof value.value === 'number');
+  const holdsOnlyNumbers = (values: unknown[]) =>
+    values.every((value) => isScalar(value) && typeof value.value === 'number');
   visit(document, {
     Map: (_, map) => void (map.flow = holdsOnlyNumbers(map.items.map(({ value }) => value))),
     Seq: (_, list) => void (list.flow = holdsOnlyNumbers(list.items)),
@@ -34,9 +45,20 @@ export class PackYaml {
   constructor(text: string, source: string) {
     this.#source = source;
     // The library's own check of keys takes time in the square of their number.
-    this.document = parseDocument(text, { lineCounter: this.#lines, stringKeys: true, uniqueKeys: false, prettyErrors: false, merge: true });
+    this.document = parseDocument(text, {
+      lineCounter: this.#lines,
+      stringKeys: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      merge: true,
+    });
     const { errors, warnings } = this.document;
-    this.#refuse([...errors, ...warnings].map(({ pos, code, message }) => ({ offset: pos[0], message: code === 'MULTIPLE_DOCS' ? 'a pack is one document, and another starts here' : message })));
+    this.#refuse(
+      [...errors, ...warnings].map(({ pos, code, message }) => ({
+        offset: pos[0],
+        message: code === 'MULTIPLE_DOCS' ? 'a pack is one document, and another starts here' : message,
+      })),
+    );
     refuseNewer(Pack, { version: this.document.get('version') }, source);
     this.#refuse(structuralFaults(this.document));
   }
@@ -49,7 +71,8 @@ export class PackYaml {
     for (;;) {
       const { data, error } = Pack.safeParse(this.#toJs());
       if (data) return data;
-      if (!this.#keepAsText(error.issues)) throw this.#error(error.issues.map((issue) => this.#locate(issue)));
+      if (!this.#keepAsText(error.issues))
+        throw this.#error(error.issues.map((issue) => this.#locate(issue)));
     }
   }
 
@@ -80,7 +103,9 @@ export class PackYaml {
     let node: unknown = this.document.contents;
     let offset = offsetOf(node);
     for (const key of path) {
-      const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+      const pair = isMap(node)
+        ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
+        : undefined;
       node = isCollection(node) ? node.get(key, true) : undefined;
       offset = offsetOf(pair?.key ?? node) || offset;
     }
@@ -94,7 +119,9 @@ export class PackYaml {
   }
 
   #error(faults: Fault[]): UsageError {
-    const lines = faults.slice(0, mostFaultsShown).map(({ offset, message }) => `\n  line ${this.#lines.linePos(offset).line}: ${message.slice(0, 300)}`);
+    const lines = faults
+      .slice(0, mostFaultsShown)
+      .map(({ offset, message }) => `\n  line ${this.#lines.linePos(offset).line}: ${message.slice(0, 300)}`);
     return new UsageError(`${this.#source} is malformed. Correct this and try again:${lines.join('')}`);
   }
 }
@@ -104,12 +131,17 @@ function structuralFaults(document: Document): Fault[] {
   let aliases = 0;
   visit(document, {
     Alias(_, alias) {
-      if (++aliases === mostAliases) faults.push({ offset: offsetOf(alias), message: `a pack can have fewer than ${mostAliases} aliases` });
+      if (++aliases === mostAliases)
+        faults.push({
+          offset: offsetOf(alias),
+          message: `a pack can have fewer than ${mostAliases} aliases`,
+        });
     },
     Map(_, { items }) {
       const seen = new Set<string>();
       for (const { key } of items) {
-        if (seen.has(String(key))) faults.push({ offset: offsetOf(key), message: `"${String(key)}" is given twice` });
+        if (seen.has(String(key)))
+          faults.push({ offset: offsetOf(key), message: `"${String(key)}" is given twice` });
         seen.add(String(key));
       }
     },

@@ -19,7 +19,7 @@ export function pictureReferences(document: Document): PictureReference[] {
       const needed = place === 'picture.image';
       if (!needed && place !== 'source.before' && place !== 'source.after') return;
       const step = ancestors.filter(isMap).find((map) => map.has('id'));
-      const label = `${String(step?.get('id') ?? 'check')}-${needed ? keys.at(-3) : String(key)}`;
+      const label = `${step ? String(step.get('id')) : 'check'}-${needed ? keys.at(-3) : String(key)}`;
       references.push({ node: value as Scalar<string>, needed, label });
     },
   });

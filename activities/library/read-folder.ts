@@ -18,8 +18,10 @@ const limits = { yaml: 8 * mebibyte, picture: 32 * mebibyte, pictures: 512 * meb
 const pngStart = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
 
 async function readInside(folder: string, name: string, mostBytes: number): Promise<Buffer> {
-  const isOutside = (path: string) => isAbsolute(relative(folder, path)) || relative(folder, path).split(sep)[0] === '..';
-  if (isAbsolute(name) || isOutside(resolve(folder, name))) throw new Error('it is not a path within the folder');
+  const isOutside = (path: string) =>
+    isAbsolute(relative(folder, path)) || relative(folder, path).split(sep)[0] === '..';
+  if (isAbsolute(name) || isOutside(resolve(folder, name)))
+    throw new Error('it is not a path within the folder');
   const path = await realpath(join(folder, name)).catch((error: unknown) => {
     throw errorCodeOf(error) === 'ENOENT' ? new Error('there is no such file') : error;
   });
@@ -32,8 +34,10 @@ async function readInside(folder: string, name: string, mostBytes: number): Prom
 
 async function readPicture(folder: string, name: string): Promise<Buffer> {
   const bytes = await readInside(folder, name, limits.picture);
-  if (!bytes.subarray(0, pngStart.length).equals(pngStart) || !bytes.includes('IEND')) throw new Error('it is not a whole PNG');
-  if (bytes.readUInt32BE(16) * bytes.readUInt32BE(20) > limits.pixels) throw new Error('it has over 100 million pixels');
+  if (!bytes.subarray(0, pngStart.length).equals(pngStart) || !bytes.includes('IEND'))
+    throw new Error('it is not a whole PNG');
+  if (bytes.readUInt32BE(16) * bytes.readUInt32BE(20) > limits.pixels)
+    throw new Error('it has over 100 million pixels');
   return bytes;
 }
 
@@ -52,7 +56,9 @@ async function readYaml(path: string): Promise<{ folder: string; yaml: PackYaml 
   const text = await readInside(folder, name, limits.yaml)
     .then(decode)
     .catch((error: unknown) => {
-      throw new UsageError(`${join(place, name)} cannot be read: ${messageOf(error)}. A pack is a folder such as "reprise export" writes.`);
+      throw new UsageError(
+        `${join(place, name)} cannot be read: ${messageOf(error)}. A pack is a folder such as "reprise export" writes.`,
+      );
     });
   return { folder, yaml: new PackYaml(text, join(place, name)) };
 }
@@ -67,8 +73,11 @@ export async function readPackFolder(path: string): Promise<PackFolder> {
     const name = node.value.replaceAll('\\', '/');
     const bytes =
       pictures.get(name) ??
-      (await readPicture(folder, name).catch((error: unknown) => yaml.refuseAt(node, `"${name}" cannot be used: ${messageOf(error)}`)));
-    if ((total += bytes.length) > limits.pictures) yaml.refuseAt(node, `the pictures are over the limit of ${limits.pictures / mebibyte} MiB`);
+      (await readPicture(folder, name).catch((error: unknown) =>
+        yaml.refuseAt(node, `"${name}" cannot be used: ${messageOf(error)}`),
+      ));
+    if ((total += bytes.length) > limits.pictures)
+      yaml.refuseAt(node, `the pictures are over the limit of ${limits.pictures / mebibyte} MiB`);
     pictures.set(name, bytes);
     node.value = hashOf(bytes);
   }

@@ -44,14 +44,17 @@ function unlessAbsent(error: unknown): undefined {
 /** The files of an earlier export, provided that the store has the revision they hold, so that none is lost. */
 async function replaceableIn(store: Store, name: string, folder: string): Promise<string[]> {
   const earlier = await readPackFolder(folder).catch(unlessAbsent);
-  const kept = earlier && revisionsIn(await readIndex(store, name)).includes(hashOf(Buffer.from(JSON.stringify(earlier.pack))));
+  const kept =
+    earlier &&
+    revisionsIn(await readIndex(store, name)).includes(hashOf(Buffer.from(JSON.stringify(earlier.pack))));
   return kept ? [packFile, ...earlier.pictures.keys()] : [];
 }
 
 async function checkFolders(folder: string): Promise<void> {
   for (const path of [`${folder}/`, ...Object.values(subfolders).map((name) => join(folder, name))]) {
     const status = await lstat(path).catch(() => undefined);
-    if (status && !status.isDirectory()) throw new UsageError(`${path} is not a plain folder. Export to another place.`);
+    if (status && !status.isDirectory())
+      throw new UsageError(`${path} is not a plain folder. Export to another place.`);
   }
 }
 
@@ -60,7 +63,12 @@ async function write(store: Store, pack: Pack, folder: string, overwrite: boolea
   const files = await filesOf(store, pack);
   const replaceable = await replaceableIn(store, pack.name, folder);
   for (const [path, bytes] of files) {
-    if (overwrite || replaceable.includes(path) || ((await readIfPresent(join(folder, path))) ?? bytes).equals(bytes)) continue;
+    if (
+      overwrite ||
+      replaceable.includes(path) ||
+      ((await readIfPresent(join(folder, path))) ?? bytes).equals(bytes)
+    )
+      continue;
     throw new UsageError(
       `${join(folder, path)} is there already, and is not from a revision of "${pack.name}" in this home. Import it first, export to another folder, or add --force.`,
     );
@@ -72,9 +80,16 @@ async function write(store: Store, pack: Pack, folder: string, overwrite: boolea
 }
 
 /** Gives the paths written. Without `overwrite` it replaces no file whose contents would be lost. */
-export function writePackFolder(store: Store, pack: Pack, folder: string, overwrite = false): Promise<string[]> {
+export function writePackFolder(
+  store: Store,
+  pack: Pack,
+  folder: string,
+  overwrite = false,
+): Promise<string[]> {
   return write(store, pack, folder, overwrite).catch((error: unknown) => {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new UsageError(`${folder} cannot be written (${messageOf(error)}). Name a folder that you can write to.`);
+    throw new UsageError(
+      `${folder} cannot be written (${messageOf(error)}). Name a folder that you can write to.`,
+    );
   });
 }

@@ -1,13 +1,24 @@
 import type { Command } from 'commander';
 import { shortHash } from '../../artifacts-schema/pack-index.ts';
-import { confirmPack, deletePack, listPacks, listTrash, restorePack, rollBackPack, showPack } from '../../workers/client/packs.ts';
+import {
+  confirmPack,
+  deletePack,
+  listPacks,
+  listTrash,
+  restorePack,
+  rollBackPack,
+  showPack,
+} from '../../workers/client/packs.ts';
 import { type Report, reporting, table } from '../output.ts';
 import { commandsOf, commandsSection, historySection, packSections } from '../pack-text.ts';
 
 async function showTrash(): Promise<Report> {
   const trash = await listTrash();
   const rows = trash.map(({ name, deletedAt }) => [name, deletedAt]);
-  return { json: { trash }, text: rows.length > 0 ? table([['NAME', 'DELETED'], ...rows]) : 'The trash is empty.' };
+  return {
+    json: { trash },
+    text: rows.length > 0 ? table([['NAME', 'DELETED'], ...rows]) : 'The trash is empty.',
+  };
 }
 
 async function list({ trash }: { trash?: boolean }): Promise<Report> {
@@ -20,7 +31,10 @@ async function list({ trash }: { trash?: boolean }): Promise<Report> {
     fault ?? changedAt ?? '-',
   ]);
   const none = 'There are no packs. Teach one with "reprise record NAME".';
-  return { json: { packs }, text: rows.length > 0 ? table([['NAME', 'STATUS', 'CONFIRMED', 'DRAFT', 'CHANGED'], ...rows]) : none };
+  return {
+    json: { packs },
+    text: rows.length > 0 ? table([['NAME', 'STATUS', 'CONFIRMED', 'DRAFT', 'CHANGED'], ...rows]) : none,
+  };
 }
 
 async function show(name: string, options: { revision?: string }): Promise<Report> {
@@ -39,7 +53,9 @@ async function show(name: string, options: { revision?: string }): Promise<Repor
 
 async function confirm(name: string, options: { revision?: string }): Promise<Report> {
   const { pack, revision, status } = await showPack(name, await confirmPack(name, options.revision));
-  const text = [`Confirmed revision ${shortHash(revision)} of ${pack.name}.`, ...commandsSection(pack)].join('\n');
+  const text = [`Confirmed revision ${shortHash(revision)} of ${pack.name}.`, ...commandsSection(pack)].join(
+    '\n',
+  );
   return { json: { name: pack.name, revision, status, commands: commandsOf(pack) }, text };
 }
 
@@ -51,7 +67,10 @@ async function rollBack(name: string, { to }: { to?: string }): Promise<Report> 
 
 async function remove(given: string): Promise<Report> {
   const { name, deletedAt } = await deletePack(given);
-  return { json: { name, deletedAt }, text: `Moved ${name} to the trash. Bring it back with: reprise restore ${name}` };
+  return {
+    json: { name, deletedAt },
+    text: `Moved ${name} to the trash. Bring it back with: reprise restore ${name}`,
+  };
 }
 
 async function restore(name: string, { deletedAt }: { deletedAt?: string }): Promise<Report> {
@@ -60,7 +79,11 @@ async function restore(name: string, { deletedAt }: { deletedAt?: string }): Pro
 }
 
 export function addPackCommands(program: Command): void {
-  program.command('list').description('list the packs').option('--trash', 'list the deleted ones').action(reporting(list));
+  program
+    .command('list')
+    .description('list the packs')
+    .option('--trash', 'list the deleted ones')
+    .action(reporting(list));
   program
     .command('show <name>')
     .description('show what a pack does, and every command that it would run')

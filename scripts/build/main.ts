@@ -57,7 +57,6 @@ async function refresh(name: string, product: Product): Promise<boolean> {
 }
 
 mkdirSync(dist, { recursive: true });
-const landed = Object.entries(products).filter(([, product]) => existsSync(join(root, product.entry)));
-const changed = await Promise.all(landed.map(([name, product]) => refresh(name, product)));
+const changed = await Promise.all(Object.entries(products).map(([name, product]) => refresh(name, product)));
 if (changed.includes(true))
   replace({ name: 'build.json', contents: JSON.stringify({ builtAt: Date.now(), built }) });

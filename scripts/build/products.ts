@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { BuildOptions } from 'esbuild';
 
 export type Output = { name: string; contents: string | Uint8Array };
-export type Product = { entry: string; sources: string[]; build: () => Promise<Output[]> };
+export type Product = { sources: string[]; build: () => Promise<Output[]> };
 
 export const root = join(import.meta.dirname, '../..');
 
@@ -34,7 +34,7 @@ function program(name: string, entry: string, sources: string[], options: BuildO
     });
     return outputFiles.map(({ path, contents }) => ({ name: basename(path), contents }));
   }
-  return { entry, sources, build };
+  return { sources, build };
 }
 
 async function bundleWorkflows(): Promise<Output[]> {
@@ -59,7 +59,6 @@ export const products: Record<string, Product> = {
   // One file, so that it can be copied to the driven machine.
   agent: program('agent', 'targets/agent/main.ts', agentSources, { external: nativeAddons }),
   workflows: {
-    entry: 'workflows/index.ts',
     sources: ['artifacts-schema', 'workflows'],
     build: bundleWorkflows,
   },

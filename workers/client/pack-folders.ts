@@ -11,26 +11,47 @@ import { picturesIn } from '../../artifacts-schema/pack-soundness.ts';
 import { openStore } from '../open-store.ts';
 import { readSettings } from '../settings.ts';
 
-async function checkIn(store: Store, { pack, pictures }: PackFolder, kind: 'edited' | 'imported'): Promise<Revision> {
+async function checkIn(
+  store: Store,
+  { pack, pictures }: PackFolder,
+  kind: 'edited' | 'imported',
+): Promise<Revision> {
   for (const bytes of pictures.values()) await store.put(bytes);
   // A picture may be named by its hash, and must then be in the store already.
   for (const hash of picturesIn(pack)) await store.get(hash);
   return addDraft(store, pack, kind);
 }
 
-export async function exportPack(name: string, folder: string, options: { revision?: string; force?: boolean }) {
+export async function exportPack(
+  name: string,
+  folder: string,
+  options: { revision?: string; force?: boolean },
+) {
   const store = await openStore(readSettings());
   const { pack, revision, status } = await readRevision(store, name, options.revision);
-  return { name: pack.name, revision, status, folder, files: await writePackFolder(store, pack, folder, options.force) };
+  return {
+    name: pack.name,
+    revision,
+    status,
+    folder,
+    files: await writePackFolder(store, pack, folder, options.force),
+  };
 }
 
 export async function importPack(path: string, name?: string): Promise<Revision> {
   const { pack, pictures } = await readPackFolder(path);
-  return checkIn(await openStore(readSettings()), { pack: { ...pack, name: packName(name ?? pack.name) }, pictures }, 'imported');
+  return checkIn(
+    await openStore(readSettings()),
+    { pack: { ...pack, name: packName(name ?? pack.name) }, pictures },
+    'imported',
+  );
 }
 
 /** `edit` changes the YAML file that it is given. If anything then goes wrong, the file is kept. */
-export async function editPack(name: string, edit: (file: string) => Promise<void>): Promise<Revision & { changed: boolean }> {
+export async function editPack(
+  name: string,
+  edit: (file: string) => Promise<void>,
+): Promise<Revision & { changed: boolean }> {
   const settings = readSettings();
   const store = await openStore(settings);
   const before = await readRevision(store, name);
@@ -40,8 +61,10 @@ export async function editPack(name: string, edit: (file: string) => Promise<voi
   try {
     await edit(join(folder, packFile));
     const edited = await readPackFolder(folder);
-    if (edited.pack.name !== before.pack.name) throw new UsageError('An edit cannot rename a pack, but an import can make another.');
-    if ((await readRevision(store, name)).revision !== before.revision) throw new UsageError(`"${name}" changed while you were editing it.`);
+    if (edited.pack.name !== before.pack.name)
+      throw new UsageError('An edit cannot rename a pack, but an import can make another.');
+    if ((await readRevision(store, name)).revision !== before.revision)
+      throw new UsageError(`"${name}" changed while you were editing it.`);
     const after = await checkIn(store, edited, 'edited');
     await rm(folder, { recursive: true });
     return { ...after, changed: after.revision !== before.revision };

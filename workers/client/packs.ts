@@ -47,12 +47,14 @@ export async function showPack(name: string, revision?: string) {
   return { ...(await revisions.readRevision(opened, name, revision)), draft, confirmed, history };
 }
 
-export const confirmPack = async (name: string, reviewed?: string) => revisions.confirm(await store(), name, reviewed);
+export const confirmPack = async (name: string, reviewed?: string) =>
+  revisions.confirm(await store(), name, reviewed);
 
 export const rollBackPack = async (name: string, to?: string) => revisions.rollBack(await store(), name, to);
 
 export const deletePack = async (name: string) => trash.moveToTrash(await store(), name);
 
-export const restorePack = async (name: string, deletedAt?: string) => trash.restoreFromTrash(await store(), name, deletedAt);
+export const restorePack = async (name: string, deletedAt?: string) =>
+  trash.restoreFromTrash(await store(), name, deletedAt);
 
 export const listTrash = async () => trash.listTrash(await store());

@@ -12,18 +12,25 @@ const settleMs = 3000;
 const { compare } = new Intl.Collator('en', { numeric: true });
 const withoutKind = (runId: string) => runId.slice(runId.indexOf('-'));
 
-async function summarize(store: Store, { request: { runId, name }, requestedAt, standing }: RunLog): Promise<RunSummary> {
+async function summarize(
+  store: Store,
+  { request: { runId, name }, requestedAt, standing }: RunLog,
+): Promise<RunSummary> {
   const { outcome, reason } = standing.receipt
     ? await getArtifact(store, Receipt, standing.receipt)
     : ({ outcome: standing.wait ? 'waiting' : 'running', reason: standing.wait?.message ?? '' } as const);
   return { runId, name, requestedAt, outcome, reason };
 }
 
-export function receiptService(stack: Stack): Pick<Handlers<typeof runOperations>, 'listRuns' | 'readReceipt'> {
+export function receiptService(
+  stack: Stack,
+): Pick<Handlers<typeof runOperations>, 'listRuns' | 'readReceipt'> {
   const { store, temporal, work } = stack;
   // With Temporal down, what the store has is still worth showing.
   const settle = () =>
-    temporal.withDeadline(Date.now() + settleMs, () => settleOpenRuns(work.records, temporal)).catch(() => {});
+    temporal
+      .withDeadline(Date.now() + settleMs, () => settleOpenRuns(work.records, temporal))
+      .catch(() => {});
 
   return {
     async listRuns({ name, limit }) {
@@ -32,7 +39,8 @@ export function receiptService(stack: Stack): Pick<Handlers<typeof runOperations
       for (const runId of (await runIds(store)).toSorted((a, b) => compare(withoutKind(b), withoutKind(a)))) {
         if (summaries.length === limit) break;
         const log = await RunLog.open(store, runId);
-        if (log && (name === undefined || log.request.name === name.normalize())) summaries.push(await summarize(store, log));
+        if (log && (name === undefined || log.request.name === name.normalize()))
+          summaries.push(await summarize(store, log));
       }
       return summaries;
     },
@@ -40,7 +48,8 @@ export function receiptService(stack: Stack): Pick<Handlers<typeof runOperations
     async readReceipt({ runId, evidence }, { emit }) {
       await settle();
       const hash = (await findRun(work.records, runId)).standing.receipt;
-      if (!hash) throw new UsageError(`${runId} has not ended, so it has no receipt yet. See "reprise runs".`);
+      if (!hash)
+        throw new UsageError(`${runId} has not ended, so it has no receipt yet. See "reprise runs".`);
       const receipt = await getArtifact(store, Receipt, hash);
       if (evidence) for await (const file of evidenceFiles(store, receipt)) emit(file);
       return { hash, receipt, url: stack.webUrlOf(runId) };

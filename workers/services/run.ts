@@ -55,7 +55,10 @@ export function runService(stack: Stack, caller: Caller): RunService {
     async followRun({ runId, secrets }, { signal, emit }) {
       const log = await findRun(work.records, runId);
       if (!log.standing.receipt && !work.secrets.has(runId)) {
-        work.secrets.set(runId, secretsFor(await work.records.pack(log.request.revision), secrets, caller).secrets);
+        work.secrets.set(
+          runId,
+          secretsFor(await work.records.pack(log.request.revision), secrets, caller).secrets,
+        );
       }
       const stopWatching = watching(async () => (await work.records.log(runId))?.standing.wait, emit);
       await awaitClosing(stack, runId, signal).finally(stopWatching);

@@ -44,7 +44,11 @@ export async function startWorkflow(
 }
 
 /** Waits for a workflow to close, through any outage of Temporal. */
-export async function awaitClosing({ temporal }: Stack, workflowId: string, signal: AbortSignal): Promise<void> {
+export async function awaitClosing(
+  { temporal }: Stack,
+  workflowId: string,
+  signal: AbortSignal,
+): Promise<void> {
   for (;;) {
     try {
       return await temporal.withAbortSignal(signal, () => closing(temporal, workflowId));
@@ -59,7 +63,7 @@ export async function awaitClosing({ temporal }: Stack, workflowId: string, sign
 export function watching<T>(look: () => Promise<T | undefined>, emit: (seen: T) => void): () => void {
   const over = new AbortController();
   async function watch(): Promise<void> {
-    for (let last: string | undefined; ; ) {
+    for (let last: string | undefined; ;) {
       await delay(watchMs, undefined, { signal: over.signal });
       const seen = await look().catch(() => undefined);
       if (seen !== undefined && JSON.stringify(seen) !== last) emit(seen);

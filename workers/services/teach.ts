@@ -21,14 +21,18 @@ import { awaitClosing, startWorkflow } from './starting.ts';
 function watchedPath(path: string, target: string, { directory }: Caller): string {
   if (/^(local|sandbox)/.test(target)) return resolve(directory, path);
   if (posix.isAbsolute(path) || win32.isAbsolute(path)) return path;
-  throw new UsageError(`--watch ${path} is relative, and ${target} is another machine. Give its full path there.`);
+  throw new UsageError(
+    `--watch ${path} is relative, and ${target} is another machine. Give its full path there.`,
+  );
 }
 
 async function withLease<T>(agent: AgentConnection, work: () => Promise<T>): Promise<T> {
   const lease = newWorkflowId('record');
   const { status } = await agent.call('acquire', { lease, policy: 'observe' });
   if (status !== 'acquired') {
-    throw new UsageError('A run or another recording has this desktop. Wait for it to end, or use "reprise stop".');
+    throw new UsageError(
+      'A run or another recording has this desktop. Wait for it to end, or use "reprise stop".',
+    );
   }
   const stopKeeping = keepLease(agent, lease);
   try {
@@ -71,7 +75,9 @@ async function findTrace({ store }: Stack, name: string, prefix = ''): Promise<s
   const trace = traces.findLast((hash) => hash.startsWith(prefix));
   if (trace) return trace;
   if (traces.length === 0) throw new UsageError(`"${name}" has no recording. Run "reprise record ${name}".`);
-  throw new UsageError(`"${name}" has no trace ${prefix}. It has: ${traces.map((hash) => hash.slice(0, 12)).join(', ')}.`);
+  throw new UsageError(
+    `"${name}" has no trace ${prefix}. It has: ${traces.map((hash) => hash.slice(0, 12)).join(', ')}.`,
+  );
 }
 
 export function teachService(stack: Stack, caller: Caller): Handlers<typeof teachOperations> {
@@ -86,10 +92,18 @@ export function teachService(stack: Stack, caller: Caller): Handlers<typeof teac
       await work.spools.sealAbandoned();
       return work.spools.using(async (spool) => {
         const { platform } = agent.hello;
-        await spool.open({ name, recordedAt: new Date().toISOString(), platform, instruction, parameters, secrets: secretNames });
+        await spool.open({
+          name,
+          recordedAt: new Date().toISOString(),
+          platform,
+          instruction,
+          parameters,
+          secrets: secretNames,
+        });
         const record = () => recordInto(spool, agent, { ...request, watch, secrets }, context);
         const { ending, changes } = await withLease(agent, record);
-        if (ending !== 'discarded') return { ending, ...(await spool.seal(store, { changes, interrupted: ending !== 'kept' })) };
+        if (ending !== 'discarded')
+          return { ending, ...(await spool.seal(store, { changes, interrupted: ending !== 'kept' })) };
         await spool.discard();
         return { ending };
       });
@@ -100,12 +114,23 @@ export function teachService(stack: Stack, caller: Caller): Handlers<typeof teac
       const trace = await findTrace(stack, name, prefix);
       const workflowId = newWorkflowId('compile');
       const jobName = compileJobName(workflowId);
-      await updateNamed(store, CompileJob, jobName, (): CompileJob => ({ format: 'reprise.compile-job', version: 1, trace, answers }));
+      await updateNamed(store, CompileJob, jobName, (): CompileJob => ({
+        format: 'reprise.compile-job',
+        version: 1,
+        trace,
+        answers,
+      }));
       try {
         await startWorkflow(stack, 'compilePack', { workflowId, summary: packName(name) });
         await awaitClosing(stack, workflowId, signal);
         const { draft, failure } = (await getNamed(store, CompileJob, jobName)) ?? {};
-        if (draft) return { trace, revision: draft, pack: await getArtifact(store, Pack, draft), url: stack.webUrlOf(workflowId) };
+        if (draft)
+          return {
+            trace,
+            revision: draft,
+            pack: await getArtifact(store, Pack, draft),
+            url: stack.webUrlOf(workflowId),
+          };
         const message = failure?.message ?? `The workflow ${workflowId} ended without a draft.`;
         throw new (failure?.usage ? UsageError : Error)(`${message} The recording is kept.`);
       } finally {
