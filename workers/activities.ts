@@ -1,10 +1,14 @@
+import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
+import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
 import type { Stack } from './stack/stack.ts';
 
 /** They run beside the workflows, and touch no desktop. */
-export const controlActivities = (_stack: Stack) => ({});
+export const controlActivities = ({ work }: Stack) => ({
+  ...createReceiptActivities(work.records),
+});
 
 /** They run on one desktop's task queue. */
-export const desktopActivities = (_stack: Stack, desktop: OpenDesktop) => ({
-  greetAgent: async () => (await desktop.agent()).hello,
+export const desktopActivities = ({ work }: Stack, { id, agent, launchEnvironment }: OpenDesktop) => ({
+  ...createDesktopActivities({ ...work, desktop: id, agent, launchEnvironment }),
 });

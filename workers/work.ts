@@ -1,7 +1,7 @@
 import { Spools } from '../activities/record/spool.ts';
+import type { Provisions } from '../activities/run/attendance.ts';
 import { Records } from '../activities/run/records.ts';
 import type { Store } from '../activities/store/store.ts';
-import type { Values } from '../artifacts-schema/template.ts';
 import type { Home } from './home.ts';
 
 /** What a worker's services and activities share about the work in hand. */
@@ -9,6 +9,6 @@ export const createWork = (home: Home, store: Store) => ({
   records: new Records(store),
   spools: new Spools(home.root, store),
   /** By run or batch. */
-  secrets: new Map<string, Values>(),
+  provisions: new Map<string, Provisions>(),
 });
 export type Work = ReturnType<typeof createWork>;

@@ -18,14 +18,20 @@ import { parametersOfType } from './values.ts';
 // Nothing announces that a machine is back, or that another process has given up the lease.
 const askAgainMs = 250;
 
+type Variables = Record<string, string>;
+
+/** What a command hands over for its run. It is only ever in memory, so a restarted worker has none. */
+export type Provisions = { secrets: Values; environment: Variables };
+
 export type Site = {
   records: Records;
   desktop: string;
   tenancy: Tenancy;
   /** Connects again if the connection was lost. */
   agent: () => Promise<AgentConnection>;
-  /** By the holder of the turn. They are only ever in memory. */
-  secrets: Map<string, Values>;
+  /** By the holder of the turn. */
+  provisions: Map<string, Provisions>;
+  launchEnvironment: (environment: Variables) => Promise<Variables | undefined>;
 };
 
 export type Session = {
@@ -33,6 +39,7 @@ export type Session = {
   pack: Pack;
   call: AgentConnection['call'];
   signal: AbortSignal;
+  launchEnvironment: () => Promise<Variables | undefined>;
   /** With the pictures that `part` of the pack names. */
   contextFor: (part: unknown) => Promise<RunContext>;
 };
@@ -112,7 +119,7 @@ export class Attendance {
     const { runId, revision, holder, values } = log.request;
     const pack = await records.pack(revision);
     const names = parametersOfType(pack, 'secret');
-    const secrets = this.#site.secrets.get(holder) ?? {};
+    const { secrets = {}, environment } = this.#site.provisions.get(holder) ?? {};
     const missing = names.filter((name) => !Object.hasOwn(secrets, name));
     if (missing.length > 0) return this.#noteWait('secret', `The worker does not have the secret ${missing.join(', ')}.`);
 
@@ -126,7 +133,8 @@ export class Attendance {
     }
     const context = { run: runId, lease: holder, windows: pack.windows, values: { ...values, ...secrets }, secrets: names };
     const contextFor = async (part: unknown) => ({ ...context, pictures: await records.pictures(part) });
-    return { log, pack, call: agent.call, signal: this.#signal, contextFor };
+    const launchEnvironment = async () => environment && this.#site.launchEnvironment(environment);
+    return { log, pack, launchEnvironment, call: agent.call, signal: this.#signal, contextFor };
   }
 
   async #noteWait(kind: Wait['kind'], message: string): Promise<void> {

@@ -45,11 +45,14 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
         await (await site.agent()).call('resume', { pause });
       }),
 
+    /** For a batch, which holds the lease from row to row so that the stop key is never missed. */
+    releaseDesktop: (): Promise<void> => discreetly(() => site.tenancy.release(currentWorkflow().workflowId)),
+
     leaveDesktop: (): Promise<void> =>
       discreetly(async () => {
         const { request, standing } = await logOfCaller();
         if (!standing.receipt) throw unauthorized();
-        site.secrets.delete(request.runId);
+        site.provisions.delete(request.runId);
         await site.tenancy.release(request.runId);
         // An agent that cannot be reached keeps a few lines of journal, which nothing will read.
         await site.agent().then(({ call }) => call('forget', { run: request.runId }), () => {});

@@ -28,7 +28,8 @@ export const begin: Errand = async (session) => {
   if (log.standing.baseline) return undefined;
   const context = await contextFor(undefined);
   const { launch } = pack.routines;
-  const begun = await call('begin', { context, launch, abandon: log.request.abandon }, { signal });
+  const environment = await session.launchEnvironment();
+  const begun = await call('begin', { context, launch, environment, abandon: log.request.abandon }, { signal });
   if (begun.status !== 'done') return meet(session, begun, 'before the first step');
   // Only now, since an application may write its files as it starts.
   const seen = await takeBaseline(call, { verifiers: pack.verifiers, context, signal });

@@ -28,7 +28,7 @@ export const RunSummary = z.strictObject({
 export type RunSummary = z.infer<typeof RunSummary>;
 
 /** A run or a batch. Without one, all that are open and whatever else drives the target. */
-const selection = { id: z.string().optional(), target: z.string() };
+const selection = { id: z.string().optional(), target: z.string().optional() };
 
 export const runOperations = {
   /** Checks the values against the draft, or failing that the confirmed revision. It needs no desktop. */
@@ -47,7 +47,7 @@ export const runOperations = {
       sharing: Sharing,
       rehearse: z.boolean(),
     }),
-    reply: z.union([z.strictObject({ url: z.string().optional() }), SecretsNeeded]),
+    reply: z.union([z.strictObject({ runId: RunId }), SecretsNeeded]),
   },
   /** Waits for the receipt. It brings the secrets, since the worker may have been restarted. */
   followRun: { request: z.strictObject({ runId: RunId, secrets: Values }), event: Wait, reply: ShownReceipt },
@@ -55,7 +55,7 @@ export const runOperations = {
   stop: { request: z.strictObject(selection), reply: z.strictObject({ stopped: z.array(z.string()) }) },
   resume: {
     request: z.strictObject({ ...selection, secrets: Values }),
-    reply: SecretsNeeded.extend({ resumed: z.array(z.string()) }),
+    reply: z.union([z.strictObject({ resumed: z.array(z.string()) }), SecretsNeeded]),
   },
   /** Newest first. */
   listRuns: {

@@ -1,10 +1,12 @@
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
+import { runOperations } from './runs.ts';
 import { stackOperations } from './stack.ts';
 
 /** All that a front end can ask of the worker. */
 export const serviceOperations = {
   ...stackOperations,
   ...lookOperations,
+...runOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

@@ -3,9 +3,15 @@ import type { ServiceOperations } from '../../artifacts-schema/operations/servic
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { lookService } from './look.ts';
+import { receiptService } from './receipts.ts';
+import { runService } from './run.ts';
 import { statusService } from './status.ts';
+import { steeringService } from './steering.ts';
 
 export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOperations> => ({
   ...statusService(stack),
   ...lookService(stack, caller),
+...runService(stack, caller),
+...steeringService(stack, caller),
+...receiptService(stack),
 });

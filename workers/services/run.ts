@@ -9,7 +9,7 @@ import type { runOperations } from '../../artifacts-schema/operations/runs.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { RunInput } from '../../artifacts-schema/run-progress.ts';
 import type { Stack } from '../stack/stack.ts';
-import { secretsFor } from './secrets.ts';
+import { provideAgain, secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
 
 type RunService = Pick<Handlers<typeof runOperations>, 'planRun' | 'startRun' | 'followRun'>;
@@ -39,7 +39,7 @@ export function runService(stack: Stack, caller: Caller): RunService {
 
       const request = { runId, name: pack.name, revision, desktop, values, sharing, rehearse };
       await RunLog.request(store, { ...request, holder: runId, abandon: false });
-      work.secrets.set(runId, secrets);
+      work.provisions.set(runId, { secrets, environment: caller.environment });
       const args: [RunInput] = [{ desktopQueue: taskQueue }];
       try {
         await startWorkflow(stack, 'runPack', { workflowId: runId, summary: pack.name, args });
@@ -49,20 +49,15 @@ export function runService(stack: Stack, caller: Caller): RunService {
         await log.append({ kind: 'ended', cause: 'halted', reason: 'Temporal did not take the run.' });
         throw error;
       }
-      return { url: stack.webUrlOf(runId) };
+      return { runId };
     },
 
     async followRun({ runId, secrets }, { signal, emit }) {
       const log = await findRun(work.records, runId);
-      if (!log.standing.receipt && !work.secrets.has(runId)) {
-        work.secrets.set(
-          runId,
-          secretsFor(await work.records.pack(log.request.revision), secrets, caller).secrets,
-        );
-      }
+      if (!log.standing.receipt) await provideAgain(work, caller, runId, log.request.revision, secrets);
       const stopWatching = watching(async () => (await work.records.log(runId))?.standing.wait, emit);
       await awaitClosing(stack, runId, signal).finally(stopWatching);
-      work.secrets.delete(runId);
+      work.provisions.delete(runId);
       const closed = await closeRun(work.records, await findRun(work.records, runId), 'broken');
       return { ...closed, url: stack.webUrlOf(runId) };
     },

@@ -5,6 +5,7 @@ import { Desktops, type OpenDesktop } from '../desktops/registry.ts';
 import type { Home } from '../home.ts';
 import { openStore } from '../open-store.ts';
 import type { Settings } from '../settings.ts';
+import { createWork, type Work } from '../work.ts';
 import { connectToTemporal, type Temporal } from './temporal.ts';
 
 /** What services and activities are built from. There is one in each worker process. */
@@ -16,6 +17,7 @@ export type Stack = {
   temporal: Client;
   controlQueue: string;
   desktops: Desktops;
+  work: Work;
   /** Nothing for a cluster whose Web UI was not named. */
   webUrlOf: (workflowId: string) => string | undefined;
 };
@@ -45,8 +47,8 @@ export async function openStack(
     temporal: new Client({ connection, namespace }),
     controlQueue,
     desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
-    webUrlOf: (workflowId) =>
-      webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
+    work: createWork(settings.home, store),
+ webUrlOf: (workflowId) => webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
   };
   return stack;
 }

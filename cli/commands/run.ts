@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { exitCodes } from '../../artifacts-schema/outcome.ts';
+import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
+import { callStack } from '../../workers/client/session.ts';
+import { assignment } from '../assignments.ts';
+import { describeWait, stoppable, throughRestarts } from '../following.ts';
+import { targetOption } from '../options.ts';
+import { progress, type Report, reporting } from '../output.ts';
+import { supplying } from '../prompts.ts';
+import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing.ts';
+import { showReceipt } from './receipts.ts';
+
+type RunOptions = SharingOptions & { set?: Record<string, string>; plan?: true; rehearse?: true; target: string };
+
+async function run(name: string, options: RunOptions): Promise<Report> {
+  const { set: values = {}, rehearse = false, target } = options;
+  const sharing = await sharingFrom(options);
+  if (options.plan) return (await import('../plan.ts')).showPlan(await callStack('planRun', { name, values }));
+
+  const runId = newWorkflowId('run');
+  const secrets = {};
+  async function start(): Promise<string> {
+    const request = { runId, name, values, secrets, target, sharing, rehearse };
+    await supplying(secrets, () => throughRestarts(() => callStack('startRun', request)));
+    progress(`Running ${name} as ${runId}. ${sharing.stopKey ?? 'F9'} stops it.`);
+    return runId;
+  }
+  const shown = await stoppable(start, () =>
+    callStack('followRun', { runId, secrets }, { onEvent: (wait) => progress(describeWait(wait, runId)) }),
+  );
+  return { ...showReceipt(shown), exitCode: exitCodes[shown.receipt.outcome] };
+}
+
+async function resume(id: string | undefined, { target }: { target: string }): Promise<Report> {
+  const secrets = {};
+  const { resumed } = await supplying(secrets, () => callStack('resume', { id, target, secrets }));
+  return { json: { resumed }, text: resumed.length > 0 ? `Resumed ${resumed.join(', ')}.` : 'Nothing is paused.' };
+}
+
+async function stop(id: string | undefined, { target }: { target: string }): Promise<Report> {
+  const { stopped } = await throughRestarts(() => callStack('stop', { id, target }));
+  return { json: { stopped }, text: stopped.length > 0 ? `Stopped ${stopped.join(', ')}.` : 'Nothing is running.' };
+}
+
+export function addRunCommands(program: Command): void {
+  const command = program
+    .command('run <name>')
+    .description('do a confirmed task with new values')
+    .option('--set <name=value>', "a parameter's value (repeatable)", assignment)
+    .option('--plan', 'show what it would do, and touch nothing')
+    .option('--rehearse', 'stop before the first step that commits')
+    .addOption(targetOption());
+  withSharingOptions(command).action(reporting(run));
+  program
+    .command('resume [run]')
+    .description('let a paused run or batch go on; by default, all of them')
+    .addOption(targetOption())
+    .action(reporting(resume));
+  program
+    .command('stop [run]')
+    .description('stop a run or batch at once; by default, all of them')
+    .addOption(targetOption())
+    .action(reporting(stop));
+}

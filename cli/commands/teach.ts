@@ -1,0 +1,108 @@
+import { fstatSync } from 'node:fs';
+import type { Command } from 'commander';
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { exitCodes } from '../../artifacts-schema/outcome.ts';
+import { callStack, ConnectionLost } from '../../workers/client/session.ts';
+import { assignment, collect } from '../assignments.ts';
+import { throughRestarts } from '../following.ts';
+import { targetOption } from '../options.ts';
+import { output, progress, type Report, reporting } from '../output.ts';
+import { askChoice, canAsk, supplying } from '../prompts.ts';
+import { keyNamed } from '../sharing.ts';
+
+type RecordOptions = {
+  param?: Record<string, string>;
+  secret?: string[];
+  watch?: string[];
+  instruction?: string;
+  window?: string;
+  keepKey: string;
+  discardKey: string;
+  target: string;
+};
+
+/** A script may watch either stream for this line. Where both lead to one place, it is written once. */
+function announce(line: string): void {
+  progress(line);
+  const [out, error] = [fstatSync(1), fstatSync(2)];
+  const apart = !process.stdout.isTTY && (out.dev !== error.dev || out.ino !== error.ino);
+  if (!output.json && apart) process.stdout.write(`${line}\n`);
+}
+
+async function checkNames(parameters: Record<string, string>, secrets: string[]): Promise<void> {
+  const { ParameterName } = await import('../../artifacts-schema/template.ts');
+  if (secrets.some((name) => name.includes('='))) {
+    throw new UsageError('--secret takes only a name. Its value comes from REPRISE_SECRET_<NAME> or a prompt.');
+  }
+  const names = [...Object.keys(parameters), ...secrets];
+  for (const [index, name] of names.entries()) {
+    const fault = ParameterName.safeParse(name).error?.issues[0]?.message;
+    if (fault) throw new UsageError(`"${name}" cannot name a parameter: ${fault}.`);
+    if (names.indexOf(name) < index) throw new UsageError(`"${name}" is declared twice. Keep one.`);
+  }
+  const empty = Object.keys(parameters).find((name) => parameters[name] === '');
+  if (empty) throw new UsageError(`--param ${empty}= has no value. Give the value that you are about to use.`);
+}
+
+async function record(name: string, options: RecordOptions): Promise<Report> {
+  const { param: parameters = {}, secret: secretNames = [], watch = [], instruction, window, target } = options;
+  await checkNames(parameters, secretNames);
+  const keepKey = await keyNamed(options.keepKey, '--keep-key');
+  const discardKey = await keyNamed(options.discardKey, '--discard-key');
+  if (keepKey === discardKey) throw new UsageError(`${keepKey} cannot both keep and discard. Choose two keys.`);
+
+  const secrets = {};
+  const interrupt = new AbortController();
+  function onEvent(): void {
+    process.once('SIGINT', () => interrupt.abort());
+    announce(`Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`);
+  }
+  const request = { name, target, instruction, parameters, secretNames, secrets, watch, window, keepKey, discardKey };
+  const recorded = await supplying(secrets, () =>
+    callStack('recordTrace', request, { signal: interrupt.signal, onEvent }),
+  ).catch((error: unknown) => {
+    if (!(error instanceof ConnectionLost)) throw error;
+    throw new Error(`The worker has gone. What was recorded is kept, and "reprise compile ${name}" will find it.`);
+  });
+
+  const json = { name, ...recorded };
+  const next = `Next: reprise compile ${name}`;
+  if (recorded.ending === 'kept') return { json, text: `Kept ${recorded.events} events. ${next}` };
+  if (recorded.ending === 'discarded') return { json, text: 'Discarded.', exitCode: exitCodes.canceled };
+  return {
+    json,
+    text: recorded.trace ? `Interrupted. What was recorded is kept. ${next}` : 'Interrupted before any input.',
+    exitCode: interrupt.signal.aborted ? exitCodes.canceled : exitCodes.failed_execution,
+  };
+}
+
+async function compile(name: string, options: { answer?: Record<string, string>; trace?: string }): Promise<Report> {
+  const answers = { ...options.answer };
+  for (;;) {
+    const compiled = await throughRestarts(() => callStack('compile', { name, answers, trace: options.trace }));
+    const open = compiled.pack.questions.filter(({ id, choices }) => choices.length > 0 && !Object.hasOwn(answers, id));
+    if (open.length === 0 || !canAsk() || output.json) return (await import('../compiled.ts')).showCompiled(compiled);
+    for (const { id, text, choices } of open) answers[id] = await askChoice(text, choices);
+  }
+}
+
+export function addTeachCommands(program: Command): void {
+  program
+    .command('record <name>')
+    .description('record a demonstration of a task')
+    .option('--param <name=value>', 'this demonstrated value is a parameter (repeatable)', assignment)
+    .option('--secret <name>', 'a parameter whose value is never stored (repeatable)', collect)
+    .option('--watch <path>', 'a file, folder or SQLite database that the task changes (repeatable)', collect)
+    .option('--instruction <text>', 'what the task is for')
+    .option('--window <window>', "record one application only: its name, part of a title, or a window's id")
+    .option('--keep-key <key>', 'ends the recording and keeps it', 'F8')
+    .option('--discard-key <key>', 'ends the recording and discards it', 'F9')
+    .addOption(targetOption())
+    .action(reporting(record));
+  program
+    .command('compile <name>')
+    .description('turn the latest recording into a draft')
+    .option('--answer <question=choice>', 'settles an open question (repeatable)', assignment)
+    .option('--trace <hash>', 'an earlier recording')
+    .action(reporting(compile));
+}
