@@ -7,7 +7,9 @@ import { packSections } from './pack-text.ts';
 
 function nextMove({ name, questions }: Pack): string {
   if (questions.length === 0) return `Let it run with: reprise confirm ${name}`;
-  const answers = questions.flatMap(({ id, choices }) => (choices.length > 0 ? [`--answer ${id}=CHOICE`] : []));
+  const answers = questions.flatMap(({ id, choices }) =>
+    choices.length > 0 ? [`--answer ${id}=CHOICE`] : [],
+  );
   const how = answers.length > 0 ? `compile ${name} ${answers.join(' ')}` : `edit ${name}`;
   return `Settle the open questions with: reprise ${how}`;
 }

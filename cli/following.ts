@@ -5,7 +5,8 @@ import { callStack, ConnectionLost } from '../workers/client/session.ts';
 import { progress } from './output.ts';
 
 export function describeWait({ kind, message }: Wait, id: string): string {
-  if (kind === 'person') return `Paused: ${message} To go on, run "reprise resume ${id}". To end it, "reprise stop ${id}".`;
+  if (kind === 'person')
+    return `Paused: ${message} To go on, run "reprise resume ${id}". To end it, "reprise stop ${id}".`;
   if (kind === 'secret') return `Waiting: ${message} Run "reprise resume ${id}" to give it again.`;
   return `Waiting: ${message} It will go on by itself.`;
 }
@@ -23,7 +24,10 @@ export async function throughRestarts<T>(ask: () => Promise<T>): Promise<T> {
 }
 
 /** Ctrl+C stops the work, once it has started, and a second one leaves without waiting for its receipt. */
-export async function stoppable<T>(start: () => Promise<string>, follow: (id: string) => Promise<T>): Promise<T> {
+export async function stoppable<T>(
+  start: () => Promise<string>,
+  follow: (id: string) => Promise<T>,
+): Promise<T> {
   const started = start();
   const leave = () => process.exit(exitCodes.canceled);
   function stop(): void {

@@ -8,7 +8,10 @@ import { type Report, table } from './output.ts';
 import { commandsOf, packSections, section } from './pack-text.ts';
 
 export function showPlan({ revision, status, pack, values }: ReplyOf<typeof runOperations.planRun>): Report {
-  const shown = { ...Object.fromEntries(Object.keys(pack.parameters).map((name) => [name, '(secret)'])), ...values };
+  const shown = {
+    ...Object.fromEntries(Object.keys(pack.parameters).map((name) => [name, '(secret)'])),
+    ...values,
+  };
   const filled = ({ action, ...step }: Step): Step => ({
     ...step,
     action: action.kind === 'type' ? { ...action, text: fill(action.text, shown) } : action,
@@ -20,9 +23,26 @@ export function showPlan({ revision, status, pack, values }: ReplyOf<typeof runO
     ...section('Values', rows.length > 0 ? [table(rows)] : []),
     ...packSections({ ...pack, transitions, parameters: {}, notes: [] }),
   ];
-  const steps = transitions.map(({ id, from, to, summary, window, action, commits }) => ({ id, from, to, summary, window, action, commits }));
+  const steps = transitions.map(({ id, from, to, summary, window, action, commits }) => ({
+    id,
+    from,
+    to,
+    summary,
+    window,
+    action,
+    commits,
+  }));
   return {
-    json: { name: pack.name, revision, status, plan: true, values, steps, verifiers: pack.verifiers, commands: commandsOf(pack) },
+    json: {
+      name: pack.name,
+      revision,
+      status,
+      plan: true,
+      values,
+      steps,
+      verifiers: pack.verifiers,
+      commands: commandsOf(pack),
+    },
     text: sections.join('\n\n'),
   };
 }

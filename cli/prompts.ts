@@ -7,7 +7,10 @@ export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY
 
 const onStandardError = { output: process.stderr };
 
-export async function askChoice<Choice extends string>(question: string, choices: readonly Choice[]): Promise<Choice> {
+export async function askChoice<Choice extends string>(
+  question: string,
+  choices: readonly Choice[],
+): Promise<Choice> {
   const { select } = await import('@inquirer/prompts');
   const named = choices.map((value) => ({ value, name: oneLine(value) }));
   return select({ message: oneLine(question), choices: named }, onStandardError);
@@ -15,7 +18,9 @@ export async function askChoice<Choice extends string>(question: string, choices
 
 async function askSecret(name: string): Promise<string> {
   if (!canAsk()) {
-    throw new UsageError(`The secret "${name}" has no value. Set ${secretVariable(name)}, or use a terminal to be asked.`);
+    throw new UsageError(
+      `The secret "${name}" has no value. Set ${secretVariable(name)}, or use a terminal to be asked.`,
+    );
   }
   const { password } = await import('@inquirer/prompts');
   return password({ message: `Secret "${name}":`, validate: Boolean }, onStandardError);

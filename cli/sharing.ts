@@ -16,7 +16,9 @@ export async function keyNamed(given: string, option: string): Promise<string> {
   const { namedKeys } = await import('../artifacts-schema/input.ts');
   const key = namedKeys.find((name) => name.toLowerCase() === given.toLowerCase());
   if (key) return key;
-  throw new UsageError(`${option} ${given} is not a key that prints nothing. Use one such as F7, Pause or ScrollLock.`);
+  throw new UsageError(
+    `${option} ${given} is not a key that prints nothing. Use one such as F7, Pause or ScrollLock.`,
+  );
 }
 
 async function policyNamed(given: string): Promise<Sharing['policy']> {

@@ -2,15 +2,18 @@ import { ApplicationFailure } from '@temporalio/activity';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { CompileJob } from '../../artifacts-schema/compile-job.ts';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
+import type { Pack } from '../../artifacts-schema/pack.ts';
 import { addDraft } from '../library/revisions.ts';
 import { currentWorkflow, discreetly, unauthorized } from '../run/activity.ts';
 import { updateNamed } from '../store/named.ts';
 import type { Store } from '../store/store.ts';
-import { compileTrace } from './compile-trace.ts';
+
+
+type Compiler = (store: Store, trace: Hash, answers: CompileJob['answers']) => Promise<Pack>;
 
 export const compileJobName = (workflowId: string): string => `compiles/${workflowId}`;
 
-async function carryOut(store: Store, job: CompileJob): Promise<CompileJob> {
+async function carryOut(store: Store, compileTrace: Compiler, job: CompileJob): Promise<CompileJob> {
   try {
     const { revision } = await addDraft(store, await compileTrace(store, job.trace, job.answers), 'compiled');
     return { ...job, draft: revision };
@@ -19,14 +22,14 @@ async function carryOut(store: Store, job: CompileJob): Promise<CompileJob> {
   }
 }
 
-export const createCompileActivities = (store: Store) => ({
+export const createCompileActivities = (store: Store, compileTrace: Compiler) => ({
   /** Safe to repeat: a trace always compiles to the same draft. */
   compileDraft: (): Promise<{ trace: Hash; draft: Hash }> =>
     discreetly(async () => {
       const name = compileJobName(currentWorkflow().workflowId);
       const { trace, draft } = await updateNamed(store, CompileJob, name, (job) => {
         if (!job) throw unauthorized();
-        return (job.draft ?? job.failure) ? job : carryOut(store, job);
+        return (job.draft ?? job.failure) ? job : carryOut(store, compileTrace, job);
       });
       if (draft) return { trace, draft };
       throw ApplicationFailure.nonRetryable(`Trace ${trace} did not compile. The command says why.`, 'Uncompiled');

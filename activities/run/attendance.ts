@@ -108,7 +108,8 @@ export class Attendance {
 
   async #recoverFrom(error: unknown): Promise<void> {
     this.#signal.throwIfAborted();
-    if (error instanceof Error && error.name === 'ConnectionLost') await this.#noteWait('connection', error.message);
+    if (error instanceof Error && error.name === 'ConnectionLost')
+      await this.#noteWait('connection', error.message);
     else await this.#log.append({ kind: 'fault', message: messageOf(error) });
   }
 
@@ -121,9 +122,12 @@ export class Attendance {
     const names = parametersOfType(pack, 'secret');
     const { secrets = {}, environment } = this.#site.provisions.get(holder) ?? {};
     const missing = names.filter((name) => !Object.hasOwn(secrets, name));
-    if (missing.length > 0) return this.#noteWait('secret', `The worker does not have the secret ${missing.join(', ')}.`);
+    if (missing.length > 0)
+      return this.#noteWait('secret', `The worker does not have the secret ${missing.join(', ')}.`);
 
-    const agent = await this.#site.agent().catch((error: unknown) => this.#noteWait('connection', messageOf(error)));
+    const agent = await this.#site
+      .agent()
+      .catch((error: unknown) => this.#noteWait('connection', messageOf(error)));
     if (!agent) return;
     const answer = await tenancy.acquire(agent, log.request, this.#temporal, this.#signal);
     if (answer.status === 'busy') return this.#noteWait('turn', answer.message);
@@ -131,7 +135,13 @@ export class Attendance {
       await log.append({ kind: 'ended', cause: 'halted', reason: answer.message });
       return;
     }
-    const context = { run: runId, lease: holder, windows: pack.windows, values: { ...values, ...secrets }, secrets: names };
+    const context = {
+      run: runId,
+      lease: holder,
+      windows: pack.windows,
+      values: { ...values, ...secrets },
+      secrets: names,
+    };
     const contextFor = async (part: unknown) => ({ ...context, pictures: await records.pictures(part) });
     const launchEnvironment = async () => environment && this.#site.launchEnvironment(environment);
     return { log, pack, launchEnvironment, call: agent.call, signal: this.#signal, contextFor };
@@ -139,6 +149,9 @@ export class Attendance {
 
   async #noteWait(kind: Wait['kind'], message: string): Promise<void> {
     const { standing } = this.#log;
-    await this.#log.append({ kind: 'waiting', wait: { kind, message } }, () => standing.wait?.message !== message);
+    await this.#log.append(
+      { kind: 'waiting', wait: { kind, message } },
+      () => standing.wait?.message !== message,
+    );
   }
 }

@@ -55,7 +55,10 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
         site.provisions.delete(request.runId);
         await site.tenancy.release(request.runId);
         // An agent that cannot be reached keeps a few lines of journal, which nothing will read.
-        await site.agent().then(({ call }) => call('forget', { run: request.runId }), () => {});
+        await site.agent().then(
+          ({ call }) => call('forget', { run: request.runId }),
+          () => {},
+        );
       }),
   };
 }

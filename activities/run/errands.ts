@@ -12,7 +12,11 @@ import { exitsOf } from './route.ts';
 
 type Setback = { status: 'halted'; reason: string } | { status: 'interrupted'; interruption: Interruption };
 
-async function meet({ log, signal }: Session, setback: Setback, when: string): Promise<Interruption | undefined> {
+async function meet(
+  { log, signal }: Session,
+  setback: Setback,
+  when: string,
+): Promise<Interruption | undefined> {
   if (setback.status === 'interrupted') return setback.interruption;
   signal.throwIfAborted();
   await log.append({ kind: 'ended', cause: 'halted', reason: `Halted ${when}: ${setback.reason}` });
@@ -29,7 +33,11 @@ export const begin: Errand = async (session) => {
   const context = await contextFor(undefined);
   const { launch } = pack.routines;
   const environment = await session.launchEnvironment();
-  const begun = await call('begin', { context, launch, environment, abandon: log.request.abandon }, { signal });
+  const begun = await call(
+    'begin',
+    { context, launch, environment, abandon: log.request.abandon },
+    { signal },
+  );
   if (begun.status !== 'done') return meet(session, begun, 'before the first step');
   // Only now, since an application may write its files as it starts.
   const seen = await takeBaseline(call, { verifiers: pack.verifiers, context, signal });
@@ -66,7 +74,8 @@ async function perform(session: Session, step: Step, visit: number): Promise<Int
   const key = { step: id, visit, summary, commits };
   const isDue = () => !isOver(log.standing) && log.standing.nextVisitTo(id) === visit;
   const context = await contextFor(step);
-  if (commits && !log.standing.doubt && !(await log.append({ kind: 'committing', ...key }, isDue))) return undefined;
+  if (commits && !log.standing.doubt && !(await log.append({ kind: 'committing', ...key }, isDue)))
+    return undefined;
 
   const verifiedNext = pack.states[to]?.terminal === 'success' && pack.verifiers.some(canVerify);
   const reply = await call('step', { context, step, visit, verifiedNext }, { signal });
@@ -88,8 +97,11 @@ export const take =
   (stepId: string, visit: number): Errand =>
   async (session) => {
     const [step, another] = nextSteps(session);
-    if (another || step?.id !== stepId || session.log.standing.nextVisitTo(stepId) !== visit) return undefined;
-    return step.commits && session.log.request.rehearse ? rehearse(session, step) : perform(session, step, visit);
+    if (another || step?.id !== stepId || session.log.standing.nextVisitTo(stepId) !== visit)
+      return undefined;
+    return step.commits && session.log.request.rehearse
+      ? rehearse(session, step)
+      : perform(session, step, visit);
   };
 
 export const check: Errand = async ({ log, pack, call, signal, contextFor }) => {
@@ -100,7 +112,12 @@ export const check: Errand = async ({ log, pack, call, signal, contextFor }) => 
     contextFor(verifiers),
     getArtifact(store, Baseline, standing.baseline),
   ]);
-  const judgement = await (standing.doubt ? judgeData : judgeRun)(call, { verifiers, context, baseline, signal });
+  const judgement = await (standing.doubt ? judgeData : judgeRun)(call, {
+    verifiers,
+    context,
+    baseline,
+    signal,
+  });
   // A verifier that was cut short has not had its time.
   signal.throwIfAborted();
   await log.append({ kind: 'judged', judgement });

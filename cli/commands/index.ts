@@ -2,13 +2,15 @@ import type { Command } from 'commander';
 import { addLookCommands } from './look.ts';
 import { addPackFolderCommands } from './pack-folders.ts';
 import { addPackCommands } from './packs.ts';
+import { addReceiptCommands } from './receipts.ts';
+import { addRunCommands } from './run.ts';
 import { addSandboxCommands } from './sandbox.ts';
 import { addStackCommands } from './stack.ts';
+import { addTeachCommands } from './teach.ts';
 
 /** In the order of `--help`. */
 export const commandGroups: ((program: Command) => void)[] = [
-  addPackCommands,
-  addPackFolderCommands,
+  addTeachCommands,addPackCommands,addRunCommands,addReceiptCommands, addPackFolderCommands,
   addLookCommands,
   addSandboxCommands,
   addStackCommands,

@@ -8,7 +8,19 @@ import { positiveInteger } from '../options.ts';
 import { type Report, reporting, table } from '../output.ts';
 
 export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
-  const { runId, name, revision, outcome, reason, rehearsal, steps, checks, modelCalls, durationMs, outputs } = receipt;
+  const {
+    runId,
+    name,
+    revision,
+    outcome,
+    reason,
+    rehearsal,
+    steps,
+    checks,
+    modelCalls,
+    durationMs,
+    outputs,
+  } = receipt;
   const done = steps.filter(({ status }) => status === 'done').length;
   const facts = [
     ['Run', runId],
@@ -17,7 +29,12 @@ export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
     ['Receipt', hash],
     ...(url ? [['Web UI', url]] : []),
   ];
-  const walked = steps.map(({ step, summary, commits, status }) => [`  ${step}`, status, commits ? 'commit' : '', summary]);
+  const walked = steps.map(({ step, summary, commits, status }) => [
+    `  ${step}`,
+    status,
+    commits ? 'commit' : '',
+    summary,
+  ]);
   return {
     json: {
       ...{ runId, name, revision, outcome, reason, rehearsal, steps: done, modelCalls, durationMs, outputs },
@@ -30,7 +47,10 @@ export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
 async function listRuns(name: string | undefined, { limit }: { limit: number }): Promise<Report> {
   const runs = await callStack('listRuns', { name, limit });
   const rows = runs.map(({ runId, name, outcome, reason }) => [runId, name, outcome, reason.slice(0, 80)]);
-  return { json: { runs }, text: rows.length > 0 ? table([['RUN', 'PACK', 'OUTCOME', 'REASON'], ...rows]) : 'No run yet.' };
+  return {
+    json: { runs },
+    text: rows.length > 0 ? table([['RUN', 'PACK', 'OUTCOME', 'REASON'], ...rows]) : 'No run yet.',
+  };
 }
 
 function writeFiles(folder: string, files: { file: string; bytes: Uint8Array }[]): void {
@@ -38,14 +58,18 @@ function writeFiles(folder: string, files: { file: string; bytes: Uint8Array }[]
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const { file, bytes } of files) writeFileSync(join(folder, file), bytes, { mode: 0o600 });
   } catch (error) {
-    throw new UsageError(`The evidence cannot be saved (${messageOf(error)}). Name a folder that you can write to.`);
+    throw new UsageError(
+      `The evidence cannot be saved (${messageOf(error)}). Name a folder that you can write to.`,
+    );
   }
 }
 
 async function readReceipt(runId: string, { out }: { out?: string }): Promise<Report> {
   const files: { file: string; bytes: Uint8Array }[] = [];
   const request = { runId, evidence: out !== undefined };
-  const { json, text } = showReceipt(await callStack('readReceipt', request, { onEvent: (file) => files.push(file) }));
+  const { json, text } = showReceipt(
+    await callStack('readReceipt', request, { onEvent: (file) => files.push(file) }),
+  );
   if (out === undefined) return { json, text };
   const folder = resolve(out);
   writeFiles(folder, files);

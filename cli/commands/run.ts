@@ -10,12 +10,18 @@ import { supplying } from '../prompts.ts';
 import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing.ts';
 import { showReceipt } from './receipts.ts';
 
-type RunOptions = SharingOptions & { set?: Record<string, string>; plan?: true; rehearse?: true; target: string };
+type RunOptions = SharingOptions & {
+  set?: Record<string, string>;
+  plan?: true;
+  rehearse?: true;
+  target: string;
+};
 
 async function run(name: string, options: RunOptions): Promise<Report> {
   const { set: values = {}, rehearse = false, target } = options;
   const sharing = await sharingFrom(options);
-  if (options.plan) return (await import('../plan.ts')).showPlan(await callStack('planRun', { name, values }));
+  if (options.plan)
+    return (await import('../plan.ts')).showPlan(await callStack('planRun', { name, values }));
 
   const runId = newWorkflowId('run');
   const secrets = {};
@@ -34,12 +40,18 @@ async function run(name: string, options: RunOptions): Promise<Report> {
 async function resume(id: string | undefined, { target }: { target: string }): Promise<Report> {
   const secrets = {};
   const { resumed } = await supplying(secrets, () => callStack('resume', { id, target, secrets }));
-  return { json: { resumed }, text: resumed.length > 0 ? `Resumed ${resumed.join(', ')}.` : 'Nothing is paused.' };
+  return {
+    json: { resumed },
+    text: resumed.length > 0 ? `Resumed ${resumed.join(', ')}.` : 'Nothing is paused.',
+  };
 }
 
 async function stop(id: string | undefined, { target }: { target: string }): Promise<Report> {
   const { stopped } = await throughRestarts(() => callStack('stop', { id, target }));
-  return { json: { stopped }, text: stopped.length > 0 ? `Stopped ${stopped.join(', ')}.` : 'Nothing is running.' };
+  return {
+    json: { stopped },
+    text: stopped.length > 0 ? `Stopped ${stopped.join(', ')}.` : 'Nothing is running.',
+  };
 }
 
 export function addRunCommands(program: Command): void {

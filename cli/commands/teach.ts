@@ -32,7 +32,9 @@ function announce(line: string): void {
 async function checkNames(parameters: Record<string, string>, secrets: string[]): Promise<void> {
   const { ParameterName } = await import('../../artifacts-schema/template.ts');
   if (secrets.some((name) => name.includes('='))) {
-    throw new UsageError('--secret takes only a name. Its value comes from REPRISE_SECRET_<NAME> or a prompt.');
+    throw new UsageError(
+      '--secret takes only a name. Its value comes from REPRISE_SECRET_<NAME> or a prompt.',
+    );
   }
   const names = [...Object.keys(parameters), ...secrets];
   for (const [index, name] of names.entries()) {
@@ -41,28 +43,52 @@ async function checkNames(parameters: Record<string, string>, secrets: string[])
     if (names.indexOf(name) < index) throw new UsageError(`"${name}" is declared twice. Keep one.`);
   }
   const empty = Object.keys(parameters).find((name) => parameters[name] === '');
-  if (empty) throw new UsageError(`--param ${empty}= has no value. Give the value that you are about to use.`);
+  if (empty)
+    throw new UsageError(`--param ${empty}= has no value. Give the value that you are about to use.`);
 }
 
 async function record(name: string, options: RecordOptions): Promise<Report> {
-  const { param: parameters = {}, secret: secretNames = [], watch = [], instruction, window, target } = options;
+  const {
+    param: parameters = {},
+    secret: secretNames = [],
+    watch = [],
+    instruction,
+    window,
+    target,
+  } = options;
   await checkNames(parameters, secretNames);
   const keepKey = await keyNamed(options.keepKey, '--keep-key');
   const discardKey = await keyNamed(options.discardKey, '--discard-key');
-  if (keepKey === discardKey) throw new UsageError(`${keepKey} cannot both keep and discard. Choose two keys.`);
+  if (keepKey === discardKey)
+    throw new UsageError(`${keepKey} cannot both keep and discard. Choose two keys.`);
 
   const secrets = {};
   const interrupt = new AbortController();
   function onEvent(): void {
     process.once('SIGINT', () => interrupt.abort());
-    announce(`Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`);
+    announce(
+      `Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`,
+    );
   }
-  const request = { name, target, instruction, parameters, secretNames, secrets, watch, window, keepKey, discardKey };
+  const request = {
+    name,
+    target,
+    instruction,
+    parameters,
+    secretNames,
+    secrets,
+    watch,
+    window,
+    keepKey,
+    discardKey,
+  };
   const recorded = await supplying(secrets, () =>
     callStack('recordTrace', request, { signal: interrupt.signal, onEvent }),
   ).catch((error: unknown) => {
     if (!(error instanceof ConnectionLost)) throw error;
-    throw new Error(`The worker has gone. What was recorded is kept, and "reprise compile ${name}" will find it.`);
+    throw new Error(
+      `The worker has gone. What was recorded is kept, and "reprise compile ${name}" will find it.`,
+    );
   });
 
   const json = { name, ...recorded };
@@ -71,17 +97,27 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
   if (recorded.ending === 'discarded') return { json, text: 'Discarded.', exitCode: exitCodes.canceled };
   return {
     json,
-    text: recorded.trace ? `Interrupted. What was recorded is kept. ${next}` : 'Interrupted before any input.',
+    text: recorded.trace
+      ? `Interrupted. What was recorded is kept. ${next}`
+      : 'Interrupted before any input.',
     exitCode: interrupt.signal.aborted ? exitCodes.canceled : exitCodes.failed_execution,
   };
 }
 
-async function compile(name: string, options: { answer?: Record<string, string>; trace?: string }): Promise<Report> {
+async function compile(
+  name: string,
+  options: { answer?: Record<string, string>; trace?: string },
+): Promise<Report> {
   const answers = { ...options.answer };
   for (;;) {
-    const compiled = await throughRestarts(() => callStack('compile', { name, answers, trace: options.trace }));
-    const open = compiled.pack.questions.filter(({ id, choices }) => choices.length > 0 && !Object.hasOwn(answers, id));
-    if (open.length === 0 || !canAsk() || output.json) return (await import('../compiled.ts')).showCompiled(compiled);
+    const compiled = await throughRestarts(() =>
+      callStack('compile', { name, answers, trace: options.trace }),
+    );
+    const open = compiled.pack.questions.filter(
+      ({ id, choices }) => choices.length > 0 && !Object.hasOwn(answers, id),
+    );
+    if (open.length === 0 || !canAsk() || output.json)
+      return (await import('../compiled.ts')).showCompiled(compiled);
     for (const { id, text, choices } of open) answers[id] = await askChoice(text, choices);
   }
 }

@@ -7,11 +7,13 @@ import { receiptService } from './receipts.ts';
 import { runService } from './run.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
+import { teachService } from './teach.ts';
 
 export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOperations> => ({
   ...statusService(stack),
   ...lookService(stack, caller),
+  ...teachService(stack, caller),
 ...runService(stack, caller),
-...steeringService(stack, caller),
-...receiptService(stack),
+  ...steeringService(stack, caller),
+  ...receiptService(stack),
 });

@@ -26,7 +26,13 @@ export function secretsFor(pack: Pack, given: Values, caller: Caller): Gathered 
 }
 
 /** Gives a restarted worker what it lacks for a run or batch, and names the secrets that the caller lacks too. */
-export async function provideAgain(work: Work, caller: Caller, holder: string, revision: Hash, given: Values): Promise<string[]> {
+export async function provideAgain(
+  work: Work,
+  caller: Caller,
+  holder: string,
+  revision: Hash,
+  given: Values,
+): Promise<string[]> {
   if (work.provisions.has(holder)) return [];
   const { secrets, secretsNeeded } = secretsFor(await work.records.pack(revision), given, caller);
   if (secretsNeeded.length === 0) work.provisions.set(holder, { secrets, environment: caller.environment });

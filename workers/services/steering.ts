@@ -19,7 +19,10 @@ async function endPause({ call }: AgentConnection): Promise<boolean> {
   return pause !== undefined && (await call('resume', { pause: pause.id })).resumed;
 }
 
-export function steeringService(stack: Stack, caller: Caller): Pick<Handlers<typeof runOperations>, 'stop' | 'resume'> {
+export function steeringService(
+  stack: Stack,
+  caller: Caller,
+): Pick<Handlers<typeof runOperations>, 'stop' | 'resume'> {
   const { desktops, temporal, work } = stack;
 
   async function select(id: string | undefined): Promise<RunLog[]> {
@@ -64,7 +67,8 @@ export function steeringService(stack: Stack, caller: Caller): Pick<Handlers<typ
         if ((await onDesktop(desktop, endPause)) || standing.wait?.kind === 'secret') resumed.add(holder);
       }
       const targeted = id === undefined && target !== undefined;
-      if (targeted && (await tryFor(desktops.agent(target, caller).then(endPause)))) resumed.add(`the desktop ${target}`);
+      if (targeted && (await tryFor(desktops.agent(target, caller).then(endPause))))
+        resumed.add(`the desktop ${target}`);
       return { resumed: [...resumed] };
     },
   };

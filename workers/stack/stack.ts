@@ -48,7 +48,8 @@ export async function openStack(
     controlQueue,
     desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
     work: createWork(settings.home, store),
- webUrlOf: (workflowId) => webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
+    webUrlOf: (workflowId) =>
+      webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
   };
   return stack;
 }
