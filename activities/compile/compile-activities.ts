@@ -8,7 +8,6 @@ import { currentWorkflow, discreetly, unauthorized } from '../run/activity.ts';
 import { updateNamed } from '../store/named.ts';
 import type { Store } from '../store/store.ts';
 
-
 type Compiler = (store: Store, trace: Hash, answers: CompileJob['answers']) => Promise<Pack>;
 
 export const compileJobName = (workflowId: string): string => `compiles/${workflowId}`;
@@ -32,7 +31,10 @@ export const createCompileActivities = (store: Store, compileTrace: Compiler) =>
         return (job.draft ?? job.failure) ? job : carryOut(store, compileTrace, job);
       });
       if (draft) return { trace, draft };
-      throw ApplicationFailure.nonRetryable(`Trace ${trace} did not compile. The command says why.`, 'Uncompiled');
+      throw ApplicationFailure.nonRetryable(
+        `Trace ${trace} did not compile. The command says why.`,
+        'Uncompiled',
+      );
     }),
 });
 export type CompileActivities = ReturnType<typeof createCompileActivities>;

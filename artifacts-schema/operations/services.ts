@@ -9,6 +9,6 @@ export const serviceOperations = {
   ...stackOperations,
   ...lookOperations,
   ...runOperations,
-...teachOperations,
+  ...teachOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

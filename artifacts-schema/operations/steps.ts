@@ -63,6 +63,8 @@ export const stepOperations = {
       launch: z.record(z.string(), LaunchCommand),
       /** Whether to cancel, with Escape, the menus and dialogs that an earlier row of the same batch left open. */
       abandon: z.boolean(),
+      /** What to launch with. By default, the agent's own. */
+      environment: z.record(z.string(), z.string()).optional(),
     }),
     reply: z.discriminatedUnion('status', [done, halted, interrupted]),
   },

@@ -10,7 +10,11 @@ import { addTeachCommands } from './teach.ts';
 
 /** In the order of `--help`. */
 export const commandGroups: ((program: Command) => void)[] = [
-  addTeachCommands,addPackCommands,addRunCommands,addReceiptCommands, addPackFolderCommands,
+  addTeachCommands,
+  addPackCommands,
+  addRunCommands,
+  addReceiptCommands,
+  addPackFolderCommands,
   addLookCommands,
   addSandboxCommands,
   addStackCommands,

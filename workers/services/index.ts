@@ -13,7 +13,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...statusService(stack),
   ...lookService(stack, caller),
   ...teachService(stack, caller),
-...runService(stack, caller),
+  ...runService(stack, caller),
   ...steeringService(stack, caller),
   ...receiptService(stack),
 });
