@@ -1,4 +1,5 @@
 import { Console } from 'node:console';
+import { isMainThread } from 'node:worker_threads';
 import type { Streams } from '../wire/calls.ts';
 import { guard } from './guardian.ts';
 import { serveDesktop } from './serve-desktop.ts';
@@ -22,5 +23,9 @@ async function run([mode, ticket = '']: string[]): Promise<void> {
 
 // Standard output carries frames, and a library's chatter would break them.
 globalThis.console = new Console(process.stderr);
-await run(process.argv.slice(2));
-process.exit(0);
+if (isMainThread) {
+  await run(process.argv.slice(2));
+  process.exit(0);
+}
+// The Windows backend's threads start from this same file, which is all there is of a bundle.
+await import('../windows/threads.ts');

@@ -4,7 +4,12 @@ import type { Desktop } from '../desktop.ts';
 type Backend = (env: NodeJS.ProcessEnv) => Promise<Desktop>;
 
 // Each is imported only where it runs, since the others' native libraries are absent there.
-const backends: Partial<Record<NodeJS.Platform, Backend>> = {};
+const backends: Partial<Record<NodeJS.Platform, Backend>> = {
+  win32: async (env) =>
+    (await import('../windows/desktop.ts')).openWindowsDesktop({
+      background: Boolean(env.REPRISE_BACKGROUND),
+    }),
+};
 
 export function openDesktop(env: NodeJS.ProcessEnv): Promise<Desktop> {
   const backend = backends[process.platform];

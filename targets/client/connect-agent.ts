@@ -5,6 +5,7 @@ import { defaultLeaseMs } from '../../artifacts-schema/operations/presence.ts';
 import { connect, ConnectionLost } from '../wire/calls.ts';
 import { type Launched, launchLocal } from './launch.ts';
 import type { Target } from './target.ts';
+import { launchOnWindows } from './windows-host.ts';
 
 export type AgentConnection = {
   /** Rejects with `ConnectionLost` when the agent has gone. */
@@ -34,6 +35,7 @@ export async function greet({ streams, peer, end, failure }: Launched): Promise<
 export async function connectAgent(target: Target, env: NodeJS.ProcessEnv): Promise<AgentConnection> {
   if (target.kind === 'ssh')
     return greet(await (await import('./ssh/launch-ssh.ts')).launchOverSsh(target, env));
+  if (target.kind === 'windows') return greet(await launchOnWindows(target, env));
   return greet(launchLocal(env));
 }
 

@@ -8,7 +8,8 @@ export type SshTarget = {
   display?: string;
   node?: string;
 };
-export type Target = { kind: 'local' } | { kind: 'sandbox' } | SshTarget;
+export type WindowsTarget = { kind: 'windows'; background: boolean };
+export type Target = { kind: 'local' } | { kind: 'sandbox' } | WindowsTarget | SshTarget;
 
 // Neither may start with a hyphen or hold what a shell reads: both reach `ssh -G` and a ProxyCommand.
 const hostPattern = /^(?:\w[\w.-]*|[\da-f:.]+)$/i;
@@ -36,12 +37,14 @@ function parseSsh(text: string): SshTarget | undefined {
 
 export function parseTarget(text: string): Target {
   if (text === 'local' || text === 'sandbox') return { kind: text };
+  if (text === 'windows' || text === 'windows:background')
+    return { kind: 'windows', background: text !== 'windows' };
   if (URL.parse(text)?.password) {
     throw new UsageError('A target cannot hold a password. Log in with a key, from a file or the SSH agent.');
   }
   const target = parseSsh(text);
   if (target) return target;
   throw new UsageError(
-    `"${text}" is not a target. Use local, sandbox or ssh://[user@]host[:port][?display=:N].`,
+    `"${text}" is not a target. Use local, sandbox, windows[:background] or ssh://[user@]host[:port][?display=:N].`,
   );
 }

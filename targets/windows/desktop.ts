@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Desktop, Undo } from '../desktop.ts';
 import { bind } from '../native/ffi.ts';
@@ -14,6 +13,7 @@ import { launchCommandOf } from './processes.ts';
 import { startPump } from './pump.ts';
 import { captureScreen, listMonitors } from './screen.ts';
 import { claimDesktop, desktopId, idleMs, keepAwake, readClipboard } from './session.ts';
+import { createSignature } from './signature.ts';
 import { user32 } from './win32.ts';
 import { handleOf, listWindows } from './window-list.ts';
 
@@ -26,10 +26,10 @@ export async function openWindowsDesktop({ background = false } = {}): Promise<D
   const id = desktopId();
   // Otherwise each timer of this process waits for the next tick, of 15.6 ms.
   timeBeginPeriod(1);
-  const tag = randomInt(1, 2 ** 31);
+  const signature = createSignature();
   const reader = startAccessibility();
-  const pump = await startPump(tag);
-  const input = createInput(tag, pump.reportInput);
+  const pump = await startPump(signature);
+  const input = createInput(signature, pump.reportInput);
   let releaseClaim: Undo | undefined;
 
   const desktop: Desktop = {

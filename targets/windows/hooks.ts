@@ -1,10 +1,11 @@
-import { distance } from '../../artifacts-schema/geometry.ts';
+import type { Point } from '../../artifacts-schema/geometry.ts';
 import type { Button, InputEvent } from '../../artifacts-schema/input.ts';
 import type { Undo } from '../desktop.ts';
 import { callback, struct } from '../native/ffi.ts';
 import { has, pointerPosition } from './hwnd.ts';
 import { wheelNotch } from './input.ts';
 import { currentTable, heldModifiers, keyEvent } from './key-events.ts';
+import { createEchoTest, type Signature } from './signature.ts';
 import { failure, kernel32, user32 } from './win32.ts';
 
 const KeyHookData = struct({ code: 'uint', scan: 'uint', flags: 'uint', time: 'uint', tag: 'intptr' });
@@ -13,6 +14,7 @@ const MouseHookData = struct({ x: 'int', y: 'int', data: 'int', flags: 'uint', t
 const hookKinds = { keyboard: 13, mouse: 14 };
 const keyFlags = { injected: 0x10, up: 0x80 };
 const mouseInjected = 0x1;
+
 /** The message of a release follows that of its press. */
 export const mouseMessages = {
   move: 0x200,
@@ -47,21 +49,23 @@ function mouseEvent(
 }
 
 /**
- * Gives a function that installs the low-level hooks. They report every event but those injected with `tag`: a person
+ * Gives a function that installs the low-level hooks. They report every event but those injected with our tag: a person
  * at an on-screen keyboard or a remote-control program injects too. All input waits while `report` runs.
  */
-export function createHooks(tag: number, report: (event: InputEvent) => void): () => Undo {
+export function createHooks(signature: Signature, report: (event: InputEvent) => void): () => Undo {
+  let isEcho: (at: Point) => boolean;
+  const isOurs = ({ flags, tag }: { flags: number; tag: number }, injected: number) =>
+    has(flags, injected) && tag === signature.tag;
+
   function onKey(_message: number, address: number): InputEvent | undefined {
     const data = KeyHookData.read(address);
-    if (has(data.flags, keyFlags.injected) && data.tag === tag) return undefined;
+    if (isOurs(data, keyFlags.injected)) return undefined;
     return keyEvent(data.code, data.scan, !has(data.flags, keyFlags.up));
   }
 
   function onMouse(message: number, address: number): InputEvent | undefined {
     const data = MouseHookData.read(address);
-    // The system itself injects a move to nowhere when the window under the pointer changes.
-    const goesNowhere = () => message === mouseMessages.move && distance(data, pointerPosition()) < 2;
-    if (has(data.flags, mouseInjected) && (data.tag === tag || goesNowhere())) return undefined;
+    if (isOurs(data, mouseInjected) || (message === mouseMessages.move && isEcho(data))) return undefined;
     return mouseEvent(message, data);
   }
 
@@ -78,6 +82,7 @@ export function createHooks(tag: number, report: (event: InputEvent) => void): (
 
   return () => {
     currentTable();
+    isEcho = createEchoTest(signature, pointerPosition());
     const program = kernel32.GetModuleHandleW(null);
     const hooks = procedures.map(([kind, procedure]) =>
       user32.SetWindowsHookExW(kind, procedure, program, 0),

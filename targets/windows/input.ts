@@ -1,9 +1,10 @@
-import { distance, type Point } from '../../artifacts-schema/geometry.ts';
+import type { Point } from '../../artifacts-schema/geometry.ts';
 import type { Button, Key } from '../../artifacts-schema/input.ts';
 import type { Input } from '../desktop.ts';
 import { struct } from '../native/ffi.ts';
-import { extendedStyleOf, extendedStyles, has, pointerPosition, until } from './hwnd.ts';
+import { extendedStyleOf, extendedStyles, has, until } from './hwnd.ts';
 import { codesOf, isExtended, keysInText, layoutOf, scanCodeOf, unitsOf } from './keys.ts';
+import { noteMove, type Signature } from './signature.ts';
 import { failure, user32 } from './win32.ts';
 import { handleOf } from './window-list.ts';
 
@@ -55,6 +56,11 @@ function normalized({ x, y }: Point): Point {
   return { x: along(x, 76), y: along(y, 77) };
 }
 
+const placed = (at: Point, flags: number) => ({
+  ...normalized(at),
+  flags: flags | mouseFlags.move | mouseFlags.wholeDesktop | mouseFlags.absolute,
+});
+
 /** Going on top of everything and back raises a window where a plain request is ignored. */
 function raise(window: number): void {
   const keepPlaceWithoutWaiting = 0x4013;
@@ -62,8 +68,10 @@ function raise(window: number): void {
   for (const layer of [-1, -2]) user32.SetWindowPos(window, layer, 0, 0, 0, 0, keepPlaceWithoutWaiting);
 }
 
-/** Every event carries `tag`, by which the hooks know it for ours. `afterEach` lets them report what came before it. */
-export function createInput(tag: number, afterEach: () => Promise<void>): Input {
+/** `afterEach` lets the hooks report what a person did before each of our events. */
+export function createInput(signature: Signature, afterEach: () => Promise<void>): Input {
+  const { tag } = signature;
+  let aimed: Point | undefined;
   const mouse = (values: Parameters<typeof MouseInput.create>[0]) => MouseInput.create({ ...values, tag });
   const keyboard = (code: number, scan: number, flags: number) =>
     KeyInput.create({ type: 1, code, scan, flags, tag }, inputBytes);
@@ -98,15 +106,17 @@ export function createInput(tag: number, afterEach: () => Promise<void>): Input 
 
   return {
     async move(to) {
-      const { move, wholeDesktop, absolute } = mouseFlags;
-      await send([mouse({ ...normalized(to), flags: move | wholeDesktop | absolute })]);
-      // Monitors of different scales can round it to the next pixel.
-      const miss = distance(pointerPosition(), to);
-      if (miss > 0 && miss < 2) user32.SetCursorPos(to.x, to.y);
+      aimed = to;
+      noteMove(signature, to);
+      // Only this is exact on every monitor, and only the event that follows counts as input.
+      user32.SetCursorPos(to.x, to.y);
+      await send([mouse(placed(to, 0))]);
     },
     button(button, down) {
       const { flags, data } = presses[physical(button)];
-      return send([mouse({ flags: down ? flags : flags * 2, data })]);
+      // A press says where it is meant for, so that no nudge of the mouse can send it elsewhere.
+      const event = down && aimed ? placed(aimed, flags) : { flags: down ? flags : flags * 2 };
+      return send([mouse({ ...event, data })]);
     },
     wheel({ x, y }) {
       const turns = (notches: number, flags: number) =>

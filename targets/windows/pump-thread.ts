@@ -3,11 +3,12 @@ import type { InputEvent } from '../../artifacts-schema/input.ts';
 import type { Undo } from '../desktop.ts';
 import { createHooks } from './hooks.ts';
 import { createIndicatorWindow, type IndicatorButton } from './indicator-window.ts';
+import type { Signature } from './signature.ts';
 import type { Link } from './threads.ts';
 import { kernel32, user32 } from './win32.ts';
 
 /** The main thread stores in `released` the number of the press that it has finished with. */
-export type PumpSettings = { tag: number; released: Int32Array };
+export type PumpSettings = { signature: Signature; released: Int32Array };
 export type PumpEvent =
   | { kind: 'started'; thread: number }
   | { kind: 'input'; input: InputEvent; timeMs: number }
@@ -18,7 +19,7 @@ export type PumpMethods = ReturnType<typeof createMethods>;
 /** Windows removes, without a word, a hook that takes longer than its limit: 300 ms by default. */
 const longestHoldMs = 200;
 
-function createMethods(link: Link<PumpEvent>, { tag, released }: PumpSettings) {
+function createMethods(link: Link<PumpEvent>, { signature, released }: PumpSettings) {
   let holding = false;
   let press = 0;
   let unhook: Undo | undefined;
@@ -29,7 +30,7 @@ function createMethods(link: Link<PumpEvent>, { tag, released }: PumpSettings) {
       if (Atomics.wait(released, 0, last, deadline - performance.now()) === 'timed-out') return;
   }
 
-  const hook = createHooks(tag, (input) => {
+  const hook = createHooks(signature, (input) => {
     const held = holding && input.kind === 'button' && input.down;
     if (held) link.emit({ kind: 'held', at: input.at, press: ++press });
     link.emit({ kind: 'input', input, timeMs: Date.now() });
@@ -37,7 +38,7 @@ function createMethods(link: Link<PumpEvent>, { tag, released }: PumpSettings) {
   });
 
   return {
-    ...createIndicatorWindow(tag, (button) => link.emit({ kind: 'indicator', button })),
+    ...createIndicatorWindow(signature.tag, (button) => link.emit({ kind: 'indicator', button })),
     /** Hooks again each time, which also brings back a hook that Windows has removed. */
     watch(wanted: { listening: boolean; holding: boolean }): void {
       const unhookFormer = unhook;

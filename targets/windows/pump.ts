@@ -3,13 +3,14 @@ import type { Point, Rect } from '../../artifacts-schema/geometry.ts';
 import type { InputEvent } from '../../artifacts-schema/input.ts';
 import type { Desktop, Undo } from '../desktop.ts';
 import type { PumpEvent, PumpMethods, PumpSettings } from './pump-thread.ts';
+import type { Signature } from './signature.ts';
 import { startThread } from './threads.ts';
 import { user32 } from './win32.ts';
 
 const messages = { quit: 0x12, wake: 0x8000 };
 
 /** The main thread's side of the thread that holds the hooks and the indicator. */
-export async function startPump(tag: number) {
+export async function startPump(signature: Signature) {
   const listeners = new Set<(event: InputEvent, timeMs: number) => void>();
   const inspectors = new Set<(at: Point) => Promise<void>>();
   const released = new Int32Array(new SharedArrayBuffer(4));
@@ -24,7 +25,7 @@ export async function startPump(tag: number) {
 
   const thread = startThread<PumpMethods, PumpEvent>(
     'pump',
-    { tag, released } satisfies PumpSettings,
+    { signature, released } satisfies PumpSettings,
     (event) => {
       if (event.kind === 'started') started.resolve(event.thread);
       else if (event.kind === 'input') for (const listener of listeners) listener(event.input, event.timeMs);
@@ -75,7 +76,7 @@ export async function startPump(tag: number) {
     /** The part of the screen that a capture must black out. */
     hiddenArea: () => indicator?.hidden,
     /** Lets timers and the caller's messages in, and then reports all that a person has done so far. */
-    async reportInput(): Promise<void> {
+    reportInput: async (): Promise<void> => {
       await nextTurn();
       thread.deliverEvents();
     },

@@ -32,7 +32,10 @@ export function claimDesktop(): Undo | undefined {
     mutex = 0;
   }
   // An elevated agent's mutex is one that we may not open.
-  if (error === errors.exists || error === errors.denied) return void release();
+  if (error === errors.exists || error === errors.denied) {
+    release();
+    return undefined;
+  }
   if (!mutex) throw failure('lock the desktop');
   return release;
 }

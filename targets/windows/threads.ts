@@ -75,7 +75,7 @@ export function startThread<Served extends Methods, Event = never>(
   return {
     /** Rejects when the thread ends, for whatever reason. */
     ended,
-    call<Name extends keyof Served>(method: Name, ...values: Parameters<Served[Name]>) {
+    call: <Name extends keyof Served>(method: Name, ...values: Parameters<Served[Name]>) => {
       const answer = Promise.withResolvers<unknown>();
       pending.set(++lastId, answer);
       port.postMessage({ id: lastId, method, values });
@@ -88,4 +88,5 @@ export function startThread<Served extends Methods, Event = never>(
 }
 
 const start = isMainThread ? undefined : (workerData as Start | undefined);
-if (start?.windowsJob) void jobs[start.windowsJob]().then(({ run }) => run(linkTo(start.port), start.settings));
+if (start?.windowsJob)
+  void jobs[start.windowsJob]().then(({ run }) => run(linkTo(start.port), start.settings));

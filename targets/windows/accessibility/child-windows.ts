@@ -21,6 +21,7 @@ const labelReach = 200;
 
 /** Windows ties a field to the label that comes just before it in the tab order. */
 function labelOf(field: number): string | undefined {
+  if (baseClassOf(parentOf(field)).startsWith('combobox')) return labelOf(parentOf(field));
   const before = previousSiblingOf(field);
   const tied =
     baseClassOf(before) === 'static' &&

@@ -94,13 +94,17 @@ function itemsInView(list: number): Control[] {
 
 const list = (window: number): Reading => ({ role: 'list', parts: () => itemsInView(window) });
 
+const comboBox = (window: number): Reading => ({ role: 'combo box', value: textOf(window) });
+
 const readers: Record<string, (window: number) => Reading> = {
   edit,
   button,
   static: label,
   listbox: list,
   combolbox: list,
-  combobox: (window) => ({ role: 'combo box', value: textOf(window) }),
+  combobox: comboBox,
+  comboboxex32: comboBox,
+  msctls_statusbar32: (window) => ({ role: 'status bar', name: textOf(window) }),
 };
 
 /** The class that a window's own was made from: Delphi's `TEdit` and Visual Basic's text box are both `edit`. */

@@ -13,7 +13,7 @@ import type { Stage } from './stage.ts';
 
 const messages = { activate: 0x6, hitTest: 0x84, keyDown: 0x100, keyUp: 0x101, character: 0x102 };
 /** As mouse messages describe what is held. */
-const heldFlags: Record<Button | Key, number> = {
+const heldFlags: Record<string, number> = {
   left: 0x1,
   right: 0x2,
   Shift: 0x4,
@@ -33,7 +33,7 @@ function controlAt(window: number, point: Point): number {
 
 /** Sends input as messages to the stage's windows, and waits for each to be handled. */
 export function createPostedInput(stage: Stage): Input {
-  const held = new Set<Button | Key>();
+  const held = new Set<string>();
   let pointer: Point = { x: 0, y: 0 };
   let lastPress: { control: number; button: Button; at: Point; timeMs: number } | undefined;
 
@@ -97,7 +97,10 @@ export function createPostedInput(stage: Stage): Input {
   }
 
   async function key(name: Key, down: boolean): Promise<void> {
-    if (name === 'Shift' || name === 'Control') return void (down ? held.add(name) : held.delete(name));
+    if (name === 'Shift' || name === 'Control') {
+      held[down ? 'add' : 'delete'](name);
+      return;
+    }
     // The press may have closed its window, or have been refused.
     if (!down && !(held.delete(name) && stage.focused())) return;
     const control = focusedControl();
