@@ -15,6 +15,6 @@ export const nodeArguments = (program: string): string[] => [
   builtFile(program),
 ];
 
-/** The caller's PATH, and then the tools that set-up installed. */
+/** Set-up installs a Temporal CLI only when PATH has none that will do, so that one comes first. */
 export const pathWithTools = (): string =>
-  [process.env.PATH, join(installation, '.tools/temporal/bin')].join(delimiter);
+  [join(installation, '.tools/temporal/bin'), process.env.PATH].join(delimiter);

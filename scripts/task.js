@@ -1,0 +1,75 @@
+// Every npm script starts here. This file and `setup/` are plain JavaScript, because they must run on Node 20
+// before any package is installed.
+import { spawnSync } from 'node:child_process';
+import { ensureNode } from './setup/node.js';
+import { ensureNpmPackages } from './setup/npm-packages.js';
+import { root, say, SetupError } from './setup/shell.js';
+import { desktopPackages, ensureSystemPackages, testPackages } from './setup/system-packages.js';
+import { ensureTemporal } from './setup/temporal.js';
+import { ensureSeaweed } from './setup/test-tools.js';
+
+const build = ['--no-deprecation', 'scripts/build/main.ts'];
+const quietly = '--disable-warning=ExperimentalWarning';
+const sourceFolders = ['artifacts-schema', 'targets', 'activities', 'workflows', 'workers', 'cli'];
+
+/** @param {boolean} desktopRequired */
+async function forProduct(desktopRequired) {
+  await ensureTemporal();
+  ensureSystemPackages(desktopPackages, desktopRequired);
+}
+
+async function forTests() {
+  await ensureTemporal();
+  ensureSystemPackages([...desktopPackages, ...testPackages], true);
+  ensureSeaweed();
+}
+
+/**
+ * What each task needs beyond Node and the npm packages, and Node's arguments for each of its steps.
+ * @type {Record<string, { prepare?: () => Promise<void>, steps: string[][] }>}
+ */
+const tasks = {
+  setup: { prepare: () => forProduct(false), steps: [build] },
+  build: { steps: [build] },
+  demo: { prepare: () => forProduct(true), steps: [build, [quietly, 'scripts/demo.ts']] },
+  bench: { prepare: forTests, steps: [build, [quietly, 'scripts/bench/main.ts']] },
+  test: {
+    prepare: forTests,
+    steps: [[quietly, '--experimental-vm-modules', 'node_modules/jest/bin/jest.js']],
+  },
+  lint: {
+    steps: [
+      ['node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings'],
+      ['node_modules/prettier/bin/prettier.cjs', '--check', '.'],
+    ],
+  },
+  types: { steps: [['node_modules/typescript/bin/tsc']] },
+  imports: { steps: [['node_modules/dependency-cruiser/bin/dependency-cruiser.mjs', ...sourceFolders]] },
+};
+
+/**
+ * @param {string} name
+ * @param {string[]} extra for the last step
+ */
+async function perform(name, extra) {
+  const task = tasks[name];
+  if (!task) throw new SetupError(`There is no task "${name}".`);
+  const node = ensureNode();
+  ensureNpmPackages(node);
+  await task.prepare?.();
+  for (const step of task.steps) {
+    const args = step === task.steps.at(-1) ? [...step, ...extra] : step;
+    const { status } = spawnSync(node, args, { cwd: root, stdio: 'inherit' });
+    if (status !== 0) return status ?? 1;
+  }
+  if (name === 'setup') say('ready. Try "bin/reprise doctor".');
+  return 0;
+}
+
+try {
+  process.exitCode = await perform(process.argv[2] ?? '', process.argv.slice(3));
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  say(error.message);
+  process.exitCode = 1;
+}
