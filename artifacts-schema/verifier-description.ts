@@ -17,9 +17,14 @@ const describeList = (entries: Content | (string | Field[])[]) =>
 const clause = <T>(words: string, part: T | undefined, describe: (part: T) => string) =>
   part === undefined ? [] : [`${words} ${describe(part)}`];
 
-function describeFile({ name, change, holds, gains, loses, optional }: ExpectedFile): string {
+function describeFile({ name, change, holds, gains, loses, otherRows, optional }: ExpectedFile): string {
   const edit = [...clause('gains', gains, describeList), ...clause('loses', loses, describeList)];
-  const content = [...clause('holds', holds, describeList), edit.join(' and ')].filter(Boolean).join(', or ');
+  const content = [
+    ...clause(otherRows ? 'holds among its rows' : 'holds', holds, describeList),
+    edit.join(' and '),
+  ]
+    .filter(Boolean)
+    .join(', or ');
   const subject = name === undefined ? 'it' : quote(name);
   return `${subject} ${optional ? 'may be' : 'is'} ${change}${content && ` and ${content}`}`;
 }

@@ -13,20 +13,23 @@ export type Entry = z.infer<typeof Entry>;
 
 const Change = z.enum(['new', 'changed', 'deleted']);
 
+export const Edit = z.strictObject({
+  gained: z.array(Entry),
+  lost: z.array(Entry),
+  kept: z.int(),
+  /** Present unless most of it was there before. */
+  whole: z.array(Entry).optional(),
+});
+export type Edit = z.infer<typeof Edit>;
+
 export const FileChange = z.strictObject({
   /** From the watched folder, with `/` between parts. Empty when the watched path is the file. */
   name: z.string(),
   change: Change,
-  /** Absent for a file that cannot be read as text or rows. */
-  content: z
-    .strictObject({
-      gained: z.array(Entry),
-      lost: z.array(Entry),
-      kept: z.int(),
-      /** Present unless most of it was there before. */
-      whole: z.array(Entry).optional(),
-    })
-    .optional(),
+  /** Each is present if the file can be read that way. */
+  lines: Edit.optional(),
+  rows: Edit.optional(),
+  delimiter: z.string().optional(),
 });
 export type FileChange = z.infer<typeof FileChange>;
 
