@@ -3,6 +3,7 @@ import type { Operations } from './operation.ts';
 import { presenceOperations } from './presence.ts';
 import { recordOperations } from './record.ts';
 import { stepOperations } from './steps.ts';
+import { verifyOperations } from './verify.ts';
 
 /** All that a target agent answers. */
 export const agentOperations = {
@@ -10,5 +11,6 @@ export const agentOperations = {
   ...presenceOperations,
   ...stepOperations,
   ...recordOperations,
+  ...verifyOperations,
 } satisfies Operations;
 export type AgentOperations = typeof agentOperations;

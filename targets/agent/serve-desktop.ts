@@ -2,6 +2,7 @@ import { agentOperations } from '../../artifacts-schema/operations/agent.ts';
 import { desktopOperations } from '../../artifacts-schema/operations/desktop.ts';
 import type { Undo } from '../desktop.ts';
 import { createPresence } from '../presence/handlers.ts';
+import { verifyHandlers } from '../verify/handlers.ts';
 import { serve, type Streams } from '../wire/calls.ts';
 import { createDesktopHandlers } from './desktop-handlers.ts';
 import { postGuardian } from './guardian.ts';
@@ -14,6 +15,7 @@ async function servePlace(place: Place, streams: Streams, program: string): Prom
   const handlers = {
     ...createDesktopHandlers(place, program),
     ...presence.handlers,
+    ...verifyHandlers,
     // createStepHandlers({ desktop: presence.view, drive: presence.drive, folder })
     // createRecordHandlers({ desktop })
   };
