@@ -10,7 +10,7 @@ import {
 } from '../../artifacts-schema/geometry.ts';
 import { anchorChoices, boxAround, dotAt, isField } from './anchors.ts';
 import { differingAreas, isCaretShaped } from './changes.ts';
-import { placesLike } from './find-picture.ts';
+import { placesLike, widestMargin } from './find-picture.ts';
 import { Line } from './lines.ts';
 import { drawingOf, indexIn, type Drawing } from './marks.ts';
 import { phrasesOf } from './phrases.ts';
@@ -68,7 +68,7 @@ function carets(frame: Pixels, earlier: Pixels[], drawing: Drawing): Rect[] {
 
 /** The blank beside a phrase is part of it: it tells "Save" from "Save As". */
 function withMargin(phrase: Rect): Rect {
-  const space = Math.min(phrase.height, 32);
+  const space = Math.min(phrase.height, widestMargin - 1);
   return grow({ ...phrase, x: phrase.x - space, width: phrase.width + 2 * space }, 1);
 }
 

@@ -10,6 +10,7 @@ export type Place = { area: Rect; likeness: Likeness };
 
 const { abs } = Math;
 const mostProbes = 96;
+export const widestMargin = 32;
 /** Callers only tell none, one and several apart, and a plain pattern can match everywhere. */
 const mostPlaces = 200;
 
@@ -24,7 +25,7 @@ export async function findPicture(frame: Pixels, picture: Pixels): Promise<Rect[
 export function placesLike(frame: Pixels, picture: Pixels): Place[] {
   const drawing = drawingOfPicture(picture);
   const places: Place[] = [];
-  for (const corner of candidates(frame, picture, probesOf(drawing, frame.width))) {
+  for (const corner of candidates(frame, picture, probesOf(drawing, frame.width), leftMargin(drawing))) {
     const likeness = likenessAt(frame, { pixels: picture, drawing }, corner);
     if (likeness !== 'different')
       places.push({ area: { ...corner, width: picture.width, height: picture.height }, likeness });
@@ -53,14 +54,20 @@ function probesOf({ marks, lines, levels, width }: Drawing, frameWidth: number):
   return probes.filter((_, index) => index % stride === 0);
 }
 
-function* candidates(frame: Pixels, picture: Pixels, probes: Probe[]): Generator<Point> {
+/** The blank before a label may lie beyond the window's edge. On the right, the edge may have cut a word off. */
+function leftMargin({ marks }: Drawing): number {
+  const blank = marks.reduce((least, mark) => Math.min(least, mark.area.x), Infinity);
+  return blank <= widestMargin ? blank : 0;
+}
+
+function* candidates(frame: Pixels, picture: Pixels, probes: Probe[], overhang: number): Generator<Point> {
   const [first, last] = [probes[0], probes.at(-1)];
   if (!first || !last) return;
   const colours = packed(frame);
   for (let y = 0; y + picture.height <= frame.height; y++) {
     const start = y * frame.width;
     const end = start + frame.width - picture.width;
-    for (let at = start; (at = nextEdge(colours, at, end, first, last)) <= end; at++) {
+    for (let at = start - overhang; (at = nextEdge(colours, at, end, first, last)) <= end; at++) {
       if (passes(colours, at, probes)) yield { x: at - start, y };
     }
   }

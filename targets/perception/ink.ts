@@ -1,4 +1,5 @@
 import type { Rect } from '../../artifacts-schema/geometry.ts';
+import { isCaretShaped } from './changes.ts';
 import { unknown } from './grey.ts';
 import { indexIn, type Drawing } from './marks.ts';
 import type { Phrase } from './phrases.ts';
@@ -63,20 +64,41 @@ export function trimmed(ink: Ink, from = 0, to = ink.area.width): Ink {
   return { area: { x: ink.area.x + left, y: ink.area.y + top, width, height }, amounts };
 }
 
-/** Drops a caret: an even bar that reaches higher and lower than the text beside it. */
+/** Drops a caret from the end: a bar that reaches higher and lower than most of the text. */
 export function withoutCaret(ink: Ink): Ink {
   const { width, height } = ink.area;
-  const isBar = (x: number) => columnOf(ink, x).every((amount) => amount >= visible * 2);
-  const bars = Array.from({ length: width }, (_, x) => x).filter(isBar);
-  const [first, last] = [bars[0], bars.at(-1)];
-  if (first === undefined || last === undefined || height < 11 || last - first >= max(2, height / 8))
-    return ink;
-  const rest = trimmed({
-    ...ink,
-    amounts: ink.amounts.map((amount, i) => (bars.includes(i % width) ? 0 : amount)),
-  });
-  const standsOut =
-    rest.area.y > ink.area.y &&
-    (rest.area.y + rest.area.height < ink.area.y + height || height >= rest.area.height + 2);
-  return standsOut && height >= 13 ? rest : ink;
+  const isBar = (x: number) => columnOf(ink, x).every((amount) => amount >= visible);
+  let end = width;
+  while (end > 0 && isBar(end - 1)) end--;
+  if (end === width || !isCaretShaped({ ...ink.area, width: width - end })) return ink;
+  const columns = inkedColumns(ink).slice(0, end - width);
+  const rise = median(columns.map((column) => column.findIndex(isVisible))) ?? height;
+  const drop = median(columns.map((column) => height - 1 - column.findLastIndex(isVisible))) ?? height;
+  return drop >= 2 && (rise >= 1 || drop >= height * 0.4) ? trimmed(ink, 0, end) : ink;
 }
+
+/** Drops an icon or check box from the start: a square that stands apart, and overhangs the text both ways. */
+export function withoutIcon(ink: Ink): Ink {
+  const { width, height } = ink.area;
+  const isBlank = (x: number) => !columnOf(ink, x).some(isVisible);
+  let end = Math.floor(height * 0.6);
+  while (end <= height * 1.4 && !(isBlank(end) && isBlank(end + 1))) end++;
+  if (height < 12 || end > height * 1.4 || end + 4 >= width) return ink;
+  const [icon, rest] = [trimmed(ink, 0, end), trimmed(ink, end)];
+  const baseline =
+    rest.area.y + (median(inkedColumns(rest).map((column) => column.findLastIndex(isVisible) + 1)) ?? 0);
+  const isOverhanging = icon.area.y < rest.area.y && icon.area.y + icon.area.height > baseline;
+  return isOverhanging && icon.area.height >= 12 && !hasGapInside(icon) ? rest : ink;
+}
+
+/** As there is between the letters of a short word. */
+const hasGapInside = (ink: Ink) => inkedColumns(ink).length < ink.area.width - 2;
+
+const inkedColumns = (ink: Ink) =>
+  Array.from({ length: ink.area.width }, (_, x) => columnOf(ink, x)).filter((column) =>
+    column.some(isVisible),
+  );
+
+const isVisible = (amount: number) => amount >= visible;
+export const median = (values: number[]): number | undefined =>
+  values.toSorted((a, b) => a - b)[values.length >> 1];

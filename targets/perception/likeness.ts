@@ -53,7 +53,7 @@ function everyPixel(
 ): boolean {
   const [wanted, seen] = [packed(pixels), packed(frame)];
   for (let y = 0; y < pixels.height; y++) {
-    for (let x = 0; x < pixels.width; x++) {
+    for (let x = max(0, -corner.x); x < pixels.width; x++) {
       const index = indexIn(drawing, x, y);
       if (drawing.levels[index] === unknown) continue;
       const there = seen[(corner.y + y) * frame.width + corner.x + x] ?? 0;

@@ -36,8 +36,22 @@ export function findLines(grey: Grey): Uint8Array {
   return flags;
 }
 
+/** Index steps to the eight pixels around one. */
+export const neighbours = (width: number): number[] => [
+  -1,
+  1,
+  -width,
+  width,
+  -width - 1,
+  -width + 1,
+  width - 1,
+  width + 1,
+];
+
 const meetsRule = (flags: Uint8Array, end: number, outwards: number) =>
-  [0, 1, 2].some((steps) => (flags[end + steps * outwards] ?? 0) & Line.horizontal);
+  [0, 1, 2].some((steps) =>
+    [0, 1].some((side) => (flags[end + side + steps * outwards] ?? 0) & Line.horizontal),
+  );
 
 function flag(flags: Uint8Array, { first, last }: Run, { along, across }: Axis, kind: number) {
   for (let at = first; at <= last; at += along) {

@@ -1,6 +1,7 @@
 import { grow, offsetBy, type Rect } from '../../artifacts-schema/geometry.ts';
 import { greyOf, greyOfPicture, stepBetween, unknown, type Grey } from './grey.ts';
-import { findLines, Line } from './lines.ts';
+import { flagCorner, isCorner } from './corners.ts';
+import { findLines, neighbours } from './lines.ts';
 import { boundsOf, type Pixels } from './pixels.ts';
 
 /** A glyph, a run of glyphs or an icon: the pixels on both sides of its edges, as indexes into the grey. */
@@ -15,7 +16,6 @@ export type Drawing = Grey & { area: Rect; lines: Uint8Array; marks: Mark[] };
 const { abs, min, max } = Math;
 const faintestEdge = 20;
 const faintestMark = 36;
-const widestCorner = 14;
 
 export function drawingOf(frame: Pixels, area: Rect): Drawing {
   const rimmed = grow(area, 1);
@@ -40,9 +40,9 @@ function split(grey: Grey, area: Rect): Drawing {
   const marks: Mark[] = [];
   for (let at = edges.indexOf(1); at >= 0; at = edges.indexOf(1, at)) {
     const mark = describe(grey, takeConnected(edges, at, grey.width));
-    if (mark.contrast >= faintestMark && !isCorner(mark, lines, grey.width)) {
-      marks.push({ ...mark, area: offsetBy(mark.area, area) });
-    } else for (const pixel of mark.pixels) lines[pixel] = Line.corner;
+    if (mark.contrast < faintestMark || isCorner(mark, lines, grey.width))
+      flagCorner(mark, lines, grey.width);
+    else marks.push({ ...mark, area: offsetBy(mark.area, area) });
   }
   return { ...grey, area, lines, marks };
 }
@@ -60,9 +60,8 @@ function edgesOf({ width, levels }: Grey, lines: Uint8Array): Uint8Array {
   return edges;
 }
 
-const neighbours = (width: number) => [-1, 1, -width, width, -width - 1, -width + 1, width - 1, width + 1];
-
-function takeConnected(edges: Uint8Array, start: number, width: number): number[] {
+/** Clears, and returns, the set pixels connected to `start`. The rim must be clear. */
+export function takeConnected(edges: Uint8Array, start: number, width: number): number[] {
   const steps = neighbours(width);
   const pixels = [start];
   edges[start] = 0;
@@ -93,29 +92,4 @@ function describe({ width, height, levels }: Grey, pixels: number[]): Mark {
   }
   const area = { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
   return { area, pixels, contrast: lightest - darkest, isCut };
-}
-
-/** A rounded corner, or the short side of a box, leads from the end of one line to the end of another. */
-function isCorner({ area, pixels, isCut }: Mark, lines: Uint8Array, width: number): boolean {
-  if (area.width > widestCorner) return false;
-  const steps = neighbours(width);
-  let [kinds, top, bottom] = [0, Infinity, -Infinity];
-  for (const pixel of pixels) {
-    for (const step of steps) {
-      const flags = lines[pixel + step] ?? 0;
-      if (!(flags & Line.end)) continue;
-      kinds |= flags;
-      top = min(top, pixel);
-      bottom = max(bottom, pixel);
-    }
-  }
-  if (kinds === 0) return false;
-  const turns = (kinds & Line.horizontal) !== 0 && (kinds & Line.vertical) !== 0;
-  const isTiny = area.width <= 5 && area.height <= 5;
-  return (
-    isCut ||
-    (turns && area.height <= widestCorner && pixels.length < 60) ||
-    bottom - top >= 14 * width ||
-    (isTiny && (kinds & Line.dashed) !== 0)
-  );
 }

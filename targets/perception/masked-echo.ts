@@ -66,13 +66,17 @@ function judge(ink: Ink, characters: string[]): Echo | undefined {
     if (isVaried && isExact && count >= min(characters.length, 8) && glyph.area.width > 3) return 'masked';
   }
   if (isMaskShaped) return isSolid(glyph) && characters.length === 1 ? 'masked' : 'unsure';
+  // An asterisk that the caret has cut into has no telling shape left, only its size.
+  const isLoneSpeck =
+    characters.length === 1 && height <= 8 && width <= 1.5 * height && width >= height * 0.7;
+  if (isLoneSpeck || height <= 5) return 'unsure';
   const widthEach = width / height / characters.length;
   const mayOverflow = width / height >= 5;
   return widthEach <= 2 && (widthEach >= 0.25 || mayOverflow) ? 'plain' : undefined;
 }
 
 /** The distance at which the ink repeats itself, if it does. */
-function repeatOf(ink: Ink): { pitch: number; error: number } | undefined {
+export function repeatOf(ink: Ink): { pitch: number; error: number } | undefined {
   const { width, height } = ink.area;
   const pitches = Array.from({ length: 3 * height + 4 }, (_, i) => i + max(4, round(height / 2)));
   const repeats = pitches

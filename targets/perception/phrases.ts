@@ -11,8 +11,8 @@ export const bottomOf = (area: Rect): number => area.y + area.height;
 export const gapAcross = (a: Rect, b: Rect): number => Math.max(a.x - rightOf(b), b.x - rightOf(a));
 export const gapDown = (a: Rect, b: Rect): number => Math.max(a.y - bottomOf(b), b.y - bottomOf(a));
 
-/** A space in a fixed-width font, with the bearings of narrow glyphs beside it, is about as wide as capitals are tall. */
-const spaceInHeights = 1;
+/** A space in a fixed-width font, with the bearings of narrow glyphs beside it, is nearly as wide as capitals are tall. */
+const spaceInHeights = 0.88;
 
 export function phrasesOf(drawing: Drawing, marks: Mark[] = drawing.marks): Phrase[] {
   let phrases = marks.map((mark) => ({ area: mark.area, marks: [mark] }));

@@ -1,0 +1,35 @@
+import type { Rect } from '../../artifacts-schema/geometry.ts';
+import { letteringOf } from './glyphs.ts';
+import { identityOf } from './identity.ts';
+import type { Ink } from './ink.ts';
+import { mayBeCutOff, pageOf } from './page.ts';
+import { boundsOf, type Pixels } from './pixels.ts';
+import { charactersOf, tidy } from './spelling.ts';
+
+/** `unsure` places may or may not show the text. One beside a match may be its twin. */
+export type TextPlaces = { matches: Rect[]; unsure: Rect[] };
+
+/** The places where exactly `text` stands as a whole label, cell or list entry, on one line. */
+export async function findText(frame: Pixels, text: string): Promise<TextPlaces> {
+  const page = pageOf(frame, boundsOf(frame));
+  const places: TextPlaces = { matches: [], unsure: [] };
+  for (const ink of page.texts.filter((candidate) => couldHold(candidate, tidy(text)))) {
+    const identity = await identityOf(page, ink, text);
+    if (identity === 'different') continue;
+    (identity === 'same' && !mayBeCutOff(page, ink) ? places.matches : places.unsure).push(ink.area);
+  }
+  return places;
+}
+
+/** Reading is the slow part, and most phrases have far too many glyphs, or too little room. */
+export function couldHold(ink: Ink, text: string): boolean {
+  const count = charactersOf(text).length;
+  const widthEach = ink.area.width / ink.area.height / text.length;
+  if (count === 0 || widthEach > 1.6 || (widthEach < 0.2 && count > 1)) return false;
+  const { glyphs, tallest } = letteringOf(ink, 70);
+  const mostTouching = glyphs.reduce(
+    (sum, { area }) => sum + Math.max(1, Math.floor(area.width / (tallest * 0.42))),
+    0,
+  );
+  return glyphs.length <= count * 1.25 + 1 && mostTouching >= count - 1;
+}

@@ -1,0 +1,98 @@
+import { union, type Rect } from '../../artifacts-schema/geometry.ts';
+import { inkAt, type Ink } from './ink.ts';
+import { takeConnected } from './marks.ts';
+import { bottomOf, gapAcross } from './phrases.ts';
+
+/** One character's ink. `area` is measured within the phrase, and leaves out dots and accents above it. */
+export type Glyph = { area: Rect; accents: number; at: (x: number, y: number) => number };
+export type Lettering = { glyphs: Glyph[]; baseline: number; tallest: number; threshold: number };
+
+/** Smoothing joins neighbours faintly, and thin strokes are faint too, so no one threshold suits all text. */
+const thresholds = [100, 70, 130, 160];
+
+/** The ways to split a phrase into glyphs, the likeliest first. */
+export function letteringsOf(ink: Ink): Lettering[] {
+  const plain = thresholds.map((threshold) => letteringOf(ink, threshold));
+  return [...plain, ...plain.slice(0, 2).flatMap((lettering) => cutsOf(ink, lettering))];
+}
+
+/** Serifs join glyphs outright. Each of these has one more wide glyph cut at its thinnest. */
+function cutsOf(ink: Ink, lettering: Lettering): Lettering[] {
+  const { glyphs, tallest } = lettering;
+  const cuts = glyphs.flatMap((glyph) =>
+    glyph.area.width > Math.max(8, tallest * 1.15) ? [thinnestColumn(glyph)] : [],
+  );
+  const [cut] = cuts.toSorted((a, b) => a.weight - b.weight);
+  if (!cut || cut.weight > tallest / 8) return [];
+  const amounts = ink.amounts.map((amount, i) => (i % ink.area.width === cut.x ? 0 : amount));
+  const next = letteringOf({ ...ink, amounts }, lettering.threshold);
+  return next.glyphs.length === glyphs.length + 1 ? [next, ...cutsOf({ ...ink, amounts }, next)] : [];
+}
+
+function thinnestColumn({ area, at }: Glyph) {
+  const weightOf = (x: number) =>
+    Array.from({ length: area.height }, (_, y) => at(x, y)).reduce((a, b) => a + b);
+  const inner = Array.from({ length: area.width - 6 }, (_, i) => ({
+    x: area.x + i + 3,
+    weight: weightOf(i + 3),
+  }));
+  return inner.reduce((a, b) => (b.weight < a.weight ? b : a));
+}
+
+export function letteringOf(ink: Ink, threshold = 100): Lettering {
+  const glyphs = stack(piecesOf(ink, threshold)).map((pieces) => glyphOf(ink, pieces));
+  const tall = glyphs.filter(({ area }) => area.height >= ink.area.height * 0.45);
+  const bottoms = tall.map(({ area }) => bottomOf(area)).toSorted((a, b) => a - b);
+  const baseline = bottoms[(bottoms.length - 1) >> 1] ?? ink.area.height;
+  return {
+    glyphs,
+    threshold,
+    baseline,
+    tallest: baseline - Math.min(...tall.map(({ area }) => area.y), baseline),
+  };
+}
+
+function piecesOf(ink: Ink, threshold: number): Rect[] {
+  const width = ink.area.width + 2;
+  const set = new Uint8Array(width * (ink.area.height + 2));
+  ink.amounts.forEach((amount, i) => {
+    if (amount >= threshold) set[(Math.floor(i / ink.area.width) + 1) * width + (i % ink.area.width) + 1] = 1;
+  });
+  const pieces: Rect[] = [];
+  for (let at = set.indexOf(1); at >= 0; at = set.indexOf(1, at)) {
+    const dots = takeConnected(set, at, width).map((i) => ({
+      x: (i % width) - 1,
+      y: Math.floor(i / width) - 1,
+      width: 1,
+      height: 1,
+    }));
+    pieces.push(dots.reduce(union));
+  }
+  return pieces;
+}
+
+/** Pieces above or inside one another are one glyph. */
+function stack(pieces: Rect[]): Rect[][] {
+  const stacks: Rect[][] = [];
+  for (const piece of pieces.toSorted((a, b) => b.height - a.height)) {
+    const overlap = (pieces: Rect[]) =>
+      -gapAcross(pieces.reduce(union), piece) / Math.min(piece.width, pieces.reduce(union).width);
+    const [best] = stacks
+      .filter((pieces) => overlap(pieces) >= 0.6)
+      .toSorted((a, b) => overlap(b) - overlap(a));
+    if (best) best.push(piece);
+    else stacks.push([piece]);
+  }
+  return stacks.toSorted((a, b) => a.reduce(union).x - b.reduce(union).x);
+}
+
+function glyphOf(ink: Ink, pieces: Rect[]): Glyph {
+  const top = pieces[0]?.y ?? 0;
+  const body = pieces.filter((piece) => bottomOf(piece) > top);
+  const area = body.reduce(union);
+  return {
+    area,
+    accents: pieces.length - body.length,
+    at: (x, y) => inkAt(ink, area.x + x, area.y + y) / 255,
+  };
+}
