@@ -17,12 +17,9 @@ const describeList = (entries: Content | (string | Field[])[]) =>
 const clause = <T>(words: string, part: T | undefined, describe: (part: T) => string) =>
   part === undefined ? [] : [`${words} ${describe(part)}`];
 
-function describeFile({ name, change, holds, gains, loses, otherRows, optional }: ExpectedFile): string {
+function describeFile({ name, change, holds, gains, loses, partial, optional }: ExpectedFile): string {
   const edit = [...clause('gains', gains, describeList), ...clause('loses', loses, describeList)];
-  const content = [
-    ...clause(otherRows ? 'holds among its rows' : 'holds', holds, describeList),
-    edit.join(' and '),
-  ]
+  const content = [...clause(partial ? 'holds at least' : 'holds', holds, describeList), edit.join(' and ')]
     .filter(Boolean)
     .join(', or ');
   const subject = name === undefined ? 'it' : quote(name);

@@ -30,8 +30,8 @@ export const ExpectedFile = z.strictObject({
   /** What was added, with everything else kept, apart from the lines or rows in `loses`. */
   gains: Content.optional(),
   loses: z.array(z.union([Pattern, Fields])).optional(),
-  /** Allows rows beyond those in `holds`. */
-  otherRows: z.boolean().optional(),
+  /** Allows rows beyond those in `holds`, and lets a `${*}` in it span lines. */
+  partial: z.boolean().optional(),
   /** What separates the cells of a text file's rows. Without it, the file's extension decides. */
   delimiter: z.string().length(1).optional(),
   optional: z.boolean().optional(),

@@ -6,7 +6,7 @@ import type { Demonstration } from './likeness.ts';
 import { fieldsOf } from './row-fields.ts';
 import { patternOf, valuesOnly } from './text-patterns.ts';
 
-type Described = Pick<ExpectedFile, 'holds' | 'gains' | 'loses' | 'otherRows' | 'delimiter'>;
+type Described = Pick<ExpectedFile, 'holds' | 'gains' | 'loses' | 'partial' | 'delimiter'>;
 
 /** Longer text is cut down to its values and the characters around them. */
 const maxPatternLength = 4000;
@@ -28,15 +28,17 @@ function describeLines(
 ): Described {
   const text = whole && textPattern(whole as string[], demonstration);
   const holds = text && text.length > maxPatternLength ? valuesOnly(text, contextLength) : text;
+  if (holds !== text && kept === 0) return { holds, partial: true };
   if (kept === 0) {
     // A heading is written only once.
     const lines = holds?.split('\n') ?? [];
     const gains = lines.slice(lines.findIndex((line) => coverage(line) > 0)).join('\n');
-    return { holds, ...(mayGrow && holds === text && coverage(gains) > 0 && { gains }) };
+    return { holds, ...(mayGrow && coverage(gains) > 0 && { gains }) };
   }
   const loses = (lost as string[]).map((line) => valuesOnly(patternOf(line, demonstration)) || anyText);
   return {
     ...(holds !== undefined && { holds }),
+    ...(holds !== text && { partial: true }),
     ...(gained.length > 0 && { gains: textPattern(gained as string[], demonstration) }),
     ...(loses.length > 0 && { loses }),
   };
@@ -56,7 +58,7 @@ function describeRows(
   const bound = all?.filter((fields) => fields.length > 0) ?? [];
   const distinct = [...new Map(bound.map((fields) => [JSON.stringify(fields), fields])).values()];
   if (all && all.length - distinct.length > maxFixedRows) {
-    return distinct.length > 0 ? { holds: distinct, otherRows: true } : {};
+    return distinct.length > 0 ? { holds: distinct, partial: true } : {};
   }
   if (kept === 0) return { holds: all, ...(mayGrow && bound.length > 0 && { gains: bound }) };
   return {
@@ -81,7 +83,7 @@ export function describeContent(
     ...describeRows(rows, mayGrow(rows, true), demonstration),
     ...(delimiter && { delimiter }),
   };
-  const texts = (lines?.whole ?? lines?.gained ?? []).join('\n');
+  const texts = ((lines?.whole ?? lines?.gained ?? []) as string[]).join('\n');
   const present = Object.values(demonstration.values).filter(
     (value) => value !== '' && texts.includes(value),
   );

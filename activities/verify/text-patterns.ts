@@ -1,4 +1,4 @@
-import { amountOf, withoutTrailingZeros } from '../../artifacts-schema/comparison/values.ts';
+import { amountOf, fitsText, withoutTrailingZeros } from '../../artifacts-schema/comparison/values.ts';
 import {
   anyNumber,
   anyText,
@@ -22,11 +22,14 @@ const date = [
 ].join('|');
 const time = String.raw`${weekday}(?:${date})(?:[T _]+(?:${clock}|\d\d[-.]\d\d[-.]\d\d))?|${clock}`;
 const randomId = String.raw`[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{8,}|(?=[\dA-F]*[A-F])[\dA-F]{16,}`;
-const generated = new RegExp(String.raw`(?<![\p{L}\d])(?:(?<time>${time})|${randomId})(?!\d|\p{Ll})`, 'gu');
+const generated = new RegExp(
+  String.raw`(?<![\p{L}\d])(?!(?<=\d[.,:/-])\d)(?:(?<time>${time})|${randomId})(?![.,:/-]?\d|\p{Ll})`,
+  'gu',
+);
 
 /** Whether text is nothing but a date, a time or a random id. */
 export const isGenerated = (text: string): boolean =>
-  text !== '' && /^(Z|[-+][\d:]+)?$/.test(text.replace(generated, ''));
+  text !== '' && text.replace(/(?<=:[\d.]+)(Z|[-+]\d\d:?\d\d)$/, '').replace(generated, '') === '';
 
 const number = /(?:(?<= )-)?\d+(?:[.,:/-]\d+)*/g;
 
@@ -59,53 +62,68 @@ function bindOutsideGenerated(text: string, { values, bind }: Demonstration): st
   return pattern + bind(text.slice(done));
 }
 
+const distinctive = (values: Values) =>
+  Object.entries(values).filter(([, value]) => value !== '' && !isSlight(value));
+
 /** Text that the application wrote: its numbers may differ next time, and so may a value in another case. */
-function loosen(text: string, { values }: Demonstration, nextValue = ''): string {
-  const named = Object.entries(values).filter(([, value]) => !isSlight(value) && value !== '');
-  const recased = named.flatMap(([, value]) =>
-    [value.toUpperCase(), value.toLowerCase()].filter((other) => other !== value),
-  );
-  const masked = recased.reduce((rest, value) => rest.replaceAll(value, withheld), literal(text));
+function loosen(text: string, values: Values, nextValue = ''): string {
+  const masked = distinctive(values)
+    .flatMap(([, value]) => [value.toUpperCase(), value.toLowerCase()].filter((other) => other !== value))
+    .reduce((rest, recased) => rest.replaceAll(recased, withheld), text);
+  // Any number would run on into what follows it, if that starts with a digit.
+  const runsOn = (rest: string) => /^[.,:/-]?(\d|\uFFFC)/.test(rest + nextValue);
   return masked
-    .replace(number, (digits, at: number) => {
-      const same = named.filter(([, value]) => withoutTrailingZeros(value) === withoutTrailingZeros(digits));
-      if (same.length === 1 && same[0]?.[1] !== digits) return reference(same[0]?.[0] ?? '');
-      // Any number would run on into a value that starts with a digit.
-      return /^[.,:/-]?$/.test(masked.slice(at + digits.length)) && /^\d/.test(nextValue)
-        ? anyText
-        : anyNumber;
-    })
-    .replaceAll(withheld, () => anyText)
-    .replace(/(?<!\$)((?:\$\$)*)\$(?=\$\{)/g, '$1$$$$');
+    .replace(number, (digits, at: number) =>
+      runsOn(masked.slice(at + digits.length, at + digits.length + 2)) ? withheld : '\0',
+    )
+    .split(/([\0\uFFFC])/)
+    .map((piece) => ({ '\0': anyNumber, [withheld]: anyText })[piece.charAt(0)] ?? literal(piece))
+    .join('');
 }
 
-/** A pattern that holds the values where the text does, and leaves open whatever the application made up. */
-export function patternOf(text: string, demonstration: Demonstration): string {
+/** Writes each amount as it was typed, where the application added or dropped zeros. */
+const respell = (text: string, values: Values) =>
+  text.replace(number, (digits) => {
+    const same = distinctive(values).filter(
+      ([, value]) => withoutTrailingZeros(value) === withoutTrailingZeros(digits),
+    );
+    return same.length === 1 ? (same[0]?.[1] ?? digits) : digits;
+  });
+
+function generalise(text: string, demonstration: Demonstration): string {
   const { values } = demonstration;
   const bound = bindOutsideGenerated(text, demonstration);
   const names = parametersIn(bound);
-  const parts = partsOf(bound);
   const met = new Set<string>();
 
   function referenceTo(name: string): string {
-    const value = values[name] ?? '';
-    if (amountOf(value) === undefined || names.indexOf(name) === names.lastIndexOf(name))
-      return reference(name);
-    const isChance = isSlight(value) || (met.has(name) && hasNeutralNumber(values));
+    const value = values[name];
+    if (value === undefined || amountOf(value) === undefined) return reference(name);
+    const isRepeated = names.indexOf(name) !== names.lastIndexOf(name);
+    const isChance = isSlight(value) ? isRepeated : met.has(name) && hasNeutralNumber(values);
     met.add(name);
     return isChance ? anyNumber : reference(name);
   }
 
   let [pattern, pending] = ['', ''];
-  for (const part of parts) {
+  for (const part of partsOf(bound)) {
     if ('text' in part) pending += part.text;
     else
       [pattern, pending] = [
-        pattern + loosen(pending, demonstration, values[part.name]) + referenceTo(part.name),
+        pattern + loosen(pending, values, values[part.name]) + referenceTo(part.name),
         '',
       ];
   }
-  return pattern + loosen(pending, demonstration);
+  return pattern + loosen(pending, values);
+}
+
+/** A pattern that holds the values where the text does, and leaves open whatever the application made up. */
+export function patternOf(text: string, demonstration: Demonstration): string {
+  for (const spelling of new Set([respell(text, demonstration.values), text])) {
+    const pattern = generalise(spelling, demonstration);
+    if (fitsText(pattern, demonstration.values, text)) return pattern;
+  }
+  return demonstration.bind(text).replaceAll(withheld, () => anyText);
 }
 
 /** Keeps the values in a pattern, each with the character on either side of it, and leaves the rest open. */

@@ -44,7 +44,7 @@ export function fitsText(pattern: string, values: Values, text: string): boolean
   if (matches(pattern, values, text)) return true;
   const names = parametersIn(pattern);
   const hasAmount = names.some((name) => amountOf(values[name] ?? '') !== undefined);
-  if (!hasAmount || pattern === reference(names[0] ?? '')) return false;
+  if (!hasAmount || pattern.trim() === reference(names[0] ?? '')) return false;
   const trimmed = mapValues(values, withoutTrailingZeros);
   return matches(withoutTrailingZeros(pattern), trimmed, withoutTrailingZeros(text));
 }

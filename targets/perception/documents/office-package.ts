@@ -65,7 +65,10 @@ function parserFor({ open, text, close, skip = [] }: Visitor): SaxesParser {
     if (skipping > 0 || skip.includes(name)) skipping++;
     else open?.(name, tag.attributes);
   });
-  parser.on('closetag', (tag) => (skipping > 0 ? void skipping-- : close?.(localName(tag.name))));
+  parser.on('closetag', (tag) => {
+    if (skipping > 0) skipping--;
+    else close?.(localName(tag.name));
+  });
   for (const event of ['text', 'cdata'] as const) {
     parser.on(event, (characters) => (skipping > 0 ? undefined : text?.(characters)));
   }

@@ -32,7 +32,9 @@ function paragraphsOf(document: OfficePackage, part: string): string[] {
       inText = name === 't';
       current += marks[name] ?? '';
     },
-    text: (text) => void (inText && (current += text)),
+    text(text) {
+      if (inText) current += text;
+    },
     close(name) {
       inText = false;
       if (name !== 'p') return;

@@ -15,7 +15,9 @@ const countOf = (attribute?: string) => Math.max(1, Number(attribute ?? 1) || 1)
 function paragraphCollector(found: string[]): Required<Visitor> {
   const unfinished: string[] = [];
   const isParagraph = (name: string) => name === 'p' || name === 'h';
-  const text = (more: string) => void (unfinished.length > 0 && unfinished.push(unfinished.pop() + more));
+  const text = (more: string) => {
+    if (unfinished.length > 0) unfinished.push(unfinished.pop() + more);
+  };
   return {
     skip: ['annotation', 'tracked-changes', 'binary-data', 'shapes', 'content-validations'],
     open(name, attributes) {
@@ -25,7 +27,9 @@ function paragraphCollector(found: string[]): Required<Visitor> {
       else if (name === 'line-break') text('\n');
     },
     text,
-    close: (name) => void (isParagraph(name) && found.push(unfinished.pop() ?? '')),
+    close(name) {
+      if (isParagraph(name)) found.push(unfinished.pop() ?? '');
+    },
   };
 }
 

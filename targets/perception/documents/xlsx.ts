@@ -53,7 +53,9 @@ function sharedStrings(book: OfficePackage): string[] {
   book.visit('xl/sharedStrings.xml', {
     skip: ['rPh'],
     open: (name) => void (inText = name === 't'),
-    text: (text) => void (inText && (current += text)),
+    text(text) {
+      if (inText) current += text;
+    },
     close(name) {
       inText = false;
       if (name !== 'si') return;
@@ -98,7 +100,9 @@ function rowsOf(book: OfficePackage, part: string, shared: Shared, options: Shee
       } else if (name === 'f') isFormula = true;
       else if (name === 'mergeCell') merges.push(mergeOf(attributes.ref ?? ''));
     },
-    text: (text) => void (inValue && (stored += text)),
+    text(text) {
+      if (inValue) stored += text;
+    },
     close(name) {
       inValue = false;
       if (name === 'row') addRow(rows, row, options);
