@@ -37,6 +37,9 @@ export const Key = z
   );
 export type Key = z.infer<typeof Key>;
 
+/** The characters of a text that are typed by pressing a key. */
+export const keysInText: Record<string, Key> = { '\n': 'Enter', '\t': 'Tab' };
+
 /** Those held just before the event. AltGr is not one: it only chooses a character. */
 const modifiers = z.array(Modifier);
 

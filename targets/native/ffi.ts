@@ -10,6 +10,7 @@ type Values = {
   uint: number;
   int64: number;
   intptr: number;
+  float: number;
   double: number;
   str16: string | null;
   'void *': ArrayBufferView | bigint | null;

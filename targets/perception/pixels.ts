@@ -1,5 +1,11 @@
 import sharp from 'sharp';
-import { intersection, type Rect } from '../../artifacts-schema/geometry.ts';
+import {
+  intersection,
+  offsetBy,
+  type Point,
+  type Rect,
+  relativeTo,
+} from '../../artifacts-schema/geometry.ts';
 
 /** Rows of red, green, blue and alpha bytes, with no padding. */
 export type Pixels = { width: number; height: number; data: Uint8Array };
@@ -54,4 +60,33 @@ export function clip(pixels: Pixels, area: Rect): Rect | undefined {
 export function isBlank(pixels: Pixels): boolean {
   const colours = packed(pixels);
   return colours.every((colour) => colour === colours[0]);
+}
+
+export const isBlack = (pixels: Pixels): boolean =>
+  pixels.data.subarray(0, 3).every((channel) => channel === 0) && isBlank(pixels);
+
+/** Opaque pixels from a screen's own order of blue, green, red and an unused byte. */
+export function fromBlueFirst(source: Uint8Array): Uint8Array {
+  const data = new Uint8Array(source);
+  const colours = new Uint32Array(data.buffer);
+  for (let index = 0; index < colours.length; index++) {
+    const colour = colours[index] ?? 0;
+    colours[index] = 0xff000000 | ((colour & 0xff) << 16) | (colour & 0xff00) | ((colour >> 16) & 0xff);
+  }
+  return data;
+}
+
+/** What `area` shows of pictures that lie at the given corners, each over those before it. The rest is black. */
+export function collage(area: Rect, layers: { pixels: Pixels; at: Point }[]): Pixels {
+  const data = new Uint8Array(new Uint32Array(area.width * area.height).fill(0xff000000).buffer);
+  for (const { pixels, at } of layers) {
+    const part = intersection(offsetBy(boundsOf(pixels), at), area);
+    if (!part) continue;
+    const [from, to] = [relativeTo(part, at), relativeTo(part, area)];
+    for (let row = 0; row < part.height; row++) {
+      const start = ((from.y + row) * pixels.width + from.x) * 4;
+      data.set(pixels.data.subarray(start, start + part.width * 4), ((to.y + row) * area.width + to.x) * 4);
+    }
+  }
+  return { width: area.width, height: area.height, data };
 }

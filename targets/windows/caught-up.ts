@@ -1,4 +1,5 @@
-import { answers, edgesOf, threadStateOf, until, visibleChildrenOf } from './hwnd.ts';
+import { until } from '../native/until.ts';
+import { answers, edgesOf, threadStateOf, visibleChildrenOf } from './hwnd.ts';
 import { user32 } from './win32.ts';
 
 const corner = edgesOf({ x: 0, y: 0, width: 1, height: 1 });

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { offsetBy, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
 import { struct, written } from '../native/ffi.ts';
 import { user32, writtenText } from './win32.ts';
@@ -117,12 +116,3 @@ export function ask(
 
 /** Whether a window's thread is reading messages, so that a call with no time limit of its own will return. */
 export const answers = (window: number, ms = answerMs): boolean => ask(window, 0, 0, 0, ms) !== undefined;
-
-/** Waits for something of which Windows gives no event, and says whether it came before `signal` aborted. */
-export async function until(condition: () => unknown, signal: AbortSignal): Promise<boolean> {
-  while (!condition()) {
-    if (signal.aborted) return false;
-    await delay(1);
-  }
-  return true;
-}

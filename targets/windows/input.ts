@@ -1,9 +1,10 @@
 import type { Point } from '../../artifacts-schema/geometry.ts';
-import type { Button, Key } from '../../artifacts-schema/input.ts';
+import { type Button, type Key, keysInText } from '../../artifacts-schema/input.ts';
 import type { Input } from '../desktop.ts';
 import { struct } from '../native/ffi.ts';
-import { extendedStyleOf, extendedStyles, has, until } from './hwnd.ts';
-import { codesOf, isExtended, keysInText, layoutOf, scanCodeOf, unitsOf } from './keys.ts';
+import { until } from '../native/until.ts';
+import { extendedStyleOf, extendedStyles, has } from './hwnd.ts';
+import { codesOf, isExtended, layoutOf, scanCodeOf, unitsOf } from './keys.ts';
 import { noteMove, type Signature } from './signature.ts';
 import { failure, user32 } from './win32.ts';
 import { handleOf } from './window-list.ts';

@@ -38,6 +38,4 @@ export function codesOf(key: Key, layout: number): number[] {
   return [...[Shift, Control, Alt].filter((_, bit) => found & (0x100 << bit)), found & 0xff];
 }
 
-export const keysInText: Record<string, Key> = { '\n': 'Enter', '\t': 'Tab' };
-
 export const unitsOf = (character: string): number[] => character.split('').map((unit) => unit.charCodeAt(0));

@@ -1,8 +1,7 @@
-import type { Rect } from '../../artifacts-schema/geometry.ts';
 import type { Obstacle } from '../../artifacts-schema/interruption.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import { bind, memoryAt, written } from '../native/ffi.ts';
-import { isBlank } from '../perception/pixels.ts';
+import { isBlack } from '../perception/pixels.ts';
 import { processOf, threadStateOf } from './hwnd.ts';
 import { applicationOf } from './processes.ts';
 import { captureScreen, listMonitors } from './screen.ts';
@@ -81,15 +80,11 @@ function menuObstacle(foreground: number, window: WindowInfo): Obstacle | undefi
   };
 }
 
-function isBlack(area: Rect): boolean {
-  const pixels = captureScreen(area);
-  return pixels.data.subarray(0, 3).every((channel) => channel === 0) && isBlank(pixels);
-}
-
 /** One line through the window nearly always settles it, for a fraction of the cost of the whole screen. */
 function blackObstacle(window: WindowInfo | undefined): Obstacle | undefined {
   const line = window ? [{ ...window.frame, y: window.bounds.y, height: 1 }] : [];
-  if (![...line, ...listMonitors().map(({ bounds }) => bounds)].every(isBlack)) return undefined;
+  if (![...line, ...listMonitors().map(({ bounds }) => bounds)].every((area) => isBlack(captureScreen(area))))
+    return undefined;
   return {
     kind: 'black',
     message: 'The screen is black, as when Remote Desktop is minimized. Show it again.',

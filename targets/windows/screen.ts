@@ -1,7 +1,7 @@
 import { intersection, relativeTo, type Rect } from '../../artifacts-schema/geometry.ts';
 import type { Monitor } from '../../artifacts-schema/screen.ts';
 import { bind, callback, memoryAt, struct, written } from '../native/ffi.ts';
-import type { Pixels } from '../perception/pixels.ts';
+import { fromBlueFirst, type Pixels } from '../perception/pixels.ts';
 import { has, rectFrom } from './hwnd.ts';
 import { failure, gdi32, textIn, user32 } from './win32.ts';
 
@@ -35,16 +35,6 @@ export function listMonitors(): Monitor[] {
 
 const BitmapHeader = struct({ size: 'uint', width: 'int', height: 'int', planes: 'uint16', bits: 'uint16' });
 const bitmapHeaderBytes = 40;
-
-function fromBlueFirst(source: Buffer): Uint8Array {
-  const from = new Uint32Array(source.buffer, 0, source.length / 4);
-  const to = new Uint32Array(from.length);
-  for (let index = 0; index < from.length; index++) {
-    const pixel = from[index] ?? 0;
-    to[index] = 0xff000000 | ((pixel & 0xff) << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
-  }
-  return new Uint8Array(to.buffer);
-}
 
 /** What `draw` leaves on a black canvas. */
 export function drawn({ width, height }: Rect, draw: (canvas: number) => void): Pixels {

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Undo } from '../desktop.ts';
 import { memoryAt, written } from '../native/ffi.ts';
-import { until } from './hwnd.ts';
+import { until } from '../native/until.ts';
 import { failure, kernel32, textIn, user32, writtenText } from './win32.ts';
 
 /** The name of a window station or desktop. */

@@ -34,7 +34,7 @@ export function inBackground(desktop: Desktop): Desktop {
 
   async function look(): Promise<unknown> {
     const window = stage.focused();
-    return window && [window, printed(window).pixels, await desktop.accessibility.focused(window)];
+    return window && [window, printed(window, window.bounds), await desktop.accessibility.focused(window)];
   }
 
   /** Any function key may be the stop key. */

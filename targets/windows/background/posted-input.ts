@@ -1,11 +1,11 @@
 import { type Point, relativeTo } from '../../../artifacts-schema/geometry.ts';
-import type { Button, Key } from '../../../artifacts-schema/input.ts';
+import { type Button, type Key, keysInText } from '../../../artifacts-schema/input.ts';
 import type { Input } from '../../desktop.ts';
 import { caughtUp } from '../caught-up.ts';
 import { mouseMessages } from '../hooks.ts';
 import { ask, clientRectOf, has, rootOf, styleOf, styles, threadOf, threadStateOf } from '../hwnd.ts';
 import { wheelNotch } from '../input.ts';
-import { codesOf, isExtended, keysInText, layoutOf, scanCodeOf, unitsOf, virtualKeys } from '../keys.ts';
+import { codesOf, isExtended, layoutOf, scanCodeOf, unitsOf, virtualKeys } from '../keys.ts';
 import { failure, kernel32, user32 } from '../win32.ts';
 import { handleOf } from '../window-list.ts';
 import { refusal } from './picture.ts';
