@@ -1,4 +1,6 @@
-import { join } from 'node:path';
+import { rmSync, statSync } from 'node:fs';
+import { glob, utimes } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { Hash } from '../../artifacts-schema/artifact.ts';
 import { checkedBlob, hashOf } from './blobs.ts';
@@ -21,7 +23,9 @@ export class FolderStore implements Store {
   async put(bytes: Uint8Array): Promise<Hash> {
     const hash = hashOf(bytes);
     const path = this.#pathOf(hash);
-    if (!(await readIfPresent(path))?.equals(bytes)) await writePrivateFile(path, bytes);
+    const now = new Date();
+    // The time tells `discard` that the blob is wanted again.
+    await ((await readIfPresent(path))?.equals(bytes) ? utimes(path, now, now) : writePrivateFile(path, bytes));
     return hash;
   }
 
@@ -43,10 +47,24 @@ export class FolderStore implements Store {
     return (await this.resolve(name)) === undefined;
   }
 
-  async names(folder: string): Promise<string[]> {
+  async names(folder?: string): Promise<string[]> {
+    if (folder === undefined) return this.#sql('SELECT name FROM names').all().map(({ name }) => name as string);
     // "0" is the character after "/".
     const rows = this.#sql('SELECT name FROM names WHERE name >= ? AND name < ? ORDER BY name');
     return rows.all(`${folder}/`, `${folder}0`).map(({ name }) => name as string);
+  }
+
+  async hashes(): Promise<Hash[]> {
+    const files = await Array.fromAsync(glob('*/*', { cwd: join(this.#folder, 'blobs') }));
+    return files.map((file) => basename(file)).filter((name) => Hash.safeParse(name).success);
+  }
+
+  async discard(hash: Hash, time: Date): Promise<number> {
+    const path = this.#pathOf(hash);
+    const found = statSync(path, { throwIfNoEntry: false });
+    if (!found || found.mtime >= time) return 0;
+    rmSync(path, { force: true });
+    return found.size;
   }
 
   #pathOf(hash: Hash): string {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
-  GetObjectCommand,
+  DeleteObjectCommand,GetObjectCommand,HeadObjectCommand,
   paginateListObjectsV2,
   PutObjectCommand,
   S3Client,
@@ -81,12 +81,9 @@ export class S3Store implements Store {
     return written || (await this.#pointer(name))?.move === pointer.move;
   }
 
-  async names(folder: string): Promise<string[]> {
+  async names(folder?: string): Promise<string[]> {
     const start = `${this.#prefix}names/`;
-    const query = { Bucket: this.#bucket, Prefix: `${start}${encodeName(folder)}/` };
-    const pages = await Array.fromAsync(paginateListObjectsV2({ client: this.#client }, query)).catch(
-      this.#fail,
-    );
+    const pages = await this.#list(folder === undefined ? start : `${start}${encodeName(folder)}/`);
     const found: string[] = [];
     for (const { Contents = [] } of pages) {
       const names = Contents.map(({ Key = '' }) =>
@@ -96,6 +93,28 @@ export class S3Store implements Store {
       found.push(...names.filter((_, index) => hashes[index]));
     }
     return found.toSorted();
+  }
+
+  async hashes(): Promise<Hash[]> {
+    const start = `${this.#prefix}blobs/`;
+    const keys = (await this.#list(start)).flatMap(({ Contents = [] }) => Contents);
+    return keys.map(({ Key = '' }) => Key.slice(start.length)).filter((name) => Hash.safeParse(name).success);
+  }
+
+  async discard(hash: Hash, time: Date): Promise<number> {
+    const object = { Bucket: this.#bucket, Key: `${this.#prefix}blobs/${Hash.parse(hash)}` };
+    const found = await this.#client
+      .send(new HeadObjectCommand(object))
+      .catch((error: unknown) => (statusOf(error) === 404 ? undefined : this.#fail(error)));
+    // S3 rounds times down to the second.
+    if (!found?.LastModified || found.LastModified.getTime() + 1000 > time.getTime()) return 0;
+    await this.#client.send(new DeleteObjectCommand(object)).catch(this.#fail);
+    return found.ContentLength ?? 0;
+  }
+
+  #list(Prefix: string) {
+    const query = { Bucket: this.#bucket, Prefix };
+    return Array.fromAsync(paginateListObjectsV2({ client: this.#client }, query)).catch(this.#fail);
   }
 
   #keyOf(name: string): string {

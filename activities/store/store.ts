@@ -9,8 +9,11 @@ export interface Store {
   resolve(name: string): Promise<Hash | undefined>;
   /** Moves a name only if it still points at `expected`. `undefined` stands for no such name, on either side. */
   swap(name: string, expected: Hash | undefined, next: Hash | undefined): Promise<boolean>;
-  /** The whole names under a folder such as `packs`. */
-  names(folder: string): Promise<string[]>;
+  /** The whole names under a folder such as `packs`. Without one, every name. */
+  names(folder?: string): Promise<string[]>;
+  hashes(): Promise<Hash[]>;
+  /** Deletes a blob unless it was last put at or after `time`, and says how many bytes that freed. */
+  discard(hash: Hash, time: Date): Promise<number>;
 }
 
 export const putArtifact = <T>(store: Store, schema: ArtifactSchema<T>, document: T): Promise<Hash> =>

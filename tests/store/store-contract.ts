@@ -50,6 +50,18 @@ export function storeContract(open, corrupt) {
     expect(await store.swap(name, undefined, a)).toBe(true);
   });
 
+  test('lists every blob and name, and discards a blob only if it was put before the given time', async () => {
+    const store = open();
+    const hash = await blob('discardable');
+    await store.swap('anywhere/name', undefined, hash);
+    expect(await store.names()).toContain('anywhere/name');
+    expect(await store.discard(hash, new Date(Date.now() - 60_000))).toBe(0);
+    expect(await store.hashes()).toContain(hash);
+    expect(await store.discard(hash, new Date(Date.now() + 60_000))).toBe('discardable'.length);
+    expect(await store.hashes()).not.toContain(hash);
+    expect(await store.discard(hash, new Date(Date.now() + 60_000))).toBe(0);
+  });
+
   test('lets one of several racing moves win', async () => {
     const hashes = await Promise.all(['x', 'y', 'z'].map(blob));
     const won = await Promise.all(hashes.map((hash) => open().swap('race/name', undefined, hash)));
