@@ -7,6 +7,7 @@ import { root, say, SetupError } from './setup/shell.js';
 import { desktopPackages, ensureSystemPackages, testPackages } from './setup/system-packages.js';
 import { ensureTemporal } from './setup/temporal.js';
 import { ensureSeaweed } from './setup/test-tools.js';
+import { ensureWine } from './setup/wine.js';
 
 const build = ['--no-deprecation', 'scripts/build/main.ts'];
 const quietly = '--disable-warning=ExperimentalWarning';
@@ -21,7 +22,10 @@ async function forProduct(desktopRequired) {
 async function forTests() {
   await ensureTemporal();
   ensureSystemPackages([...desktopPackages, ...testPackages], true);
+  // Elsewhere only the contract suite can run, and it needs neither.
+  if (process.platform !== 'linux') return;
   ensureSeaweed();
+  ensureWine();
 }
 
 /**

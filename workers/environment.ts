@@ -8,7 +8,7 @@ const credential =
 
 /** Those that say which desktop a shell is on, or how it logs in to another. */
 const session =
-  /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_SESSION_TYPE|XDG_RUNTIME_DIR|(DBUS_SESSION|AT_SPI)_BUS_ADDRESS|SSH_AUTH_SOCK|REPRISE_(SANDBOX|DESKTOP_STATE|AUDIT_LOGS|SSH_.*))$/;
+  /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_SESSION_TYPE|XDG_RUNTIME_DIR|(DBUS_SESSION|AT_SPI)_BUS_ADDRESS|SSH_AUTH_SOCK|WSL_INTEROP|REPRISE_(WINDOWS_NODE|SANDBOX|DESKTOP_STATE|AUDIT_LOGS|SSH_.*))$/;
 
 function keep(variables: NodeJS.ProcessEnv, wanted: (name: string) => boolean): Variables {
   return Object.fromEntries(

@@ -14,7 +14,7 @@ function isRecent(version = '') {
 /** The path of a Node that is recent enough, which is also put first on PATH. */
 export function ensureNode() {
   if (isRecent(process.version)) return process.execPath;
-  const folder = join(toolFolder('node'), 'bin');
+  const folder = join(toolFolder('node'), process.platform === 'win32' ? '.' : 'bin');
   const node = join(folder, 'node');
   if (!isRecent(ask(node, ['--version'])) && !installFromCondaForge('node', 'nodejs=24')) {
     throw new SetupError(

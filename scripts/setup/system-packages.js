@@ -12,7 +12,7 @@ export const testPackages = [
   ...['dbus-x11', 'x11-utils', 'x11-xserver-utils', 'xinput', 'xclip', 'xauth'],
   ...['python3-tk', 'python3-gi', 'gir1.2-gtk-3.0', 'zenity', 'pcmanfm', 'sqlite3'],
   ...['openssh-client', 'openssh-server', 'openssl'],
-  ...['wine', 'wine64', 'fonts-wine'],
+  ...['wine', 'wine64', 'fonts-wine', 'binutils-mingw-w64-x86-64'],
 ];
 
 /** @param {string[]} wanted */

@@ -18,7 +18,13 @@ async function download() {
   const archive = join(folder, 'archive');
   mkdirSync(folder, { recursive: true });
   writeFileSync(archive, Buffer.from(await response.arrayBuffer()));
-  run('tar', ['-xf', archive, '-C', folder]);
+  // For Windows it is a zip, which its own tar reads and the one that comes with Git does not.
+  run(process.platform === 'win32' ? join(process.env.SystemRoot ?? '', 'System32', 'tar') : 'tar', [
+    '-xf',
+    archive,
+    '-C',
+    folder,
+  ]);
   rmSync(archive);
 }
 
@@ -36,7 +42,8 @@ function installWithConda() {
 export async function ensureTemporal() {
   putOnPath(folder);
   if (isUsable()) return;
-  if (!installWithConda()) await download();
+  // On Windows, conda chooses another folder than the stack looks in.
+  if (process.platform === 'win32' || !installWithConda()) await download();
   if (!isUsable()) {
     throw new SetupError(
       `The Temporal CLI could not be installed. Put version ${version} or later on PATH as "temporal", or install micromamba.`,

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { relative, win32 } from 'node:path';
+import { relative, resolve, win32 } from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
@@ -35,6 +35,12 @@ async function describeHost(node: string, env: NodeJS.ProcessEnv) {
         messageOf(error),
     );
   }
+}
+
+/** A path from the caller's shell. WSL shows drive C as /mnt/c; its own files lie on the drive that the agent starts in. */
+export function pathOnWindows(path: string, directory: string): string {
+  if (/^([a-z]:|\\)[\\/]/i.test(path)) return path;
+  return resolve(directory, path).replace(/^\/mnt\/([a-z])(\/|$)/, '$1:/');
 }
 
 /** Starts the agent on the Windows desktop: this machine's own, or that of the host of a WSL shell. */

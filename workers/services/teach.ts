@@ -13,6 +13,7 @@ import type { teachOperations } from '../../artifacts-schema/operations/teach.ts
 import { Pack } from '../../artifacts-schema/pack.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { type AgentConnection, keepLease } from '../../targets/client/connect-agent.ts';
+import { pathOnWindows } from '../../targets/client/windows-host.ts';
 import { ConnectionLost } from '../../targets/wire/calls.ts';
 import type { Stack } from '../stack/stack.ts';
 import { gatherSecrets } from './secrets.ts';
@@ -20,6 +21,7 @@ import { awaitClosing, startWorkflow } from './starting.ts';
 
 function watchedPath(path: string, target: string, { directory }: Caller): string {
   if (/^(local|sandbox)/.test(target)) return resolve(directory, path);
+  if (target.startsWith('windows')) return pathOnWindows(path, directory);
   if (posix.isAbsolute(path) || win32.isAbsolute(path)) return path;
   throw new UsageError(
     `--watch ${path} is relative, and ${target} is another machine. Give its full path there.`,
