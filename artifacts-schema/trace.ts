@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { artifact, Hash } from './artifact.ts';
-import { Rect } from './geometry.ts';
 import { InputEvent } from './input.ts';
 import { PackName } from './pack.ts';
 import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
@@ -26,18 +25,17 @@ export const TraceEvent = z.discriminatedUnion('kind', [
   z.strictObject({
     ...stamp,
     kind: z.literal('input'),
+    /** A move is kept only as part of a drag, or as a hover that revealed what was used next. */
     input: InputEvent,
     /** The window that it went to. */
     window: WindowInfo.optional(),
     /** What was under the pointer before the application reacted. */
     element: Element.optional(),
-    /** For a move: what its window drew in answer, apart from any popup. */
-    revealed: z.array(Rect).optional(),
     /** What a paste inserted. */
     pasted: z.string().optional(),
   }),
   /** Stands for keys that were withheld. `name` is absent when a password field's value was not declared. */
-  z.strictObject({ ...stamp, kind: z.literal('secret'), name: ParameterName.optional(), window: WindowInfo }),
+  z.strictObject({ ...stamp, kind: z.literal('secret'), name: ParameterName.optional(), masked: z.boolean(), window: WindowInfo }),
   /** The windows of the task's applications, topmost first, just before the next input, or at the end. */
   z.strictObject({ ...stamp, kind: z.literal('scene'), views: z.array(View) }),
   /** The focused control, and the one that it took the focus from, once the input up to `after` was handled. */

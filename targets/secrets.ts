@@ -4,7 +4,9 @@ export const secretMark = '[secret]';
 export function withoutSecrets<T>(data: T, secrets: string[], keys: string[]): T {
   const known = secrets.filter((secret) => secret !== '').toSorted((a, b) => b.length - a.length);
   if (known.length === 0) return data;
-  const hide = (key: string, value: unknown) =>
-    typeof value === 'string' && keys.includes(key) ? known.reduce((text, secret) => text.replaceAll(secret, secretMark), value) : value;
-  return JSON.parse(JSON.stringify(data, hide)) as T;
+  const hidden = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(hidden);
+    return typeof value === 'string' ? known.reduce((text, secret) => text.replaceAll(secret, secretMark), value) : value;
+  };
+  return JSON.parse(JSON.stringify(data, (key, value: unknown) => (keys.includes(key) ? hidden(value) : value))) as T;
 }

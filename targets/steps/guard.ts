@@ -96,6 +96,7 @@ function expectSameDocument(watch: Watch, name: string, window: WindowInfo): voi
 export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
   const { action, target } = step;
   const stack = await watch.desktop.windows();
+  windows.adoptIfOpen(watch, stack, step.window);
   const stranger = windows.strangerIn(watch, stack);
   if (stranger) throw new Unmet(`A window that was never taught is open: ${await windows.describeStranger(watch, stranger)}.`);
   if (windows.evidenceOf(watch, step.window).kind === 'popup' && windows.candidatesFor(watch, stack, step.window).length === 0) {

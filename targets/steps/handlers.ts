@@ -22,8 +22,10 @@ const cachedPictures = 256;
 
 async function chooseStep(watch: Watch, steps: Step[]): Promise<string> {
   return waitFor(watch, Math.max(...steps.map(({ timeoutMs }) => timeoutMs ?? defaultTimeoutMs)), async () => {
-    const looks = await Promise.all(steps.map(async (step) => ({ step, unmet: await unmetBy(checkGuard(watch, step, 'choosing')) })));
-    const [ready, ...others] = looks.filter(({ unmet }) => !unmet || (unmet instanceof Remediable && unmet.remedy.kind !== 'reopen'));
+    const looks = await Promise.all(steps.map(async (step) => ({ step, unmet: await unmetBy(checkGuard(watch, step)) })));
+    const passing = looks.filter(({ unmet }) => !unmet);
+    const curable = looks.filter(({ unmet }) => unmet instanceof Remediable && unmet.remedy.kind !== 'reopen');
+    const [ready, ...others] = passing.length > 0 ? passing : curable;
     if (ready && others.length === 0) return ready.step.id;
     if (ready) throw new Unmet(`The screen fits ${[ready, ...others].map(({ step }) => step.id).join(' and ')} alike.`);
     throw new Unmet(looks.map(({ step, unmet }) => `${step.id}: ${unmet?.message}`).join(' '));

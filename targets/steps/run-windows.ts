@@ -38,6 +38,14 @@ export function windowFor(watch: Watch, stack: WindowInfo[], name: string): Wind
 
 export const isBound = ({ journal }: Watch, { id }: WindowInfo): boolean => [...journal.bindings.values()].includes(id);
 
+/** Takes up a window that appeared during the run although no step waited for it, as on one branch of several. */
+export function adoptIfOpen(watch: Watch, stack: WindowInfo[], name: string): void {
+  if (candidatesFor(watch, stack, name).length > 0) return;
+  const isNew = (window: WindowInfo) => !watch.journal.openAtStart.has(window.id) && !isBound(watch, window);
+  const [window, ...others] = stack.filter((other) => isNew(other) && fitsWindow(evidenceOf(watch, name), watch.values, other));
+  if (window && others.length === 0) watch.journal.note({ kind: 'bound', window: name, id: window.id });
+}
+
 /** A dialog or window that the run's applications have put up and that the pack does not know. */
 export function strangerIn(watch: Watch, stack: WindowInfo[]): WindowInfo | undefined {
   const ours = stack.filter((window) => isBound(watch, window));

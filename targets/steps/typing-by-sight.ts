@@ -7,7 +7,7 @@ import { showsText } from '../perception/shows-text.ts';
 import type { Clearance } from './guard.ts';
 import { pressKey } from './perform.ts';
 import type { Session } from './session.ts';
-import { readBackMs, selectLine, textFor, type TypeAction, typeInto } from './typing.ts';
+import { quoted, readBackMs, selectLine, textFor, type TypeAction, typeInto } from './typing.ts';
 import { Hopeless, Unmet, waitFor } from './waiting.ts';
 
 /** Selects what a field holds and deletes it, having seen that the selection is in that field and not in another. */
@@ -48,7 +48,7 @@ export async function typeAndLook(session: Session, action: TypeAction, { window
       throw new Unmet('The typed text did not appear in its field.');
     }
     if (box && action.mode === 'fill' && action.readBack === 'pixels' && (await showsText(after, box, text)) === 'no') {
-      throw new Unmet(`It typed "${text.slice(0, 200)}", and the field shows something else.`);
+      throw new Unmet(`It typed ${quoted(session, action, text)}, and the field shows something else.`);
     }
   });
 }

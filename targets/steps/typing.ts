@@ -2,6 +2,7 @@ import type { Baseline } from '../../artifacts-schema/journal.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import { fill, parametersIn } from '../../artifacts-schema/template.ts';
+import { secretMark } from '../secrets.ts';
 import { pressKey } from './perform.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Session } from './session.ts';
@@ -15,11 +16,16 @@ export const readBackMs = 1500;
 export const lettersAndDigits = (text: string): string => text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
 const withLineFeeds = (text: string) => text.replaceAll(/\r\n?/g, '\n');
 
-export function textFor({ values, secrets, journal }: Session, action: TypeAction): string {
-  const text = withLineFeeds(fill(action.text, values));
+const isSecret = ({ secrets }: Session, action: TypeAction) => parametersIn(action.text).some((name) => secrets.includes(name));
+
+/** Quotes a field's text for a message. Part of a secret is a secret too. */
+export const quoted = (session: Session, action: TypeAction, text: string): string =>
+  isSecret(session, action) ? secretMark : JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
+
+export function textFor(session: Session, action: TypeAction): string {
+  const text = withLineFeeds(fill(action.text, session.values));
   if (!action.multiline && /[\n\t]/.test(text)) throw new Hopeless('A line break or tab in the value would leave the field.');
-  const secret = parametersIn(action.text).some((name) => secrets.includes(name));
-  if (secret && action.readBack !== 'masked') journal.note({ kind: 'exposed' });
+  if (isSecret(session, action) && action.readBack !== 'masked') session.journal.note({ kind: 'exposed' });
   return text;
 }
 
@@ -60,13 +66,13 @@ function holds({ readBack }: TypeAction, text: string, value: string, around: Ba
   return readBack === 'reformatted' ? lettersAndDigits(typed) === lettersAndDigits(text) : typed === text;
 }
 
-/** Takes back what an earlier attempt typed, and returns what is still to type. */
-async function restart(session: Session, field: Element, text: string, around: NonNullable<Baseline['around']>): Promise<string> {
+/** What is still to type after an attempt that was broken off. */
+function remainder(field: Element, text: string, around: NonNullable<Baseline['around']>): string {
   const typed = middleOf(field.value ?? '', around);
   const { start, end } = field.selection ?? {};
   if (start === around.head && end === around.head + typed.length) return text;
   if (text.startsWith(typed) && start === end && end === around.head + typed.length) return text.slice(typed.length);
-  throw new Hopeless(`The ${field.role} has changed since typing was broken off, and holds "${field.value?.slice(0, 200)}".`);
+  throw new Hopeless(`The ${field.role} does not hold the text that was being typed.`);
 }
 
 /** Types into a control that accessibility can read, and reads it back. `again` says that an attempt went before. */
@@ -79,7 +85,7 @@ export async function typeAndRead(
   const text = textFor(session, action);
   let rest = text;
   if (again && !around) throw new Hopeless('Typing was broken off, and what the field held before is not known.');
-  if (again && focus && around && action.mode !== 'fill') rest = await restart(session, focus, text, around);
+  if (again && focus && around && action.mode !== 'fill') rest = remainder(focus, text, around);
   else if (focus && around && action.mode === 'fill' && (focus.value || action.readBack === 'masked')) await clear(session, focus);
   await typeInto(session, window, rest);
 
@@ -91,6 +97,6 @@ export async function typeAndRead(
     const suggested = start < end && end === value.length && holds(action, text, value.slice(0, start), around);
     if (suggested && text !== '') await pressKey(session.hands, 'Delete');
     else if (holds(action, text, value, around) || (!field && text === '')) return;
-    throw new Unmet(`It typed "${text.slice(0, 200)}", and the field holds "${value.slice(0, 200)}".`);
+    throw new Unmet(`It typed ${quoted(session, action, text)}, and the field holds ${quoted(session, action, value)}.`);
   });
 }

@@ -1,0 +1,78 @@
+import { EventEmitter, once } from 'node:events';
+import { areaOf, contains, distance, type Point } from '../../artifacts-schema/geometry.ts';
+import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
+import type { Desktop } from '../desktop.ts';
+import { windowAt } from '../window-stack.ts';
+import { type Sight, sightOf } from './draft.ts';
+import type { Lookout } from './lookout.ts';
+
+/** The screen just before an input, and where that input went. */
+export type Aim = { sights: Sight[]; window?: WindowInfo; element?: Element };
+
+const treePatienceMs = 120;
+/** A held press is inspected within this of being reported. */
+const inspectionLagMs = 40;
+
+/** The smallest control at a point; of equals, the deepest. */
+export const innermostAt = (elements: Element[] | undefined, at: Point): Element | undefined =>
+  elements?.filter(({ bounds }) => contains(bounds, at)).findLast((element, _, all) => all.every(({ bounds }) => areaOf(element.bounds) <= areaOf(bounds)));
+
+/** Works out what each input was aimed at. Its methods are called as the input arrives, before the screen answers. */
+export class Aiming {
+  private inspection: { at: Point; timeMs: number; aim: Promise<Aim> } | undefined;
+  private readonly inspections = new EventEmitter();
+  private readonly desktop: Desktop;
+  private readonly lookout: Lookout;
+
+  constructor(desktop: Desktop, lookout: Lookout) {
+    this.desktop = desktop;
+    this.lookout = lookout;
+  }
+
+  /** Looks afresh while the backend holds a press back. */
+  async inspect(at: Point): Promise<void> {
+    const aim = (async () => {
+      await this.lookout.look();
+      const window = windowAt(this.lookout.latest.map((sight) => sight.window), at);
+      const element = window && (await this.desktop.accessibility.elementAt(window, at));
+      const sights = this.lookout.latest;
+      await this.lookout.readTrees(treePatienceMs);
+      return { sights: sights.map((sight) => ({ ...sight, elements: sightOf(this.lookout.latest, sight.window)?.elements })), window, element };
+    })();
+    this.inspection = { at, timeMs: performance.now(), aim };
+    this.inspections.emit('begun');
+    await aim;
+  }
+
+  async ofPress(at: Point): Promise<Aim> {
+    const unheld = this.ofPointer(at);
+    const isThisPress = () => this.inspection && distance(this.inspection.at, at) < 3 && performance.now() - this.inspection.timeMs < 2000;
+    if (!isThisPress()) await once(this.inspections, 'begun', { signal: AbortSignal.timeout(inspectionLagMs) }).catch(() => {});
+    const held = isThisPress() ? this.inspection?.aim : undefined;
+    if (held) this.inspection = undefined;
+    return (await Promise.all([unheld, held]))[1] ?? unheld;
+  }
+
+  /** The application may be reacting already, so the tree from before counts for more than a fresh answer. */
+  async ofPointer(at: Point): Promise<Aim> {
+    const sights = this.lookout.latest;
+    const window = windowAt(sights.map((sight) => sight.window), at);
+    if (!window) return { sights };
+    const elements = sightOf(sights, window)?.elements ?? (await this.lookout.treeOf(window));
+    const element = innermostAt(elements, at) ?? (elements ? undefined : await this.desktop.accessibility.elementAt(window, at));
+    return { sights: sights.map((sight) => (sight.window === window ? { ...sight, elements } : sight)), window, element };
+  }
+
+  async ofKey(): Promise<Aim> {
+    const sights = this.lookout.latest;
+    const seen = sights.find(({ window }) => window.focused)?.window;
+    const id = await this.desktop.focusedWindow();
+    if (seen && (id === seen.id || id === undefined)) return { sights, window: seen };
+    // Either the focus moved just before this key, or this key has already closed its window.
+    await this.lookout.look();
+    const now = this.lookout.latest;
+    const window = now.find((sight) => sight.window.id === id)?.window;
+    const closedByKey = seen && !sightOf(now, seen) && sightOf(sights, window);
+    return closedByKey ? { sights, window: seen } : { sights: now, window };
+  }
+}
