@@ -8,8 +8,8 @@ export const Baseline = z.strictObject({
   windows: z.array(z.string()),
   /** A digest of each title, by the pack's name for the window. */
   titles: z.record(Id, z.string()),
-  /** For each of the step's effects, whether it showed already. */
-  shown: z.array(z.boolean()),
+  /** For each of the step's effects, a digest of how it showed already, if it did. */
+  shown: z.array(z.string().nullable()),
   /** How much of a field's text lay before and after the place that is typed at. */
   around: z.strictObject({ head: z.int(), tail: z.int() }).optional(),
 });

@@ -44,7 +44,7 @@ export type Picture = z.infer<typeof Picture>;
 /** What is known about a control. It is never a position on the screen. */
 export const Target = z.strictObject({
   element: ElementEvidence.optional(),
-  /** Where to act, from the element's corner, when the place matters, as on a canvas. Otherwise its centre. */
+  /** Where to act, from the corner of the element or text, when the place matters, as on a canvas. Otherwise its centre. */
   offset: Point.optional(),
   /** Words on the screen, for an application with no accessibility. */
   text: Template.optional(),

@@ -21,6 +21,9 @@ export const prints = ({ input, pasted }: Stroke): boolean => (input.text ?? inp
 export const edits = (input: KeyEvent): boolean =>
   isSelectAll(input) || /^(Control\+)?(Shift\+)?(Backspace|Delete|ArrowLeft|ArrowRight|Home|End)$/.test(chordOf(input));
 
+/** What is left of typed text in a field that puts in its own punctuation or case. */
+export const lettersAndDigits = (text: string): string => text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
+
 /** What a dead key prints when it is followed by a space or by itself. */
 const spacingMarks: Record<string, string> = {
   '\u0300': '`',

@@ -34,6 +34,12 @@ const isPassword = ({ role }: Element) => role === 'password text';
 /** The controls that had the focus while the keys arrived. */
 export const fieldsOf = ({ drafts }: Burst): Element[] => drafts.flatMap((draft) => (draft.kind === 'focus' ? (draft.element ?? []) : []));
 
+/** The controls that were seen afterwards to hold the text, or the start of it. */
+export const holdersOf = ({ typed: { text } }: Burst, { focus }: Aftermath): Element[] =>
+  [focus?.element, focus?.left].flatMap((field) => (field && holdsText(field, text) ? field : []));
+
+const holdsText = ({ value }: Element, text: string) => Boolean(value && (value.includes(text) || text.startsWith(value)));
+
 /** Fewer keys than this with no echo are more likely a program's one-letter commands than a password. */
 const shortestUnechoed = 4;
 
@@ -44,7 +50,7 @@ export function isMasked(burst: Burst, { frames, focus }: Aftermath): boolean {
   const later = [focus?.element, focus?.left].filter((element) => element !== undefined);
   const showsMask = ({ value = '' }: Element) => /^([*•●·])\1+$/u.test(value) && !burst.raw.includes(value);
   if (fields.some((field) => isPassword(field) || showsMask(field))) return true;
-  if ([...fields, ...later].some((field) => !isPassword(field) && field.value && (field.value.includes(text) || text.startsWith(field.value)))) {
+  if ([...fields, ...later].some((field) => !isPassword(field) && holdsText(field, text))) {
     return false;
   }
   if (fields.length === 0 && burst.focusBefore && isPassword(burst.focusBefore)) return true;

@@ -1,12 +1,12 @@
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import { prints } from '../perception/typed-text.ts';
-import { type Aftermath, type Burst, fieldsOf, isMasked, openBurst } from './burst.ts';
+import { type Aftermath, type Burst, fieldsOf, holdersOf, isMasked, openBurst } from './burst.ts';
 import { type Draft, type InputDraft, type Sight, sightOf } from './draft.ts';
 import type { Publisher } from './publisher.ts';
 
 type Piece = { text: string } | { secret: string | undefined };
-type Closed = Burst & { masked: boolean; pieces?: Piece[] };
+type Closed = Burst & { masked: boolean; fields: Element[]; pieces?: Piece[] };
 
 const isBurst = (item: Draft | Closed): item is Closed => 'drafts' in item;
 const fragmentLength = 3;
@@ -39,7 +39,7 @@ export class HoldBack {
   /** Ends the current burst, if there is one, and releases whatever is now safe. */
   close(aftermath: Aftermath): void {
     if (!this.open) return;
-    this.held.push({ ...this.open, masked: isMasked(this.open, aftermath) });
+    this.held.push({ ...this.open, masked: isMasked(this.open, aftermath), fields: [...fieldsOf(this.open), ...holdersOf(this.open, aftermath)] });
     this.open = undefined;
     const text = this.held.filter(isBurst).map(({ typed }) => typed.text).join('');
     const couldGoOn = ([, secret]: [string, string]) =>
@@ -96,7 +96,7 @@ export class HoldBack {
   private censored(burst: Closed): Draft[] {
     const { pieces, drafts, window, masked } = burst;
     if (!pieces) return drafts;
-    if (pieces.some((piece) => 'secret' in piece) || masked) this.publisher.conceal(burst.typed.text, fieldsOf(burst), masked);
+    if (pieces.some((piece) => 'secret' in piece) || masked) this.publisher.conceal(burst.typed.text, burst.fields, masked);
     for (const draft of drafts) {
       if (draft.kind === 'input' && draft.input.kind === 'key') this.hiddenKeys[draft.input.down ? 'add' : 'delete'](draft.input.code);
     }

@@ -5,7 +5,7 @@ import type { Desktop } from '../desktop.ts';
 import { edits, isPaste, isSilent, prints } from '../perception/typed-text.ts';
 import { type Aim, Aiming, innermostAt } from './aim.ts';
 import { type Draft, type Sight, sightOf } from './draft.ts';
-import { FocusSampler } from './focus-sampler.ts';
+import { type FocusSample, FocusSampler } from './focus-sampler.ts';
 import type { HoldBack } from './hold-back.ts';
 import { type Hover, Hovers, hoversBehind } from './hovers.ts';
 import { Lookout } from './lookout.ts';
@@ -100,7 +100,7 @@ export class Recording {
       const [{ sights, window, element }, pasted] = await observed;
       const typing = input.kind === 'key' && (prints({ input, pasted }) || edits(input));
       const continues = typing ? window?.id === this.typingIn?.id : input.kind === 'wheel' && this.lastKind === 'wheel';
-      if (!typing || !continues) await this.endTyping(sights);
+      const aftermath = typing && continues ? undefined : await this.endTyping(sights);
       this.lastWindow = this.isRecorded(window) ? window : undefined;
       if (!window || !this.lastWindow) return;
       await this.touch(window, timeMs);
@@ -110,18 +110,20 @@ export class Recording {
       if (input.kind === 'key') this.keysDown.add(input.code);
       this.lastKind = input.kind;
       stamp.id = this.write({ kind: 'input', input, window, element, pasted }, timeMs);
+      if (aftermath) this.write({ kind: 'focus', after: stamp.id - 1, ...aftermath }, timeMs);
       if (input.kind === 'key') this.sampleFocus();
     });
   }
 
-  private async endTyping(sights: Sight[]): Promise<void> {
+  private async endTyping(sights: Sight[]): Promise<FocusSample | undefined> {
     const window = this.typingIn;
-    if (!window) return;
+    if (!window) return undefined;
     this.typingIn = undefined;
     const sample = await this.focus.sample(window).catch(() => ({}));
     await this.lookout.look().catch(() => {});
     const frames = [sights, this.lookout.latest].map((seen) => sightOf(seen, window)?.pixels);
     this.holdBack.close({ frames, focus: sample });
+    return sample;
   }
 
   /** One sample is under way at a time, and another follows if input came meanwhile. */

@@ -13,7 +13,8 @@ import { Unmet, unmetBy } from './waiting.ts';
 /** The screen before a step. `frame` is its window, and is lost with the agent; `ignore` is the control acted on. */
 export type Before = { baseline: Baseline; frame?: Pixels; ignore?: Rect };
 
-type Check<Kind> = (watch: Watch, stack: WindowInfo[], effect: Extract<Effect, { kind: Kind }>, before?: Before) => Promise<void> | void;
+/** Returns what shows the effect, where that can differ from one showing to the next. */
+type Check<Kind> = (watch: Watch, stack: WindowInfo[], effect: Extract<Effect, { kind: Kind }>, before?: Before) => Promise<string | void> | string | void;
 
 const opened: Check<'opened'> = (watch, stack, { window: name }, before) => {
   if (!before) return void windows.windowFor(watch, stack, name);
@@ -41,6 +42,7 @@ const title: Check<'title'> = (watch, stack, effect, before) => {
   if (unchanged || unsaved || !matches(effect.title, watch.values, actual)) {
     throw new Unmet(`It expected the title to become "${spelled(effect.title, watch.values)}", and it is "${actual}".`);
   }
+  return actual;
 };
 
 const element: Check<'element'> = async (watch, stack, { window, element: evidence, value, states = {} }) => {
@@ -56,6 +58,7 @@ const element: Check<'element'> = async (watch, stack, { window, element: eviden
       throw new Unmet(`It expected ${what} ${wanted ? 'to' : 'not to'} be ${state}.`);
     }
   }
+  return JSON.stringify(found.map((control) => [control.name, control.value]));
 };
 
 const picture: Check<'picture'> = async (watch, stack, effect) => {
@@ -75,13 +78,16 @@ const redrawn: Check<'redrawn'> = async (watch, stack, { window: name, area }, b
 
 const checks = { opened, closed, title, element, picture, redrawn };
 
-/** Throws `Unmet` unless the screen shows the effect. An `opened` window becomes the run's own. */
-export async function expectEffect(watch: Watch, stack: WindowInfo[], effect: Effect, before?: Before): Promise<void> {
-  await (checks[effect.kind] as Check<Effect['kind']>)(watch, stack, effect, before);
+/** A digest of how the screen shows the effect, or else `Unmet` is thrown. An `opened` window becomes the run's own. */
+export async function expectEffect(watch: Watch, stack: WindowInfo[], effect: Effect, before?: Before): Promise<string> {
+  return windows.digestOf((await (checks[effect.kind] as Check<Effect['kind']>)(watch, stack, effect, before)) ?? '');
 }
 
 export async function takeBaseline(watch: Watch, stack: WindowInfo[], effects: Effect[]): Promise<Baseline> {
   const baseline = { windows: stack.map(({ id }) => id), titles: windows.titlesIn(watch, stack), shown: [] };
-  const shown = effects.map(async (effect) => !(await unmetBy(expectEffect(watch, stack, effect, { baseline }))));
+  const shown = effects.map(async (effect) => {
+    const showing = expectEffect(watch, stack, effect, { baseline });
+    return (await unmetBy(showing)) ? null : showing;
+  });
   return { ...baseline, shown: await Promise.all(shown) };
 }

@@ -4,20 +4,19 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import type { Pixels } from '../perception/pixels.ts';
 import { Interrupted, Refused } from '../presence/hands.ts';
 import { captureWindow } from '../window-stack.ts';
-import { awaitClearance, expectNoObstacle } from './clear-the-way.ts';
-import { type Before, expectEffect, takeBaseline } from './effects.ts';
+import { awaitEffects, awaitStillness } from './await-effects.ts';
+import { awaitClearance } from './clear-the-way.ts';
+import { type Before, takeBaseline } from './effects.ts';
 import { type Clearance, confirmClearance } from './guard.ts';
 import type { Progress } from './journal.ts';
 import { perform } from './perform.ts';
-import { describeStranger, describeWindow, strangerIn } from './run-windows.ts';
-import { defaultTimeoutMs, type Session } from './session.ts';
+import { describeWindow } from './run-windows.ts';
+import type { Session } from './session.ts';
 import { typeAndLook } from './typing-by-sight.ts';
 import { surroundings, typeAndRead } from './typing.ts';
-import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
+import { Hopeless, Unmet, unmetBy } from './waiting.ts';
 
 const maxAttempts = 3;
-/** A progress dialog is gone, or the effect is there beside it, sooner than a question is answered. */
-const strangerPatienceMs = 3000;
 
 /** The attempt sent nothing that counts, or only text that can be typed again. */
 class TryAgain extends Unmet {}
@@ -65,7 +64,7 @@ export class GuardedStep {
     if (!visible && !commits && stage === 'acted') return true;
     if (!visible && !commits && action.kind === 'hover') return false;
     if (!visible) throw new Hopeless('It was broken off while acting, and the screen cannot show whether the input arrived.');
-    const unmet = await unmetBy(this.awaitEffects(session, { baseline }));
+    const unmet = await unmetBy(awaitEffects(session, this.step, { baseline }, this.verifiedNext));
     if (unmet && commits) throw unmet;
     return !unmet;
   }
@@ -75,7 +74,7 @@ export class GuardedStep {
       try {
         const clearance = await this.timed('guardMs', () => awaitClearance(session, this.step));
         const before = await this.timed('actionMs', () => this.act(session, clearance));
-        if (before) await this.timed('effectMs', () => this.awaitEffects(session, before));
+        if (before) await this.timed('effectMs', () => awaitEffects(session, this.step, before, this.verifiedNext));
         return;
       } catch (error) {
         if (!(error instanceof TryAgain) || attempt === maxAttempts) throw error;
@@ -114,6 +113,7 @@ export class GuardedStep {
     journal.note({ kind: 'acted', key });
     // With nothing to see, the next guard must at least not look before the application has had the input.
     if (step.effects.length === 0 && action.kind !== 'type') await desktop.caughtUp(window, signal);
+    if (action.kind === 'scroll') await awaitStillness(session, window);
     return before;
   }
 
@@ -136,30 +136,6 @@ export class GuardedStep {
     markSent();
     const readable = action.readBack === 'masked' ? clearance.focus !== undefined : action.readBack !== 'pixels';
     return readable ? typeAndRead(session, action, { ...clearance, around: baseline.around, again }) : typeAndLook(session, action, clearance, again);
-  }
-
-  private async awaitEffects(session: Session, before: Before): Promise<void> {
-    const { effects, commits, timeoutMs = defaultTimeoutMs } = this.step;
-    if (commits && before.baseline.shown.every(Boolean)) {
-      // Nothing new can show, so only a verifier can tell whether the commit took.
-      if (effects.length > 0) throw new Hopeless('What it expected to see was already showing, so that proves nothing.');
-      if (!this.verifiedNext) throw new Hopeless('The demonstration showed no effect for it, and no verifier follows.');
-    }
-    let strangerSince: number | undefined;
-    await waitFor(session, timeoutMs, async () => {
-      const stack = await session.desktop.windows();
-      let unmet: Unmet | undefined;
-      for (const effect of effects) unmet ??= await unmetBy(expectEffect(session, stack, effect, before));
-      if (!unmet) return;
-      const stranger = strangerIn(session, stack);
-      strangerSince = stranger && (strangerSince ?? performance.now());
-      if (!stranger || performance.now() - (strangerSince ?? 0) < strangerPatienceMs) throw unmet;
-      const expired = this.step.timeoutMs === undefined ? Hopeless : Unmet;
-      throw new expired(`${unmet.message} A window that was never taught is open: ${await describeStranger(session, stranger)}.`);
-    }).catch(async (error: unknown) => {
-      if (error instanceof Unmet) await expectNoObstacle(session, this.step);
-      throw error;
-    });
   }
 
   private async timed<T>(phase: keyof StepReport['timing'], work: () => Promise<T>): Promise<T> {

@@ -48,11 +48,11 @@ export async function findByPicture(watch: Watch, window: WindowInfo, { image, p
   });
 }
 
-async function findByText(watch: Watch, window: WindowInfo, template: string): Promise<Located[]> {
+async function findByText(watch: Watch, window: WindowInfo, template: string, offset?: Point): Promise<Located[]> {
   const text = fill(template, watch.values);
   const { matches: places, unsure } = await findText(await watch.desktop.capture(window.bounds), text);
   if (unsure.length > 0) throw new Unmet(`Some text in ${describeWindow(window)} cannot be told apart from "${text}".`);
-  return places.map((place) => ({ window, point: offsetBy(centreOf(place), window.bounds), by: 'text' }));
+  return places.map((place) => ({ window, point: offsetBy(offset ? offsetBy(offset, place) : centreOf(place), window.bounds), by: 'text' }));
 }
 
 async function findIn(watch: Watch, window: WindowInfo, target: Target): Promise<Located[]> {
@@ -63,11 +63,11 @@ async function findIn(watch: Watch, window: WindowInfo, target: Target): Promise
       const point = visible && (offset ? offsetBy(offset, element.bounds) : centreOf(visible));
       return point && contains(visible, point) ? [{ window, point, by: 'accessibility', element }] : [];
     });
-    // Where the application does describe such controls, a look-alike in the pixels is not the one meant.
-    if (found.length > 0 || (await watch.desktop.accessibility.elements(window, { roles: [evidence.role] })).length > 0) return found;
+    // Where the application does describe its controls, a look-alike in the pixels is not the one meant.
+    if (found.length > 0 || (await watch.desktop.accessibility.elementAt(window, centreOf(window.bounds)))) return found;
   }
   const pictured = picture && parametersIn(text ?? '').length === 0 ? await findByPicture(watch, window, picture) : [];
-  return pictured.length === 0 && text !== undefined ? findByText(watch, window, text) : pictured;
+  return pictured.length === 0 && text !== undefined ? findByText(watch, window, text, offset) : pictured;
 }
 
 /** Finds the one control that a target means, in any of `windows`. */

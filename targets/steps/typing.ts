@@ -2,6 +2,7 @@ import type { Baseline } from '../../artifacts-schema/journal.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import { fill, parametersIn } from '../../artifacts-schema/template.ts';
+import { lettersAndDigits } from '../perception/typed-text.ts';
 import { secretMark } from '../secrets.ts';
 import { pressKey } from './perform.ts';
 import { describeWindow } from './run-windows.ts';
@@ -13,7 +14,6 @@ export type TypeAction = Extract<Action, { kind: 'type' }>;
 /** An application that has handled the keys shows them well within this. */
 export const readBackMs = 1500;
 
-export const lettersAndDigits = (text: string): string => text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
 const withLineFeeds = (text: string) => text.replaceAll(/\r\n?/g, '\n');
 
 const isSecret = ({ secrets }: Session, action: TypeAction) => parametersIn(action.text).some((name) => secrets.includes(name));

@@ -1,0 +1,61 @@
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
+import { changedAreas } from '../perception/changes.ts';
+import { expectNoObstacle } from './clear-the-way.ts';
+import { type Before, expectEffect } from './effects.ts';
+import { describeStranger, strangerIn } from './run-windows.ts';
+import { defaultTimeoutMs, type Session } from './session.ts';
+import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
+
+/** When every effect showed beforehand, a verifier will know sooner than the screen. */
+const staleEffectMs = 300;
+/** A dialog that reports a fault stays. One that reports progress usually has no button, and gets the whole timeout. */
+const strangerPatienceMs = 1500;
+
+async function expectEffects(session: Session, stack: WindowInfo[], { effects, commits }: Step, before: Before): Promise<void> {
+  const shown = [];
+  for (const effect of effects) shown.push(await expectEffect(session, stack, effect, before));
+  if (commits && shown.every((how, index) => how === before.baseline.shown[index])) {
+    throw new Unmet('What it expected to see was showing already, so that proves nothing.');
+  }
+}
+
+async function reportsAFault({ desktop }: Session, window: WindowInfo): Promise<boolean> {
+  const controls = await desktop.accessibility.elements(window, { roles: ['push button', 'progress bar'] });
+  return controls.length > 0 && controls.every(({ role }) => role === 'push button');
+}
+
+/** Waits until the screen shows all of a step's effects, and throws `Unmet` if it does not. */
+export async function awaitEffects(session: Session, step: Step, before: Before, verifiedNext: boolean): Promise<void> {
+  if (step.effects.length === 0) return;
+  const stale = verifiedNext && step.commits && before.baseline.shown.every((how) => how !== null);
+  const timeoutMs = stale ? staleEffectMs : (step.timeoutMs ?? defaultTimeoutMs);
+  const began = performance.now();
+  await waitFor(session, timeoutMs, async () => {
+    const stack = await session.desktop.windows();
+    const unmet = await unmetBy(expectEffects(session, stack, step, before));
+    if (!unmet) return;
+    const stranger = strangerIn(session, stack);
+    if (!stranger || performance.now() - began < strangerPatienceMs) throw unmet;
+    const message = `${unmet.message} A window that was never taught is open: ${await describeStranger(session, stranger)}.`;
+    throw (await reportsAFault(session, stranger)) ? new Hopeless(message) : new Unmet(message);
+  }).catch(async (error: unknown) => {
+    if (error instanceof Unmet) await expectNoObstacle(session, step);
+    throw error;
+  });
+}
+
+const stillMs = 80;
+const longestGlideMs = 1500;
+
+/** Scrolling glides on after the wheel has stopped, and a row found meanwhile would be gone from under the pointer. */
+export async function awaitStillness(session: Session, window: WindowInfo): Promise<void> {
+  let last = { frame: await session.desktop.capture(window.bounds), atMs: performance.now() };
+  await unmetBy(
+    waitFor(session, longestGlideMs, async () => {
+      const frame = await session.desktop.capture(window.bounds);
+      if (changedAreas(last.frame, frame).length > 0) last = { frame, atMs: performance.now() };
+      if (performance.now() - last.atMs < stillMs) throw new Unmet('The window is still moving.');
+    }),
+  );
+}
