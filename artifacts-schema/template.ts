@@ -69,7 +69,8 @@ function endsOf(part: Part, values: Values, text: string, starts: number[]): num
   if ('name' in part && part.name === '#') {
     return starts.flatMap((start) => {
       number.lastIndex = start;
-      return number.test(text) ? [number.lastIndex] : [];
+      const digits = number.exec(text)?.[0] ?? '';
+      return Array.from(digits.matchAll(/\d+/g), (group) => start + group.index + group[0].length);
     });
   }
   const wanted = 'text' in part ? part.text : valueOf(part.name, values);

@@ -35,7 +35,13 @@ export const TraceEvent = z.discriminatedUnion('kind', [
     pasted: z.string().optional(),
   }),
   /** Stands for keys that were withheld. `name` is absent when a password field's value was not declared. */
-  z.strictObject({ ...stamp, kind: z.literal('secret'), name: ParameterName.optional(), masked: z.boolean(), window: WindowInfo }),
+  z.strictObject({
+    ...stamp,
+    kind: z.literal('secret'),
+    name: ParameterName.optional(),
+    masked: z.boolean(),
+    window: WindowInfo,
+  }),
   /** The windows of the task's applications, topmost first, just before the next input, or at the end. */
   z.strictObject({ ...stamp, kind: z.literal('scene'), views: z.array(View) }),
   /** The focused control, and the one that it took the focus from, once the input up to `after` was handled. */

@@ -1,5 +1,8 @@
 /** Such as `run-20270102-143005123-9f3c1a`. Ids of one kind sort by age. */
 export function newWorkflowId(kind: 'run' | 'batch' | 'compile' | 'record'): string {
-  const stamp = new Date().toISOString().replaceAll(/[-:.Z]/g, '').replace('T', '-');
+  const stamp = new Date()
+    .toISOString()
+    .replaceAll(/[-:.Z]/g, '')
+    .replace('T', '-');
   return `${kind}-${stamp}-${crypto.randomUUID().slice(0, 6)}`;
 }

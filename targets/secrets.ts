@@ -6,7 +6,11 @@ export function withoutSecrets<T>(data: T, secrets: string[], keys: string[]): T
   if (known.length === 0) return data;
   const hidden = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(hidden);
-    return typeof value === 'string' ? known.reduce((text, secret) => text.replaceAll(secret, secretMark), value) : value;
+    return typeof value === 'string'
+      ? known.reduce((text, secret) => text.replaceAll(secret, secretMark), value)
+      : value;
   };
-  return JSON.parse(JSON.stringify(data, (key, value: unknown) => (keys.includes(key) ? hidden(value) : value))) as T;
+  return JSON.parse(
+    JSON.stringify(data, (key, value: unknown) => (keys.includes(key) ? hidden(value) : value)),
+  ) as T;
 }

@@ -9,8 +9,18 @@ export const windowAt = (stack: WindowInfo[], point: Point): WindowInfo | undefi
   stack.find((window) => !window.minimized && window.kind !== 'tooltip' && contains(window.frame, point));
 
 /** A window's own pixels. Whatever lies over it is blacked out, since it may be no business of the task. */
-export async function captureWindow(desktop: Desktop, stack: WindowInfo[], window: WindowInfo): Promise<Pixels> {
-  const above = stack.slice(0, Math.max(0, stack.findIndex(({ id }) => id === window.id)));
+export async function captureWindow(
+  desktop: Desktop,
+  stack: WindowInfo[],
+  window: WindowInfo,
+): Promise<Pixels> {
+  const above = stack.slice(
+    0,
+    Math.max(
+      0,
+      stack.findIndex(({ id }) => id === window.id),
+    ),
+  );
   const foreign = above.filter(
     (other) => !other.minimized && (other.application !== window.application || other.kind === 'main'),
   );

@@ -15,45 +15,71 @@ import { withoutStrays } from './strays.ts';
 
 /** One demonstration is a straight line through the graph. */
 function graphOf(steps: LooseStep[], trace: Hash): Pick<Pack, 'start' | 'states' | 'transitions'> {
-  const stateAt = (index: number) => (index === 0 ? 'start' : index === steps.length ? 'done' : `after-${index}`);
-  const transitions = steps.map(
-    (step, index): Step => ({ ...step, id: `step-${index + 1}`, from: stateAt(index), to: stateAt(index + 1), source: { trace, ...step.source } }),
-  );
-  return { start: 'start', states: { ...Object.fromEntries(transitions.map(({ from }) => [from, {}])), done: { terminal: 'success' } }, transitions };
+  const stateAt = (index: number) =>
+    index === 0 ? 'start' : index === steps.length ? 'done' : `after-${index}`;
+  const transitions = steps.map((step, index): Step => ({
+    ...step,
+    id: `step-${index + 1}`,
+    from: stateAt(index),
+    to: stateAt(index + 1),
+    source: { trace, ...step.source },
+  }));
+  return {
+    start: 'start',
+    states: {
+      ...Object.fromEntries(transitions.map(({ from }) => [from, {}])),
+      done: { terminal: 'success' },
+    },
+    transitions,
+  };
 }
 
 function launchRoutines({ events }: Trace, windows: Pack['windows']): Pack['routines']['launch'] {
   const needed = Object.values(windows).filter(({ origin }) => origin === 'start');
   return Object.fromEntries(
     events.flatMap((event) =>
-      event.kind === 'application' && needed.some(({ application }) => application === event.application) ? [[event.application, event.launch]] : [],
+      event.kind === 'application' && needed.some(({ application }) => application === event.application)
+        ? [[event.application, event.launch]]
+        : [],
     ),
   );
 }
 
 function* warningsAbout(trace: Trace, transitions: Step[]): Generator<string> {
-  if (trace.interrupted) yield 'The recording was cut short, so check that the steps go to the end of the task.';
+  if (trace.interrupted)
+    yield 'The recording was cut short, so check that the steps go to the end of the task.';
   for (const { id, commits, effects } of transitions) {
-    if (commits && effects.length === 0) yield `${id} changed nothing on the screen, so only a verifier can tell that it worked.`;
+    if (commits && effects.length === 0)
+      yield `${id} changed nothing on the screen, so only a verifier can tell that it worked.`;
   }
 }
 
 /** Makes a draft pack of a trace, with no model. `answers` settle the questions of an earlier compile, by id. */
-export async function compileTrace(store: Store, traceHash: Hash, answers: Record<string, string>): Promise<Pack> {
+export async function compileTrace(
+  store: Store,
+  traceHash: Hash,
+  answers: Record<string, string>,
+): Promise<Pack> {
   const trace = await getArtifact(store, Trace, traceHash);
   const demonstration = new Demonstration(store, trace);
   const notes: string[] = [];
-  const gestures = readGestures(trace.events, ({ id }, character) => demonstration.staysInText(id, character));
+  const gestures = readGestures(trace.events, ({ id }, character) =>
+    demonstration.staysInText(id, character),
+  );
   const acts = await withoutStrays(demonstration, await resolveEntries(demonstration, gestures), notes);
   if (acts.length === 0) {
-    throw new UsageError(`The recording of "${trace.name}" holds no action in any window. Record again, and do the task before pressing the keep key.`);
+    throw new UsageError(
+      `The recording of "${trace.name}" holds no action in any window. Record again, and do the task before pressing the keep key.`,
+    );
   }
 
   const parameters = new Parameters(trace, answers);
   const writer = new StepWriter(demonstration, parameters, acts);
   const graph = graphOf(await writer.write(), traceHash);
   const windows = writer.windows.evidence;
-  parameters.questionUnused(parametersUsedBy(graph.transitions.map(({ action, target }) => [action, target])));
+  parameters.questionUnused(
+    parametersUsedBy(graph.transitions.map(({ action, target }) => [action, target])),
+  );
   const derived = deriveVerifiers(trace.changes, (text) => parameters.written(text), parameters.values);
   return {
     format: 'reprise.pack',

@@ -8,7 +8,8 @@ import { getArtifact, type Store } from '../store/store.ts';
 export type Scene = Extract<TraceEvent, { kind: 'scene' }>;
 export type Focus = Extract<TraceEvent, { kind: 'focus' }>;
 
-export const viewOf = (scene: Scene | undefined, { id }: WindowInfo): View | undefined => scene?.views.find(({ window }) => window.id === id);
+export const viewOf = (scene: Scene | undefined, { id }: WindowInfo): View | undefined =>
+  scene?.views.find(({ window }) => window.id === id);
 
 /** A trace, with ways to ask what the screen showed around an event. */
 export class Demonstration {
@@ -43,13 +44,19 @@ export class Demonstration {
   async elements(view: View | undefined): Promise<Element[]> {
     const hash = view?.elements;
     if (hash === undefined) return [];
-    if (!this.trees.has(hash)) this.trees.set(hash, getArtifact(this.store, ElementList, hash).then(({ elements }) => elements));
+    if (!this.trees.has(hash))
+      this.trees.set(
+        hash,
+        getArtifact(this.store, ElementList, hash).then(({ elements }) => elements),
+      );
     return (await this.trees.get(hash)) ?? [];
   }
 
   /** The control that had the focus just before an event, if it was read after the input before that. */
   async focusBefore(event: number, window: WindowInfo): Promise<Element | undefined> {
-    const previous = this.trace.events.findLast((other) => other.id < event && (other.kind === 'secret' || (other.kind === 'input' && other.window)));
+    const previous = this.trace.events.findLast(
+      (other) => other.id < event && (other.kind === 'secret' || (other.kind === 'input' && other.window)),
+    );
     const sample = this.focuses.findLast(({ id }) => id < event);
     const tree = await this.elements(viewOf(this.sceneBefore(event), window));
     if (!previous) return tree.findLast(({ states }) => states.includes('focused'));
@@ -65,6 +72,9 @@ export class Demonstration {
     const later = this.focuses.find(({ id, after }) => id > event && after >= event);
     const field = before ?? later?.element;
     const sighting = [later?.element, later?.left].find((element) => element?.handle === field?.handle);
-    return Boolean(field?.states.includes('multiline') && field.states.includes('editable')) && count(sighting) > count(before);
+    return (
+      Boolean(field?.states.includes('multiline') && field.states.includes('editable')) &&
+      count(sighting) > count(before)
+    );
   }
 }

@@ -24,21 +24,34 @@ export function windowsOpenedBy({ demonstration, windows }: Context, { act, afte
   return (after?.views ?? []).filter((view) => {
     if (windows.openerOf(view) !== act) return false;
     if (windows.actsIn(view).length > 0) return true;
-    return view.window.kind === 'popup' ? act.kind !== 'type' : viewOf(demonstration.scenes.at(-1), view.window) !== undefined;
+    return view.window.kind === 'popup'
+      ? act.kind !== 'type'
+      : viewOf(demonstration.scenes.at(-1), view.window) !== undefined;
   });
 }
 
 function windowEffects(context: Context, moment: Moment, commits: boolean): Effect[] {
   const { demonstration, windows } = context;
   const { act, before, after } = moment;
-  const effects = windowsOpenedBy(context, moment).map((view): Effect => ({ kind: 'opened', window: windows.nameOf(view) }));
-  const menuStays = before.window.kind === 'popup' && after?.views.some(({ window }) => window.kind === 'popup');
-  if (after && !viewOf(after, before.window) && !menuStays) effects.push({ kind: 'closed', window: moment.window });
+  const effects = windowsOpenedBy(context, moment).map((view): Effect => ({
+    kind: 'opened',
+    window: windows.nameOf(view),
+  }));
+  const menuStays =
+    before.window.kind === 'popup' && after?.views.some(({ window }) => window.kind === 'popup');
+  if (after && !viewOf(after, before.window) && !menuStays)
+    effects.push({ kind: 'closed', window: moment.window });
   if (!commits) return effects;
   for (const view of demonstration.sceneBefore(act.events[0] ?? 0)?.views ?? []) {
     const title = viewOf(after, view.window)?.window.title;
     // A mark for unsaved changes is there already whenever a run has made any.
-    if (title === undefined || title === view.window.title || title.startsWith('*') || windows.actsIn(view).length === 0) continue;
+    if (
+      title === undefined ||
+      title === view.window.title ||
+      title.startsWith('*') ||
+      windows.actsIn(view).length === 0
+    )
+      continue;
     effects.push({ kind: 'title', window: windows.nameOf(view), title: echoPattern(title, windows.typed) });
   }
   return effects;
@@ -50,45 +63,103 @@ function stateEffect({ act, window, target }: Moment, tree: Element[]): Effect[]
   const now = clicked && tree.find((other) => isSame(other, clicked));
   if (!clicked || !now || !target?.element) return [];
   const has = (state: ElementState) => now.states.includes(state);
-  const changed = (['checked', 'expanded'] as const).find((state) => has(state) !== clicked.states.includes(state));
+  const changed = (['checked', 'expanded'] as const).find(
+    (state) => has(state) !== clicked.states.includes(state),
+  );
   const state = changed ?? (['selected', 'editable'] as const).find(has);
   if (!state || (state === 'editable' && !has('focused'))) return [];
-  return [{ kind: 'element', window, element: target.element, states: state === 'editable' ? { focused: true } : { [state]: has(state) } }];
+  return [
+    {
+      kind: 'element',
+      window,
+      element: target.element,
+      states: state === 'editable' ? { focused: true } : { [state]: has(state) },
+    },
+  ];
 }
 
 /** What a form shows once it has taken a record: its fields emptied, and a message. */
-function formEffects({ windows }: Context, window: string, filled: Filled[], was: Element[], now: Element[]): Effect[] {
-  const emptied = filled.filter(({ field, target }) => target.element && !target.picture && now.some(({ handle, value }) => handle === field.handle && !value));
-  const effects = emptied.flatMap(({ target: { element } }): Effect[] => (element ? [{ kind: 'element', window, element, value: '' }] : [])).slice(0, 1);
-  const isClock = (name: string) => /^\P{L}*(\p{L}+\P{L}+)?\d:\d\d\P{L}*([ap]m)?$/iu.test(name) && was.some((old) => old.name.replaceAll(/\d/g, '') === name.replaceAll(/\d/g, ''));
-  const messages = now.filter(({ role, name }) => /^(label|static|status bar|notification|alert)$/.test(role) && !was.some((old) => old.name === name) && !isClock(name));
+function formEffects(
+  { windows }: Context,
+  window: string,
+  filled: Filled[],
+  was: Element[],
+  now: Element[],
+): Effect[] {
+  const emptied = filled.filter(
+    ({ field, target }) =>
+      target.element && !target.picture && now.some(({ handle, value }) => handle === field.handle && !value),
+  );
+  const effects = emptied
+    .flatMap(({ target: { element } }): Effect[] =>
+      element ? [{ kind: 'element', window, element, value: '' }] : [],
+    )
+    .slice(0, 1);
+  const isClock = (name: string) =>
+    /^\P{L}*(\p{L}+\P{L}+)?\d:\d\d\P{L}*([ap]m)?$/iu.test(name) &&
+    was.some((old) => old.name.replaceAll(/\d/g, '') === name.replaceAll(/\d/g, ''));
+  const messages = now.filter(
+    ({ role, name }) =>
+      /^(label|static|status bar|notification|alert)$/.test(role) &&
+      !was.some((old) => old.name === name) &&
+      !isClock(name),
+  );
   // Many new labels are a new page, full of data; its first is the likeliest to be a heading.
   const message = messages.find(({ name }) => messagePattern(name, windows.typed) !== undefined);
-  if (message) effects.push({ kind: 'element', window, element: { role: message.role, name: messagePattern(message.name, windows.typed) ?? literal(message.name) } });
+  if (message)
+    effects.push({
+      kind: 'element',
+      window,
+      element: {
+        role: message.role,
+        name: messagePattern(message.name, windows.typed) ?? literal(message.name),
+      },
+    });
   return effects;
 }
 
-async function pixelEffect({ demonstration }: Context, { act, window, before, after }: Moment, commits: boolean): Promise<Effect[]> {
-  const [was, now] = await Promise.all([demonstration.frame(before), demonstration.frame(viewOf(after, before.window))]);
+async function pixelEffect(
+  { demonstration }: Context,
+  { act, window, before, after }: Moment,
+  commits: boolean,
+): Promise<Effect[]> {
+  const [was, now] = await Promise.all([
+    demonstration.frame(before),
+    demonstration.frame(viewOf(after, before.window)),
+  ]);
   if (!was || !now) return [];
-  const own = act.kind === 'click' && act.spot.element && commits ? [grow(relativeTo(act.spot.element.bounds, before.window.bounds), 4)] : [];
+  const own =
+    act.kind === 'click' && act.spot.element && commits
+      ? [grow(relativeTo(act.spot.element.bounds, before.window.bounds), 4)]
+      : [];
   const changes = changedAreas(was, now, own);
-  if (act.kind !== 'click' || !commits || act.spot.element) return changes.length > 0 ? [{ kind: 'redrawn', window }] : [];
+  if (act.kind !== 'click' || !commits || act.spot.element)
+    return changes.length > 0 ? [{ kind: 'redrawn', window }] : [];
   // With no bounds for the button, a change at the pointer may be only its highlight.
   const { x, y } = relativeTo(act.spot.at, before.window.bounds);
-  const isHighlight = (area: typeof changes[number]) => area.height < 64 && x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+  const isHighlight = (area: (typeof changes)[number]) =>
+    area.height < 64 && x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
   const [first, ...rest] = changes.filter((area) => !isHighlight(area));
   return first ? [{ kind: 'redrawn', window, area: rest.reduce(union, first) }] : [];
 }
 
 /** What a run must see after an act. It takes the strongest evidence that the demonstration offers. */
-export async function effectsOf(context: Context, moment: Moment, commits: boolean, filled: Filled[]): Promise<Effect[]> {
+export async function effectsOf(
+  context: Context,
+  moment: Moment,
+  commits: boolean,
+  filled: Filled[],
+): Promise<Effect[]> {
   const { act, window, before, after } = moment;
   const structural = windowEffects(context, moment, commits);
   // Typing is read back, and the other acts here may rightly change nothing, as at the end of a list.
-  const optional = act.kind === 'type' || act.kind === 'scroll' || act.kind === 'hover' || (act.kind === 'key' && !commits);
+  const optional =
+    act.kind === 'type' || act.kind === 'scroll' || act.kind === 'hover' || (act.kind === 'key' && !commits);
   if (structural.length > 0 || optional) return structural;
-  const [was, now] = await Promise.all([context.demonstration.elements(before), context.demonstration.elements(viewOf(after, before.window))]);
+  const [was, now] = await Promise.all([
+    context.demonstration.elements(before),
+    context.demonstration.elements(viewOf(after, before.window)),
+  ]);
   const described = commits ? formEffects(context, window, filled, was, now) : stateEffect(moment, now);
   return described.length > 0 ? described : pixelEffect(context, moment, commits);
 }

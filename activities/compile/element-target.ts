@@ -8,29 +8,45 @@ import { withCountersFree } from './patterns.ts';
 
 /** Roles that say nothing of what is drawn at a given point inside them. */
 export const isContainer = ({ role }: Element): boolean =>
-  /^(filler|panel|frame|dialog|window|unknown|section|viewport|canvas|drawing area|table|tree table|list|list box|page tab list|tool bar|menu bar|document.*|.* pane)$/.test(role);
+  /^(filler|panel|frame|dialog|window|unknown|section|viewport|canvas|drawing area|table|tree table|list|list box|page tab list|tool bar|menu bar|document.*|.* pane)$/.test(
+    role,
+  );
 
-const isItem = ({ role }: Element) => /^(table cell|list item|tree item|icon|page tab|link|label|static)$/.test(role);
+const isItem = ({ role }: Element) =>
+  /^(table cell|list item|tree item|icon|page tab|link|label|static)$/.test(role);
 
 /** Controls whose name is whatever they hold at the moment. */
 const isNamedByContent = ({ role, name, value, states, ancestry }: Element) =>
-  role === 'combo box' || (role === 'toggle button' && ancestry.slice(0, 2).some((parent) => parent.role === 'combo box')) || (states.includes('editable') && name === value && role !== 'table cell');
+  role === 'combo box' ||
+  (role === 'toggle button' && ancestry.slice(0, 2).some((parent) => parent.role === 'combo box')) ||
+  (states.includes('editable') && name === value && role !== 'table cell');
 
 function nameOf(element: Element, parameters: Parameters): string {
   const { name, role } = element;
   const place = `on the ${role} that was used`;
-  if (isItem(element) || Object.values(parameters.declared).includes(name)) return withCountersFree(parameters.picked(name, place));
+  if (isItem(element) || Object.values(parameters.declared).includes(name))
+    return withCountersFree(parameters.picked(name, place));
   // A value that is one word of a button's or a menu item's name is more likely chance than meant.
   const [parameter] = parametersIn(parameters.bind(name, place));
   const value = parameters.declared[parameter ?? ''];
-  const meant = parameter !== undefined && value !== undefined && parameters.ask({ text: name, value, parameters: [parameter] }, place);
+  const meant =
+    parameter !== undefined &&
+    value !== undefined &&
+    parameters.ask({ text: name, value, parameters: [parameter] }, place);
   return meant ? parameters.bind(name, place) : withCountersFree(literal(name));
 }
 
 /** The parameter whose value marks the row that a control is in. */
 function rowParameter(element: Element, tree: Element[], parameters: Parameters): string | undefined {
   const inRows = element.ancestry.some(({ role }) => /table|list/.test(role));
-  const repeated = tree.some((other) => other !== element && other.handle !== element.handle && other.role === element.role && other.name === element.name && other.name !== '');
+  const repeated = tree.some(
+    (other) =>
+      other !== element &&
+      other.handle !== element.handle &&
+      other.role === element.role &&
+      other.name === element.name &&
+      other.name !== '',
+  );
   if (!inRows && !repeated) return undefined;
   const cells = rowOf(element, tree).filter(({ name }) => Object.values(parameters.declared).includes(name));
   const [cell] = cells.toSorted((a, b) => b.name.length - a.name.length);
@@ -39,7 +55,10 @@ function rowParameter(element: Element, tree: Element[], parameters: Parameters)
   const template = parameters.bind(cell.name, place);
   // A small number is in many rows by chance.
   const slight = /^\d{1,2}$/.test(cell.name);
-  return !slight || parameters.ask({ text: cell.name, value: cell.name, parameters: parametersIn(template) }, place) ? template : undefined;
+  return !slight ||
+    parameters.ask({ text: cell.name, value: cell.name, parameters: parametersIn(template) }, place)
+    ? template
+    : undefined;
 }
 
 /** Ever more detailed descriptions of a control. */
@@ -50,19 +69,38 @@ function descriptionsOf(element: Element, tree: Element[], parameters: Parameter
   const label = caption === undefined ? undefined : withCountersFree(literal(caption));
   const name = element.name === '' || isNamedByContent(element) ? undefined : nameOf(element, parameters);
   const row = parametersIn(name ?? '').length === 0 ? rowParameter(element, tree, parameters) : undefined;
-  if (row !== undefined && role === 'table cell' && label !== undefined) return [{ role, label, row, ancestry }];
+  if (row !== undefined && role === 'table cell' && label !== undefined)
+    return [{ role, label, row, ancestry }];
 
-  const plain: ElementEvidence = { role, name, row, ancestry, label: name === undefined && (element.label || !isMultiline(element)) ? label : undefined };
+  const plain: ElementEvidence = {
+    role,
+    name,
+    row,
+    ancestry,
+    label: name === undefined && (element.label || !isMultiline(element)) ? label : undefined,
+  };
   const within = element.ancestry.find((ancestor) => ancestor.name !== '')?.name;
-  const neighbours = row === undefined ? rowOf(element, tree).map((other) => ({ ...plain, row: literal(other.name) })) : [];
+  const neighbours =
+    row === undefined ? rowOf(element, tree).map((other) => ({ ...plain, row: literal(other.name) })) : [];
   // The other cells of a row would not be the same for another value.
   const fixed = parametersIn(name ?? '').length === 0;
-  return [plain, { ...plain, label }, { ...plain, within: within && literal(within) }, ...(fixed ? neighbours : [])];
+  return [
+    plain,
+    { ...plain, label },
+    { ...plain, within: within && literal(within) },
+    ...(fixed ? neighbours : []),
+  ];
 }
 
 /** The least that tells a control from all others in its window, or else its plain description. */
-export function describeElement(element: Element, tree: Element[], parameters: Parameters): { evidence: ElementEvidence; unique: boolean } {
-  const all = tree.some(({ handle }) => handle === element.handle) ? tree : [...tree.filter((other) => !isSame(other, element)), element];
+export function describeElement(
+  element: Element,
+  tree: Element[],
+  parameters: Parameters,
+): { evidence: ElementEvidence; unique: boolean } {
+  const all = tree.some(({ handle }) => handle === element.handle)
+    ? tree
+    : [...tree.filter((other) => !isSame(other, element)), element];
   const descriptions = descriptionsOf(element, all, parameters);
   const unique = descriptions.find((evidence) => {
     const found = matching(evidence, parameters.values, all, all);
@@ -73,4 +111,5 @@ export function describeElement(element: Element, tree: Element[], parameters: P
 
 /** A table makes its cells anew each time that it is asked for them. */
 export const isSame = (a: Element, b: Element): boolean =>
-  a.handle === b.handle || (a.role === b.role && a.name === b.name && a.bounds.x === b.bounds.x && a.bounds.y === b.bounds.y);
+  a.handle === b.handle ||
+  (a.role === b.role && a.name === b.name && a.bounds.x === b.bounds.x && a.bounds.y === b.bounds.y);

@@ -19,8 +19,10 @@ export type Entry = Typing &
 
 export type Act = Exclude<Gesture, Typing> | Entry;
 
-const isEditable = (element: Element | undefined): element is Element => element?.states.includes('editable') === true;
-export const isMultiline = (element: Element | undefined): boolean => element?.states.includes('multiline') === true;
+const isEditable = (element: Element | undefined): element is Element =>
+  element?.states.includes('editable') === true;
+export const isMultiline = (element: Element | undefined): boolean =>
+  element?.states.includes('multiline') === true;
 
 /** What `after` has in place of the part of `before` that is gone. */
 export function insertedBetween(before: string, after: string): string {
@@ -36,10 +38,15 @@ export function insertedBetween(before: string, after: string): string {
 async function observe(demonstration: Demonstration, typing: Typing, next: number): Promise<Partial<Entry>> {
   const [first, last] = [firstEventOf(typing), lastEventOf(typing)];
   const during = demonstration.focuses.filter(({ id, after }) => after >= first && id < next);
-  const later = demonstration.focuses.filter(({ id }) => id > next).slice(0, 2).flatMap(({ left, element }) => [left, element]);
+  const later = demonstration.focuses
+    .filter(({ id }) => id > next)
+    .slice(0, 2)
+    .flatMap(({ left, element }) => [left, element]);
   const focusBefore = await demonstration.focusBefore(first, typing.window);
   const holder = later.find((element) => isEditable(element) && element.value?.includes(typing.text));
-  const field = [during.at(-1)?.element, during.length === 0 ? (holder ?? focusBefore) : undefined].find(isEditable);
+  const field = [during.at(-1)?.element, during.length === 0 ? (holder ?? focusBefore) : undefined].find(
+    isEditable,
+  );
   if (!field) return {};
 
   const isField = (element: Element | undefined) => element?.handle === field.handle;
@@ -60,20 +67,29 @@ function interpret(entry: Entry): Entry {
   if (transient) return { ...entry, mode: 'insert', readBack: 'exact' };
   const whole = isMultiline(field) && valueBefore === '' && !replacedAll ? 'start' : 'fill';
   const mode = replacedAll || valueBefore === '' || valueAfter === text ? whole : 'insert';
-  if (valueAfter === undefined || secrets.length > 0 || valueAfter === text) return { ...entry, mode, readBack: 'exact' };
+  if (valueAfter === undefined || secrets.length > 0 || valueAfter === text)
+    return { ...entry, mode, readBack: 'exact' };
   if (mode === 'insert' && valueAfter.includes(text)) return { ...entry, mode, readBack: 'exact' };
-  if (lettersAndDigits(valueAfter) === lettersAndDigits(text) && lettersAndDigits(text) !== '') return { ...entry, mode: whole, readBack: 'reformatted' };
-  if (mode === 'insert' && isMultiline(field)) return { ...entry, text: insertedBetween(valueBefore, valueAfter), mode, readBack: 'exact' };
+  if (lettersAndDigits(valueAfter) === lettersAndDigits(text) && lettersAndDigits(text) !== '')
+    return { ...entry, mode: whole, readBack: 'reformatted' };
+  if (mode === 'insert' && isMultiline(field))
+    return { ...entry, text: insertedBetween(valueBefore, valueAfter), mode, readBack: 'exact' };
   return { ...entry, text: valueAfter, mode: whole, readBack: 'exact' };
 }
 
-const editingChord = /^((Control|Meta)\+a|(Control\+)?(Shift\+)?(Backspace|Delete|Home|End|Arrow(Left|Right)))$/;
+const editingChord =
+  /^((Control|Meta)\+a|(Control\+)?(Shift\+)?(Backspace|Delete|Home|End|Arrow(Left|Right)))$/;
 
 /** Whether an act only moves about or erases within a field. */
 function staysIn(act: Act, { field, window }: Entry): boolean {
   if (!field || act.window.id !== window.id) return false;
-  if (act.kind === 'key') return editingChord.test(chordOf(act)) || (isMultiline(field) && /^(Shift\+)?Arrow/.test(chordOf(act)));
-  return (act.kind === 'click' || act.kind === 'drag') && act.button === 'left' && contains(field.bounds, act.spot.at);
+  if (act.kind === 'key')
+    return editingChord.test(chordOf(act)) || (isMultiline(field) && /^(Shift\+)?Arrow/.test(chordOf(act)));
+  return (
+    (act.kind === 'click' || act.kind === 'drag') &&
+    act.button === 'left' &&
+    contains(field.bounds, act.spot.at)
+  );
 }
 
 /** Folds a correction, made with the pointer or the arrow keys, into the entry that it corrects. */
@@ -81,9 +97,11 @@ function withCorrection(acts: Act[], entry: Entry): Act[] | undefined {
   const index = acts.findLastIndex((act) => !staysIn(act, entry));
   const original = acts[index];
   const { valueAfter } = entry;
-  if (original?.kind !== 'type' || !entry.field || original.field?.handle !== entry.field.handle) return undefined;
+  if (original?.kind !== 'type' || !entry.field || original.field?.handle !== entry.field.handle)
+    return undefined;
   if (valueAfter === undefined || original.secrets.length + entry.secrets.length > 0) return undefined;
-  const text = original.mode === 'insert' ? insertedBetween(original.valueBefore ?? '', valueAfter) : valueAfter;
+  const text =
+    original.mode === 'insert' ? insertedBetween(original.valueBefore ?? '', valueAfter) : valueAfter;
   const events = [...acts.slice(index), entry].flatMap((act) => act.events);
   return [...acts.slice(0, index), { ...original, text, valueAfter, events }];
 }
@@ -95,7 +113,10 @@ function withClearing(acts: Act[], entry: Entry): Act[] {
   const selectedAll = clearing.some((act) => act.kind === 'key' && act.key === 'a');
   const mode = entry.mode === 'start' && selectedAll ? 'fill' : entry.mode;
   if (mode !== 'fill') return [...acts, entry];
-  return [...acts.slice(0, kept), { ...entry, mode, events: [...clearing.flatMap((act) => act.events), ...entry.events] }];
+  return [
+    ...acts.slice(0, kept),
+    { ...entry, mode, events: [...clearing.flatMap((act) => act.events), ...entry.events] },
+  ];
 }
 
 /** One character that went to no field is a key: a menu's mnemonic, or the space that presses a button. */
@@ -107,7 +128,14 @@ async function asKey(demonstration: Demonstration, entry: Entry): Promise<Act | 
   const described = (await demonstration.focusBefore(first, window)) !== undefined;
   if (!inMenu && !described && text !== ' ') return undefined;
   const key = text === ' ' ? 'Space' : text.toLowerCase();
-  return { kind: 'key', events, window, key, modifiers: text === text.toLowerCase() ? [] : ['Shift'], times: 1 };
+  return {
+    kind: 'key',
+    events,
+    window,
+    key,
+    modifiers: text === text.toLowerCase() ? [] : ['Shift'],
+    times: 1,
+  };
 }
 
 export async function resolveEntries(demonstration: Demonstration, gestures: Gesture[]): Promise<Act[]> {
@@ -122,7 +150,8 @@ export async function resolveEntries(demonstration: Demonstration, gestures: Ges
     const entry = interpret({ ...gesture, mode: 'insert', readBack: 'pixels', ...seen });
     const key = await asKey(demonstration, entry);
     if (key) acts.push(key);
-    else if (entry.text !== '' || entry.valueBefore) acts = withCorrection(acts, entry) ?? withClearing(acts, entry);
+    else if (entry.text !== '' || entry.valueBefore)
+      acts = withCorrection(acts, entry) ?? withClearing(acts, entry);
   }
   return acts;
 }

@@ -15,7 +15,13 @@ type Cited = { events: number[]; window: WindowInfo };
 /** Stands in typed text for each of `secrets`, in order. */
 export const secretSlot = '\ufffc';
 
-export type Typing = Cited & { kind: 'type'; text: string; secrets: (string | undefined)[]; masked: boolean; replacedAll: boolean };
+export type Typing = Cited & {
+  kind: 'type';
+  text: string;
+  secrets: (string | undefined)[];
+  masked: boolean;
+  replacedAll: boolean;
+};
 
 /** One thing that the person did, made from raw edges. */
 export type Gesture =
@@ -57,17 +63,29 @@ class GestureReader {
   read(event: TraceEvent): void {
     if (event.kind === 'secret') {
       const { gesture, typed } = this.typingIn(event.window, event.id);
-      typed.apply({ input: { kind: 'key', down: true, key: 'Unidentified', code: 0, modifiers: [], text: secretSlot } });
-      Object.assign(gesture, { text: typed.text, masked: event.masked, secrets: [...gesture.secrets, event.name] });
+      typed.apply({
+        input: { kind: 'key', down: true, key: 'Unidentified', code: 0, modifiers: [], text: secretSlot },
+      });
+      Object.assign(gesture, {
+        text: typed.text,
+        masked: event.masked,
+        secrets: [...gesture.secrets, event.name],
+      });
     }
     if (event.kind !== 'input') return;
     const { input, window, id, element } = event;
     if (input.kind === 'key') return this.readKey(event, input);
-    if (input.kind === 'button') return input.down ? this.readPress(event, input) : this.readRelease(event, input);
-    if (input.kind === 'move' && this.press) return void this.press.path.push(relativeTo(input.at, this.press.spot.at));
+    if (input.kind === 'button')
+      return input.down ? this.readPress(event, input) : this.readRelease(event, input);
+    if (input.kind === 'move' && this.press)
+      return void this.press.path.push(relativeTo(input.at, this.press.spot.at));
     if (!window) return;
     const cited = { events: [id], window, spot: { event: id, window, at: input.at, element } };
-    this.add(input.kind === 'move' ? { kind: 'hover', ...cited } : { kind: 'scroll', ...cited, notches: input.notches, modifiers: input.modifiers });
+    this.add(
+      input.kind === 'move'
+        ? { kind: 'hover', ...cited }
+        : { kind: 'scroll', ...cited, notches: input.notches, modifiers: input.modifiers },
+    );
   }
 
   private readKey(event: Input, input: KeyEvent): void {
@@ -77,11 +95,19 @@ class GestureReader {
     if (!input.down || !window || isSilent(input) || this.chorded.has(input.code)) return;
     const character = { Enter: '\n', Tab: '\t' }[chordOf(input)];
     const pasted = this.copied ? undefined : event.pasted;
-    const stroke = { input: character && this.staysInText(event, character) ? { ...input, text: character } : input, pasted };
+    const stroke = {
+      input: character && this.staysInText(event, character) ? { ...input, text: character } : input,
+      pasted,
+    };
     const current = this.typing?.gesture.window.id === window.id ? this.typing : undefined;
     if (prints(stroke) || current) {
       const { gesture, typed } = current ?? this.typingIn(window);
-      if (typed.apply(stroke)) return void Object.assign(gesture, { text: typed.text, replacedAll: typed.replacedAll, events: [...gesture.events, id] });
+      if (typed.apply(stroke))
+        return void Object.assign(gesture, {
+          text: typed.text,
+          replacedAll: typed.replacedAll,
+          events: [...gesture.events, id],
+        });
     }
     if (input.key === 'Unidentified') return;
     if (input.key.length === 1) this.chorded.add(input.code);
@@ -91,7 +117,15 @@ class GestureReader {
 
   private typingIn(window: WindowInfo, id?: number): { gesture: Typing; typed: TypedText } {
     if (this.typing?.gesture.window.id !== window.id) {
-      const gesture: Typing = { kind: 'type', events: [], window, text: '', secrets: [], masked: false, replacedAll: false };
+      const gesture: Typing = {
+        kind: 'type',
+        events: [],
+        window,
+        text: '',
+        secrets: [],
+        masked: false,
+        replacedAll: false,
+      };
       this.gestures.push(gesture);
       this.typing = { gesture, typed: new TypedText() };
     }
@@ -100,7 +134,14 @@ class GestureReader {
   }
 
   private readPress({ id, window, element, timeMs }: Input, { at, button, modifiers }: ButtonEvent): void {
-    this.press = window && { spot: { event: id, window, at, element }, button, modifiers, timeMs, events: [id], path: [] };
+    this.press = window && {
+      spot: { event: id, window, at, element },
+      button,
+      modifiers,
+      timeMs,
+      events: [id],
+      path: [],
+    };
     this.copied ||= /^(copy|cut)\b/i.test(element?.name ?? '');
   }
 
@@ -111,15 +152,29 @@ class GestureReader {
     const { spot } = pressed;
     const cited = { ...pressed, events: [...events, event.id], window: spot.window };
     const release = { event: event.id, window: event.window ?? spot.window, at, element: event.element };
-    const reach = Math.max(...[...path, relativeTo(at, spot.at)].map((point) => distance(point, { x: 0, y: 0 })));
-    const sameControl = spot.element && spot.element.handle === release.element?.handle && !draggableRoles.test(spot.element.role);
+    const reach = Math.max(
+      ...[...path, relativeTo(at, spot.at)].map((point) => distance(point, { x: 0, y: 0 })),
+    );
+    const sameControl =
+      spot.element &&
+      spot.element.handle === release.element?.handle &&
+      !draggableRoles.test(spot.element.role);
     if (release.window.kind === 'popup' && release.window.id !== spot.window.id) {
       // Pressing on a menu and letting go on its item is two clicks.
       this.add({ kind: 'click', ...cited, events, count: 1, timeMs });
-      this.add({ kind: 'click', ...pressed, spot: release, window: release.window, events: [event.id], count: 1, timeMs });
+      this.add({
+        kind: 'click',
+        ...pressed,
+        spot: release,
+        window: release.window,
+        events: [event.id],
+        count: 1,
+        timeMs,
+      });
     } else if (reach > (sameControl ? 4 * slipPixels : slipPixels)) {
       this.add({ kind: 'drag', ...cited, path: [...path, relativeTo(at, spot.at)], release });
-    } else if (event.timeMs - timeMs >= holdMs) this.add({ kind: 'hold', ...cited, durationMs: event.timeMs - timeMs });
+    } else if (event.timeMs - timeMs >= holdMs)
+      this.add({ kind: 'hold', ...cited, durationMs: event.timeMs - timeMs });
     else this.add({ kind: 'click', ...cited, count: 1, timeMs });
   }
 
@@ -127,23 +182,32 @@ class GestureReader {
     this.typing = undefined;
     const last = this.gestures.at(-1);
     const joined = last?.window.id === gesture.window.id ? join(last, gesture) : undefined;
-    if (last && joined) this.gestures[this.gestures.length - 1] = { ...joined, events: [...last.events, ...gesture.events] };
+    if (last && joined)
+      this.gestures[this.gestures.length - 1] = { ...joined, events: [...last.events, ...gesture.events] };
     else this.gestures.push(gesture);
   }
 }
 
 /** Two gestures that are really one: a double click, a longer scroll or a repeated key. */
 function join(first: Gesture, second: Gesture): Gesture | undefined {
-  if (!('modifiers' in first && 'modifiers' in second) || first.modifiers.join() !== second.modifiers.join()) return undefined;
+  if (!('modifiers' in first && 'modifiers' in second) || first.modifiers.join() !== second.modifiers.join())
+    return undefined;
   if (first.kind === 'click' && second.kind === 'click') {
-    const close = distance(first.spot.at, second.spot.at) <= slipPixels && second.timeMs - first.timeMs <= doubleClickMs;
-    return close && first.button === second.button && first.count < 3 ? { ...first, count: first.count + 1, timeMs: second.timeMs } : undefined;
+    const close =
+      distance(first.spot.at, second.spot.at) <= slipPixels && second.timeMs - first.timeMs <= doubleClickMs;
+    return close && first.button === second.button && first.count < 3
+      ? { ...first, count: first.count + 1, timeMs: second.timeMs }
+      : undefined;
   }
   if (first.kind === 'scroll' && second.kind === 'scroll') {
     const [a, b] = [first.notches, second.notches];
     return a.x * b.x + a.y * b.y > 0 ? { ...first, notches: { x: a.x + b.x, y: a.y + b.y } } : undefined;
   }
-  const repeats = first.kind === 'key' && second.kind === 'key' && first.key === second.key && repeatableKeys.test(chordOf(first));
+  const repeats =
+    first.kind === 'key' &&
+    second.kind === 'key' &&
+    first.key === second.key &&
+    repeatableKeys.test(chordOf(first));
   return repeats && first.times < 1000 ? { ...first, times: first.times + 1 } : undefined;
 }
 

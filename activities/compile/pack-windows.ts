@@ -23,7 +23,10 @@ export class PackWindows {
 
   constructor(demonstration: Demonstration, acts: Act[]) {
     [this.demonstration, this.acts] = [demonstration, acts];
-    this.typed = [...Object.values(demonstration.trace.parameters), ...acts.flatMap((act) => (act.kind === 'type' ? act.text : []))];
+    this.typed = [
+      ...Object.values(demonstration.trace.parameters),
+      ...acts.flatMap((act) => (act.kind === 'type' ? act.text : [])),
+    ];
   }
 
   /** The window as it was just before an event. */
@@ -38,19 +41,27 @@ export class PackWindows {
     const words = { dialog: echoPattern(title, this.typed), popup: 'menu' }[kind as string] ?? application;
     const name = freeName(words, kind, '-', this.evidence);
     const origin = this.openerOf(view) ? 'step' : 'start';
-    const titles = kind === 'popup' ? [anyText] : origin === 'step' ? this.openingTitles(view) : this.startingTitles(view);
+    const titles =
+      kind === 'popup' ? [anyText] : origin === 'step' ? this.openingTitles(view) : this.startingTitles(view);
     this.evidence[name] = { application, kind, titles, origin: kind === 'popup' ? 'step' : origin };
     this.names.set(lifeOf(view), name);
     return name;
   }
 
   openerOf({ window, appearedAfter }: View): Act | undefined {
-    const act = appearedAfter === undefined ? undefined : this.acts.findLast((earlier) => firstEventOf(earlier) <= appearedAfter);
+    const act =
+      appearedAfter === undefined
+        ? undefined
+        : this.acts.findLast((earlier) => firstEventOf(earlier) <= appearedAfter);
     return act?.kind === 'type' && act.window.application !== window.application ? undefined : act;
   }
 
   actsIn(view: View): Act[] {
-    return this.acts.filter((act) => act.window.id === view.window.id && lifeOf(this.viewAt(firstEventOf(act), act.window)) === lifeOf(view));
+    return this.acts.filter(
+      (act) =>
+        act.window.id === view.window.id &&
+        lifeOf(this.viewAt(firstEventOf(act), act.window)) === lifeOf(view),
+    );
   }
 
   /** Names the dialogs that stood beside the task or came and went by themselves, so that a run does not halt at them. */
@@ -58,9 +69,21 @@ export class PackWindows {
     const used = new Set(this.acts.map(({ window }) => window.id));
     for (const view of this.demonstration.scenes.flatMap(({ views }) => views)) {
       const { owner, kind, application, title } = view.window;
-      if (this.names.has(lifeOf(view)) || used.has(view.window.id) || kind === 'popup' || owner === undefined || !used.has(owner)) continue;
+      if (
+        this.names.has(lifeOf(view)) ||
+        used.has(view.window.id) ||
+        kind === 'popup' ||
+        owner === undefined ||
+        !used.has(owner)
+      )
+        continue;
       const name = freeName('', 'ambient', '-', this.evidence);
-      this.evidence[name] = { application, kind, titles: [echoPattern(title, this.typed)], origin: 'ambient' };
+      this.evidence[name] = {
+        application,
+        kind,
+        titles: [echoPattern(title, this.typed)],
+        origin: 'ambient',
+      };
       this.names.set(lifeOf(view), name);
     }
   }
@@ -83,7 +106,8 @@ export class PackWindows {
     // A form may report in its title. With a dialog in the task, the title may instead name a document that it saved.
     const last = viewOf(this.demonstration.scenes.at(-1), view.window)?.window.title;
     const alone = this.acts.every(({ window }) => window.id === view.window.id || window.kind === 'popup');
-    const ending = last !== undefined && last !== view.window.title && alone ? echoPattern(last, this.typed) : '';
+    const ending =
+      last !== undefined && last !== view.window.title && alone ? echoPattern(last, this.typed) : '';
     return /\p{L}/u.test(ending) && !ending.startsWith('*') ? [...titles, ending] : titles;
   }
 
@@ -92,6 +116,9 @@ export class PackWindows {
     if (first?.kind === 'key') return /^(Control|Meta)\+(Shift\+)?[nt]$/.test(chordOf(first));
     const opensMenu = first?.kind === 'click' && first.spot.element?.role === 'menu';
     const choice = opensMenu ? this.acts[this.acts.indexOf(first) + 1] : first;
-    return choice?.kind === 'click' && /^new( (window|tab|document|file))?\W*$/i.test(choice.spot.element?.name.trim() ?? '');
+    return (
+      choice?.kind === 'click' &&
+      /^new( (window|tab|document|file))?\W*$/i.test(choice.spot.element?.name.trim() ?? '')
+    );
   }
 }

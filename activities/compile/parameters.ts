@@ -31,9 +31,16 @@ export class Parameters {
 
   /** The template for typed text. Text with no declared value in it becomes a parameter named from its field. */
   typed({ text, secrets }: Entry, fieldName: string): string {
-    const pieces = text.split(secretSlot).map((piece) => this.bind(piece, `typed into ${fieldName || 'a field'}`));
-    const template = pieces.reduce((joined, piece, index) => joined + reference(secrets[index - 1] ?? this.add(fieldName, 'password', { type: 'secret' })) + piece);
-    const holdsDeclared = Object.values(this.declared).includes(text) || this.questions.some((question) => question.text.includes(JSON.stringify(text)));
+    const pieces = text
+      .split(secretSlot)
+      .map((piece) => this.bind(piece, `typed into ${fieldName || 'a field'}`));
+    const template = pieces.reduce(
+      (joined, piece, index) =>
+        joined + reference(secrets[index - 1] ?? this.add(fieldName, 'password', { type: 'secret' })) + piece,
+    );
+    const holdsDeclared =
+      Object.values(this.declared).includes(text) ||
+      this.questions.some((question) => question.text.includes(JSON.stringify(text)));
     if (parametersIn(template).length > 0 || holdsDeclared || text.trim() === '') return template;
     const name = this.add(fieldName, 'text', { type: 'text', default: text });
     this.proposed[name] = text;
@@ -48,7 +55,8 @@ export class Parameters {
   /** The template for the name of something that was picked from among others, such as a row. */
   picked(text: string, place: string): string {
     const template = this.bind(text, place);
-    const [proposed] = Object.entries(this.proposed).find(([, value]) => value === text && value.length > 3) ?? [];
+    const [proposed] =
+      Object.entries(this.proposed).find(([, value]) => value === text && value.length > 3) ?? [];
     return proposed !== undefined && template === literal(text) ? reference(proposed) : template;
   }
 
@@ -64,7 +72,10 @@ export class Parameters {
   ask({ text, value, parameters }: Doubt, place: string): string | undefined {
     const quoted = JSON.stringify(text);
     const subject = value === text ? quoted : `the ${JSON.stringify(value)} of ${quoted}`;
-    const answer = this.answer(`Is ${subject}, ${place}, the value of ${parameters.join(' or of ')}, or fixed text?`, [...parameters, keepText]);
+    const answer = this.answer(
+      `Is ${subject}, ${place}, the value of ${parameters.join(' or of ')}, or fixed text?`,
+      [...parameters, keepText],
+    );
     return answer === keepText ? undefined : answer;
   }
 
@@ -83,8 +94,10 @@ export class Parameters {
   private answer(text: string, choices: string[]): string | undefined {
     const id = `q${createHash('sha256').update(text).digest('hex').slice(0, 4)}`;
     const answer = this.answers[id];
-    if (answer !== undefined && !choices.includes(answer)) throw new UsageError(`"${answer}" does not answer ${id}. Choose from: ${choices.join(', ')}.`);
-    if (answer === undefined && !this.questions.some((question) => question.id === id)) this.questions.push({ id, text, choices });
+    if (answer !== undefined && !choices.includes(answer))
+      throw new UsageError(`"${answer}" does not answer ${id}. Choose from: ${choices.join(', ')}.`);
+    if (answer === undefined && !this.questions.some((question) => question.id === id))
+      this.questions.push({ id, text, choices });
     return answer;
   }
 

@@ -2,7 +2,9 @@ import { anyNumber, anyText, literal, partsOf, reference } from '../../artifacts
 import { bindValues } from './binding.ts';
 
 const inText = (template: string, change: (text: string) => string): string =>
-  partsOf(template).map((part) => ('text' in part ? change(literal(part.text)) : reference(part.name))).join('');
+  partsOf(template)
+    .map((part) => ('text' in part ? change(literal(part.text)) : reference(part.name)))
+    .join('');
 
 // Replacement functions, since `$` means something else in a replacement string.
 const number = () => anyNumber;
@@ -13,10 +15,14 @@ export const withCountersFree = (template: string): string =>
   inText(template, (words) =>
     words
       .replaceAll(/\b\d{1,4}(?:[-/.]\d{1,4}){2}\b|\b\d{1,2}(?::\d\d){1,2}\b|(?<=\()\d+(?=[) ])/g, number)
-      .replaceAll(/(?<=(?:untitled|unsaved|unnamed|new|document|book|unbenannt|sans titre|sans nom|sin título|无标题|未命名)[ -]?)\d+/giu, number),
+      .replaceAll(
+        /(?<=(?:untitled|unsaved|unnamed|new|document|book|unbenannt|sans titre|sans nom|sin título|无标题|未命名)[ -]?)\d+/giu,
+        number,
+      ),
   );
 
-export const withNumbersFree = (template: string): string => inText(template, (words) => words.replaceAll(/\d+(?:[.,:/-]\d+)*/g, number));
+export const withNumbersFree = (template: string): string =>
+  inText(template, (words) => words.replaceAll(/\d+(?:[.,:/-]\d+)*/g, number));
 
 /**
  * A pattern for what an application says about typed text, which it may shorten, expand or respell:
@@ -27,7 +33,11 @@ export function echoPattern(said: string, typed: string[]): string {
     const name = value.split(/[/\\]/).at(-1) ?? '';
     return [value, name, name.replace(/\.\w{1,5}$/, '')];
   });
-  const bound = bindValues(said, Object.fromEntries(pieces.map((piece, index) => [`p${index}`, piece])), ({ parameters }) => parameters[0]);
+  const bound = bindValues(
+    said,
+    Object.fromEntries(pieces.map((piece, index) => [`p${index}`, piece])),
+    ({ parameters }) => parameters[0],
+  );
   const freed = bound.replaceAll(/\S*(?:\$\{p\d+\}|[/\\])\S*/g, text);
   return withNumbersFree(freed).replaceAll(/\$\{\*\}(?:\W{0,3}\$\{[*#]\})+/g, text);
 }
@@ -35,6 +45,8 @@ export function echoPattern(said: string, typed: string[]): string {
 /** The opening of a message. What follows its first value is often looked up or worked out, and so differs by run. */
 export function messagePattern(said: string, typed: string[]): string | undefined {
   const pattern = echoPattern(said, typed);
-  const firstWords = /^\P{L}*\p{L}{2,}(?:\P{L}*?(?=\$\{\*\})|\P{L}+\p{L}+?(?=s?(?:\P{L}|$)))?/u.exec(pattern)?.[0];
+  const firstWords = /^\P{L}*\p{L}{2,}(?:\P{L}*?(?=\$\{\*\})|\P{L}+\p{L}+?(?=s?(?:\P{L}|$)))?/u.exec(
+    pattern,
+  )?.[0];
   return firstWords === undefined ? undefined : firstWords + anyText;
 }

@@ -1,5 +1,12 @@
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { areaOf, centreOf, contains, type Point, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
+import {
+  areaOf,
+  centreOf,
+  contains,
+  type Point,
+  type Rect,
+  relativeTo,
+} from '../../artifacts-schema/geometry.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Picture, Target } from '../../artifacts-schema/target.ts';
@@ -17,8 +24,10 @@ import type { Spot } from './gestures.ts';
 import type { Parameters } from './parameters.ts';
 
 /** Controls in which the place of a click matters. */
-const isSurface = (element: Element) => isMultiline(element) || /^(slider|scroll bar|spin button|calendar|terminal)$/.test(element.role);
-const scrolls = ({ role }: Element) => /^(scroll pane|table|tree table|list|list box|document.*|spin button|combo box|slider)$/.test(role);
+const isSurface = (element: Element) =>
+  isMultiline(element) || /^(slider|scroll bar|spin button|calendar|terminal)$/.test(element.role);
+const scrolls = ({ role }: Element) =>
+  /^(scroll pane|table|tree table|list|list box|document.*|spin button|combo box|slider)$/.test(role);
 
 /** Turns places in the demonstration into evidence by which a run finds them again. */
 export class Targets {
@@ -37,10 +46,16 @@ export class Targets {
     const element = panes.toSorted((a, b) => areaOf(a.bounds) - areaOf(b.bounds))[0] ?? spot.element;
     const described = element && describeElement(element, tree, this.parameters);
     const point = relativeTo(spot.at, spot.window.bounds);
-    const byElement = element && described && { element: described.evidence, offset: isSurface(element) || isContainer(element) ? relativeTo(spot.at, element.bounds) : undefined };
+    const byElement = element &&
+      described && {
+        element: described.evidence,
+        offset: isSurface(element) || isContainer(element) ? relativeTo(spot.at, element.bounds) : undefined,
+      };
     if (byElement && parametersUsedBy(byElement).length > 0) return byElement;
-    if (byElement && described.unique && (scrolling || isSurface(element))) return scrolling ? { element: byElement.element } : byElement;
-    if (byElement && described.unique && !isContainer(element)) return { ...byElement, picture: await this.picture(view, point) };
+    if (byElement && described.unique && (scrolling || isSurface(element)))
+      return scrolling ? { element: byElement.element } : byElement;
+    if (byElement && described.unique && !isContainer(element))
+      return { ...byElement, picture: await this.picture(view, point) };
 
     const frame = await this.demonstration.frame(view);
     const onNothing = !frame || isBlank(frame, { x: point.x - 16, y: point.y - 8, width: 32, height: 16 });
@@ -48,7 +63,9 @@ export class Targets {
     const byText = frame && !scrolling ? await this.byValueOnScreen(frame, point, view) : undefined;
     const picture = byText ? undefined : await this.picture(view, point);
     if (byText ?? picture) return byText ?? { picture };
-    const cause = frame ? 'nothing tells it from the controls around it' : 'the trace has no picture of its window';
+    const cause = frame
+      ? 'nothing tells it from the controls around it'
+      : 'the trace has no picture of its window';
     throw new UsageError(
       `The control at trace event ${spot.event}, in "${spot.window.title}", could not be found again: ${cause}. Record again, and reach it with the keyboard.`,
     );
@@ -57,34 +74,59 @@ export class Targets {
   /** The control that keys went to. A picture is added only where words cannot tell it from its neighbours. */
   async ofFocus(element: Element, view: View): Promise<Target> {
     // Which row or cell has the focus is for the steps before to decide.
-    if (/^(table cell|list item|tree item|paragraph)$/.test(element.role)) return { element: { role: element.role } };
-    const { evidence, unique } = describeElement(element, await this.demonstration.elements(view), this.parameters);
-    return { element: evidence, picture: unique ? undefined : await this.picture(view, relativeTo(centreOf(element.bounds), view.window.bounds)) };
+    if (/^(table cell|list item|tree item|paragraph)$/.test(element.role))
+      return { element: { role: element.role } };
+    const { evidence, unique } = describeElement(
+      element,
+      await this.demonstration.elements(view),
+      this.parameters,
+    );
+    return {
+      element: evidence,
+      picture: unique
+        ? undefined
+        : await this.picture(view, relativeTo(centreOf(element.bounds), view.window.bounds)),
+    };
   }
 
   async picture(view: View, point: Point): Promise<Picture | undefined> {
     const { demonstration } = this;
     const at = await demonstration.frame(view);
-    const views = demonstration.scenes.flatMap((scene) => viewOf(scene, view.window) ?? []).filter(({ appearedAfter }) => appearedAfter === view.appearedAfter);
+    const views = demonstration.scenes
+      .flatMap((scene) => viewOf(scene, view.window) ?? [])
+      .filter(({ appearedAfter }) => appearedAfter === view.appearedAfter);
     const before = views.slice(0, Math.max(0, views.indexOf(view)));
-    const frames = await Promise.all([...new Set([before[0], before.at(-1)])].map((other) => demonstration.frame(other)));
-    const earlier = frames.filter((frame) => frame !== undefined).filter(({ width, height }) => width === at?.width && height === at.height);
+    const frames = await Promise.all(
+      [...new Set([before[0], before.at(-1)])].map((other) => demonstration.frame(other)),
+    );
+    const earlier = frames
+      .filter((frame) => frame !== undefined)
+      .filter(({ width, height }) => width === at?.width && height === at.height);
     const chosen = at && choosePicture({ at, earlier }, point, this.volatile.get(view.window.id) ?? []);
-    return chosen && { image: await demonstration.store.put(await encodePng(chosen.pixels)), point: chosen.point };
+    return (
+      chosen && { image: await demonstration.store.put(await encodePng(chosen.pixels)), point: chosen.point }
+    );
   }
 
   /** A picture of the demonstrated value would send every run to the demonstrated row. */
   private async byValueOnScreen(frame: Pixels, point: Point, view: View): Promise<Target | undefined> {
     const { parameters } = this;
     const typedAreas = this.volatile.get(view.window.id) ?? [];
-    if (Object.keys(parameters.declared).length === 0 || typedAreas.some((area) => contains(area, point))) return undefined;
+    if (Object.keys(parameters.declared).length === 0 || typedAreas.some((area) => contains(area, point)))
+      return undefined;
     for (const [name, value] of Object.entries(parameters.declared)) {
       const { matches, unsure } = await findText(frame, value);
-      const onTheLine = (area: Rect) => Math.abs(centreOf(area).y - point.y) <= area.height && !typedAreas.some((typed) => contains(typed, centreOf(area)));
+      const onTheLine = (area: Rect) =>
+        Math.abs(centreOf(area).y - point.y) <= area.height &&
+        !typedAreas.some((typed) => contains(typed, centreOf(area)));
       const area = [...matches, ...unsure].find(onTheLine);
       if (!area) continue;
-      if (point.x >= area.x - area.height && point.x <= area.x + area.width + area.height) return { text: parameters.bind(value, 'on the text that was clicked') };
-      const meant = parameters.ask({ text: value, value, parameters: [name] }, 'on the line that was clicked');
+      if (point.x >= area.x - area.height && point.x <= area.x + area.width + area.height)
+        return { text: parameters.bind(value, 'on the text that was clicked') };
+      const meant = parameters.ask(
+        { text: value, value, parameters: [name] },
+        'on the line that was clicked',
+      );
       if (meant) return { text: reference(name), offset: relativeTo(point, area) };
     }
     const text = parameters.picked((await textAt(frame, point))?.text ?? '', 'on the text that was clicked');

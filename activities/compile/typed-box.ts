@@ -15,8 +15,13 @@ export function findTypedBox(before: Pixels, after: Pixels, near?: Point): Typed
     const point = { x: Math.min(area.x + 10, before.width - 1), y: centreOf(area).y };
     const box = boxAround(before, point);
     const filled = box.width >= 16 && box.height >= 8 && isBlank(before, box) && !isBlank(after, box);
-    return filled ? [{ box, point, oneLine: box.height <= Math.min(tallestLine, 4 * Math.max(area.height, 10)) }] : [];
+    return filled
+      ? [{ box, point, oneLine: box.height <= Math.min(tallestLine, 4 * Math.max(area.height, 10)) }]
+      : [];
   });
-  const away = ({ box }: TypedBox) => (near ? distance({ x: Math.min(Math.max(near.x, box.x), box.x + box.width), y: centreOf(box).y }, near) : -box.y);
+  const away = ({ box }: TypedBox) =>
+    near
+      ? distance({ x: Math.min(Math.max(near.x, box.x), box.x + box.width), y: centreOf(box).y }, near)
+      : -box.y;
   return boxes.toSorted((a, b) => away(a) - away(b))[0];
 }

@@ -2,6 +2,8 @@ import { agentOperations } from '../../artifacts-schema/operations/agent.ts';
 import { desktopOperations } from '../../artifacts-schema/operations/desktop.ts';
 import type { Undo } from '../desktop.ts';
 import { createPresence } from '../presence/handlers.ts';
+import { createRecordHandlers } from '../recorder/handlers.ts';
+import { createStepHandlers } from '../steps/handlers.ts';
 import { verifyHandlers } from '../verify/handlers.ts';
 import { serve, type Streams } from '../wire/calls.ts';
 import { createDesktopHandlers } from './desktop-handlers.ts';
@@ -16,11 +18,11 @@ async function servePlace(place: Place, streams: Streams, program: string): Prom
     ...createDesktopHandlers(place, program),
     ...presence.handlers,
     ...verifyHandlers,
-    // createStepHandlers({ desktop: presence.view, drive: presence.drive, folder })
-    // createRecordHandlers({ desktop })
+    ...createStepHandlers({ desktop: presence.view, drive: presence.drive, folder }),
+    ...createRecordHandlers({ desktop }),
   };
   void desktop.lost.then(() => streams.input.destroy());
-  await serve(agentOperations, handlers as never, streams);
+  await serve(agentOperations, handlers, streams);
   await presence.close();
   dismissGuardian?.();
   await desktop.close();

@@ -23,7 +23,9 @@ const inOneColumn = (a: Rect, b: Rect) => a.x < right(b) && b.x < right(a);
 const overlap = 4;
 
 function nearest(elements: Element[], gap: (bounds: Rect) => number): Element | undefined {
-  return elements.filter(({ bounds }) => gap(bounds) >= -overlap).toSorted((a, b) => gap(a.bounds) - gap(b.bounds))[0];
+  return elements
+    .filter(({ bounds }) => gap(bounds) >= -overlap)
+    .toSorted((a, b) => gap(a.bounds) - gap(b.bounds))[0];
 }
 
 /** The label tied to a control; failing that, its column's header, or the caption next to it on the left or above. */
@@ -35,11 +37,13 @@ export function labelOf(element: Element, around: Element[]): string | undefined
       others.filter(({ bounds }) => inOneColumn(bounds, own)),
       (bounds) => own.y - bottom(bounds),
     );
-  if (element.role === 'table cell') return above(around.filter(({ role }) => headerRoles.includes(role)))?.name;
+  if (element.role === 'table cell')
+    return above(around.filter(({ role }) => headerRoles.includes(role)))?.name;
 
   // A control of the same kind in between has the better claim to a caption.
   const others = around.filter(
-    ({ handle, role, name }) => handle !== element.handle && (role === element.role || (captionRoles.includes(role) && name)),
+    ({ handle, role, name }) =>
+      handle !== element.handle && (role === element.role || (captionRoles.includes(role) && name)),
   );
   const left = nearest(
     others.filter(({ bounds }) => onOneLine(bounds, own)),
@@ -52,7 +56,8 @@ export function labelOf(element: Element, around: Element[]): string | undefined
 
 /** The other cells and labels on a control's line, within the same table if it is in one. */
 export function rowOf(element: Element, around: Element[]): Element[] {
-  const tableOf = ({ ancestry }: Element) => JSON.stringify(ancestry.slice(ancestry.findIndex(({ role }) => /table$|^list/.test(role))));
+  const tableOf = ({ ancestry }: Element) =>
+    JSON.stringify(ancestry.slice(ancestry.findIndex(({ role }) => /table$|^list/.test(role))));
   const inTable = element.role === 'table cell';
   return around.filter(
     (other) =>
@@ -64,7 +69,12 @@ export function rowOf(element: Element, around: Element[]): Element[] {
   );
 }
 
-export function fits(evidence: ElementEvidence, values: Values, element: Element, around: Element[]): boolean {
+export function fits(
+  evidence: ElementEvidence,
+  values: Values,
+  element: Element,
+  around: Element[],
+): boolean {
   const { role, name, label, row, within } = evidence;
   const oneOf = (pattern: string | undefined, texts: () => (string | undefined)[]) =>
     pattern === undefined || texts().some((text) => text !== undefined && matches(pattern, values, text));
@@ -80,7 +90,12 @@ export function fits(evidence: ElementEvidence, values: Values, element: Element
 export const ancestryOf = ({ ancestry }: Element): string[] => ancestry.map(({ role }) => role);
 
 /** All the candidates that the evidence could mean. */
-export function matching(evidence: ElementEvidence, values: Values, candidates: Element[], around: Element[]): Element[] {
+export function matching(
+  evidence: ElementEvidence,
+  values: Values,
+  candidates: Element[],
+  around: Element[],
+): Element[] {
   const fitting = candidates.filter((candidate) => fits(evidence, values, candidate, around));
   const related = fitting.filter((element) => ancestryOf(element).join() === evidence.ancestry?.join());
   // Ancestry is all there is to go on for a control with no words of its own.

@@ -11,7 +11,8 @@ function colourAt({ width, data }: Pixels, x: number, y: number): number {
 /** The stretch of one colour around a point, which inside an empty field is the field. A caret does not end it. */
 export function boxAround(frame: Pixels, point: Point): Rect {
   const colour = colourAt(frame, point.x, point.y);
-  const plain = (x: number, y: number) => contains(boundsOf(frame), { x, y }) && colourAt(frame, x, y) === colour;
+  const plain = (x: number, y: number) =>
+    contains(boundsOf(frame), { x, y }) && colourAt(frame, x, y) === colour;
   const reach = (continues: (steps: number) => boolean) => {
     let steps = 0;
     while (continues(steps + 1)) steps++;

@@ -11,18 +11,22 @@ export const isSilent = ({ key }: KeyEvent): boolean => silentKeys.includes(key)
 export const chordOf = ({ key, modifiers }: Pick<KeyEvent, 'key' | 'modifiers'>): string =>
   [...modifiers.toSorted(), key].join('+');
 
-export const isPaste = (input: KeyEvent): boolean => ['Control+v', 'Meta+v', 'Shift+Insert'].includes(chordOf(input));
+export const isPaste = (input: KeyEvent): boolean =>
+  ['Control+v', 'Meta+v', 'Shift+Insert'].includes(chordOf(input));
 
 export const isSelectAll = (input: KeyEvent): boolean => ['Control+a', 'Meta+a'].includes(chordOf(input));
 
-export const prints = ({ input, pasted }: Stroke): boolean => (input.text ?? input.dead ?? pasted) !== undefined;
+export const prints = ({ input, pasted }: Stroke): boolean =>
+  (input.text ?? input.dead ?? pasted) !== undefined;
 
 /** Whether a key corrects or moves within a line of text. */
 export const edits = (input: KeyEvent): boolean =>
-  isSelectAll(input) || /^(Control\+)?(Shift\+)?(Backspace|Delete|ArrowLeft|ArrowRight|Home|End)$/.test(chordOf(input));
+  isSelectAll(input) ||
+  /^(Control\+)?(Shift\+)?(Backspace|Delete|ArrowLeft|ArrowRight|Home|End)$/.test(chordOf(input));
 
 /** What is left of typed text in a field that puts in its own punctuation or case. */
-export const lettersAndDigits = (text: string): string => text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
+export const lettersAndDigits = (text: string): string =>
+  text.toLowerCase().replaceAll(/[^\p{L}\p{N}]/gu, '');
 
 /** What a dead key prints when it is followed by a space or by itself. */
 const spacingMarks: Record<string, string> = {
@@ -94,7 +98,10 @@ export class TypedText {
     const erases = key === 'Backspace' || key === 'Delete';
     const extend = erases || modifiers.includes('Shift');
     const selected = this.caret !== this.anchor;
-    const to = erases && selected ? this.caret : this.destination(key, modifiers.includes('Control'), selected && !extend);
+    const to =
+      erases && selected
+        ? this.caret
+        : this.destination(key, modifiers.includes('Control'), selected && !extend);
     if (to < 0 || to > this.characters.length) return this.replacedAll;
     this.caret = to;
     if (erases) this.insert('');
@@ -105,7 +112,8 @@ export class TypedText {
   private destination(key: string, far: boolean, collapse: boolean): number {
     const { characters, caret, anchor } = this;
     if (key === 'Home') return far ? 0 : characters.slice(0, caret).lastIndexOf('\n') + 1;
-    if (key === 'End') return far || !characters.includes('\n', caret) ? characters.length : characters.indexOf('\n', caret);
+    if (key === 'End')
+      return far || !characters.includes('\n', caret) ? characters.length : characters.indexOf('\n', caret);
     const step = key === 'Backspace' || key === 'ArrowLeft' ? -1 : 1;
     if (collapse) return step < 0 ? Math.min(caret, anchor) : Math.max(caret, anchor);
     const next = (position: number) => characters[step < 0 ? position - 1 : position];

@@ -15,7 +15,9 @@ const inspectionLagMs = 40;
 
 /** The smallest control at a point; of equals, the deepest. */
 export const innermostAt = (elements: Element[] | undefined, at: Point): Element | undefined =>
-  elements?.filter(({ bounds }) => contains(bounds, at)).findLast((element, _, all) => all.every(({ bounds }) => areaOf(element.bounds) <= areaOf(bounds)));
+  elements
+    ?.filter(({ bounds }) => contains(bounds, at))
+    .findLast((element, _, all) => all.every(({ bounds }) => areaOf(element.bounds) <= areaOf(bounds)));
 
 /** Works out what each input was aimed at. Its methods are called as the input arrives, before the screen answers. */
 export class Aiming {
@@ -33,11 +35,21 @@ export class Aiming {
   async inspect(at: Point): Promise<void> {
     const aim = (async () => {
       await this.lookout.look();
-      const window = windowAt(this.lookout.latest.map((sight) => sight.window), at);
+      const window = windowAt(
+        this.lookout.latest.map((sight) => sight.window),
+        at,
+      );
       const element = window && (await this.desktop.accessibility.elementAt(window, at));
       const sights = this.lookout.latest;
       await this.lookout.readTrees(treePatienceMs);
-      return { sights: sights.map((sight) => ({ ...sight, elements: sightOf(this.lookout.latest, sight.window)?.elements })), window, element };
+      return {
+        sights: sights.map((sight) => ({
+          ...sight,
+          elements: sightOf(this.lookout.latest, sight.window)?.elements,
+        })),
+        window,
+        element,
+      };
     })();
     this.inspection = { at, timeMs: performance.now(), aim };
     this.inspections.emit('begun');
@@ -46,8 +58,12 @@ export class Aiming {
 
   async ofPress(at: Point): Promise<Aim> {
     const unheld = this.ofPointer(at);
-    const isThisPress = () => this.inspection && distance(this.inspection.at, at) < 3 && performance.now() - this.inspection.timeMs < 2000;
-    if (!isThisPress()) await once(this.inspections, 'begun', { signal: AbortSignal.timeout(inspectionLagMs) }).catch(() => {});
+    const isThisPress = () =>
+      this.inspection &&
+      distance(this.inspection.at, at) < 3 &&
+      performance.now() - this.inspection.timeMs < 2000;
+    if (!isThisPress())
+      await once(this.inspections, 'begun', { signal: AbortSignal.timeout(inspectionLagMs) }).catch(() => {});
     const held = isThisPress() ? this.inspection?.aim : undefined;
     if (held) this.inspection = undefined;
     return (await Promise.all([unheld, held]))[1] ?? unheld;
@@ -56,11 +72,20 @@ export class Aiming {
   /** The application may be reacting already, so the tree from before counts for more than a fresh answer. */
   async ofPointer(at: Point): Promise<Aim> {
     const sights = this.lookout.latest;
-    const window = windowAt(sights.map((sight) => sight.window), at);
+    const window = windowAt(
+      sights.map((sight) => sight.window),
+      at,
+    );
     if (!window) return { sights };
     const elements = sightOf(sights, window)?.elements ?? (await this.lookout.treeOf(window));
-    const element = innermostAt(elements, at) ?? (elements ? undefined : await this.desktop.accessibility.elementAt(window, at));
-    return { sights: sights.map((sight) => (sight.window === window ? { ...sight, elements } : sight)), window, element };
+    const element =
+      innermostAt(elements, at) ??
+      (elements ? undefined : await this.desktop.accessibility.elementAt(window, at));
+    return {
+      sights: sights.map((sight) => (sight.window === window ? { ...sight, elements } : sight)),
+      window,
+      element,
+    };
   }
 
   async ofKey(): Promise<Aim> {

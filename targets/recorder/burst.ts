@@ -32,13 +32,15 @@ export const openBurst = (window: WindowInfo, before?: Sight, focusBefore?: Elem
 const isPassword = ({ role }: Element) => role === 'password text';
 
 /** The controls that had the focus while the keys arrived. */
-export const fieldsOf = ({ drafts }: Burst): Element[] => drafts.flatMap((draft) => (draft.kind === 'focus' ? (draft.element ?? []) : []));
+export const fieldsOf = ({ drafts }: Burst): Element[] =>
+  drafts.flatMap((draft) => (draft.kind === 'focus' ? (draft.element ?? []) : []));
 
 /** The controls that were seen afterwards to hold the text, or the start of it. */
 export const holdersOf = ({ typed: { text } }: Burst, { focus }: Aftermath): Element[] =>
   [focus?.element, focus?.left].flatMap((field) => (field && holdsText(field, text) ? field : []));
 
-const holdsText = ({ value }: Element, text: string) => Boolean(value && (value.includes(text) || text.startsWith(value)));
+const holdsText = ({ value }: Element, text: string) =>
+  Boolean(value && (value.includes(text) || text.startsWith(value)));
 
 /** Fewer keys than this with no echo are more likely a program's one-letter commands than a password. */
 const shortestUnechoed = 4;

@@ -19,10 +19,14 @@ export class FocusSampler {
     await desktop.caughtUp(window, AbortSignal.timeout(catchUpMs));
     const id = await desktop.focusedWindow();
     const focused = id === window.id ? window : (await desktop.windows()).find((other) => other.id === id);
-    const element = focused?.application === window.application ? await desktop.accessibility.focused(focused) : undefined;
+    const element =
+      focused?.application === window.application ? await desktop.accessibility.focused(focused) : undefined;
     const previous = this.last;
     this.last = element;
-    const left = previous && previous.handle !== element?.handle ? await desktop.accessibility.refresh(previous) : undefined;
+    const left =
+      previous && previous.handle !== element?.handle
+        ? await desktop.accessibility.refresh(previous)
+        : undefined;
     return { element, left };
   }
 }

@@ -17,11 +17,17 @@ async function applicationNamed(desktop: Desktop, wanted: string): Promise<strin
   const windows = (await desktop.windows()).filter(({ kind }) => kind === 'main' || kind === 'dialog');
   const text = wanted.toLowerCase();
   const exact = windows.filter(({ id, application }) => id === wanted || application === text);
-  const fitting = exact.length > 0 ? exact : windows.filter(({ title, application }) => `${title}\n${application}`.toLowerCase().includes(text));
+  const fitting =
+    exact.length > 0
+      ? exact
+      : windows.filter(({ title, application }) => `${title}\n${application}`.toLowerCase().includes(text));
   const [application, ...others] = new Set(fitting.map((window) => window.application));
   if (application !== undefined && others.length === 0) return application;
-  const cause = application === undefined ? 'no open window' : `windows of ${[application, ...others].join(' and ')}`;
-  throw new UsageError(`--window "${wanted}" matches ${cause}. Run "reprise windows" and give an application's name.`);
+  const cause =
+    application === undefined ? 'no open window' : `windows of ${[application, ...others].join(' and ')}`;
+  throw new UsageError(
+    `--window "${wanted}" matches ${cause}. Run "reprise windows" and give an application's name.`,
+  );
 }
 
 async function settle(desktop: Desktop, lookout: Lookout): Promise<void> {
@@ -35,11 +41,17 @@ async function settle(desktop: Desktop, lookout: Lookout): Promise<void> {
   await lookout.readTrees(longestSettleMs);
 }
 
-export const createRecordHandlers = ({ desktop }: { desktop: Desktop }): Handlers<typeof recordOperations> => ({
+export const createRecordHandlers = ({
+  desktop,
+}: {
+  desktop: Desktop;
+}): Handlers<typeof recordOperations> => ({
   async record({ window, secrets, watch, keepKey, discardKey }, { signal, emit }) {
     const only = window === undefined ? undefined : await applicationNamed(desktop, window);
     const watching = await startWatching(watch);
-    const publisher = new Publisher(Object.values(secrets), (events, blobs) => emit({ kind: 'events', events, blobs }));
+    const publisher = new Publisher(Object.values(secrets), (events, blobs) =>
+      emit({ kind: 'events', events, blobs }),
+    );
     const recording = new Recording(desktop, new HoldBack(secrets, publisher), only);
     const { lookout, aiming } = recording;
     const ended = Promise.withResolvers<'kept' | 'discarded' | 'interrupted'>();
@@ -61,7 +73,8 @@ export const createRecordHandlers = ({ desktop }: { desktop: Desktop }): Handler
       undo.push(
         await desktop.onPersonInput((input) => {
           if (over) return;
-          if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key)) end(input.key === keepKey ? 'kept' : 'discarded');
+          if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key))
+            end(input.key === keepKey ? 'kept' : 'discarded');
           else recording.onInput(input);
         }),
       );

@@ -39,11 +39,19 @@ export class HoldBack {
   /** Ends the current burst, if there is one, and releases whatever is now safe. */
   close(aftermath: Aftermath): void {
     if (!this.open) return;
-    this.held.push({ ...this.open, masked: isMasked(this.open, aftermath), fields: [...fieldsOf(this.open), ...holdersOf(this.open, aftermath)] });
+    this.held.push({
+      ...this.open,
+      masked: isMasked(this.open, aftermath),
+      fields: [...fieldsOf(this.open), ...holdersOf(this.open, aftermath)],
+    });
     this.open = undefined;
-    const text = this.held.filter(isBurst).map(({ typed }) => typed.text).join('');
+    const text = this.held
+      .filter(isBurst)
+      .map(({ typed }) => typed.text)
+      .join('');
     const couldGoOn = ([, secret]: [string, string]) =>
-      !text.endsWith(secret) && Array.from(secret).some((_, length) => length > 0 && text.endsWith(secret.slice(0, length)));
+      !text.endsWith(secret) &&
+      Array.from(secret).some((_, length) => length > 0 && text.endsWith(secret.slice(0, length)));
     if (!this.secrets.some(couldGoOn)) this.flush();
   }
 
@@ -61,7 +69,8 @@ export class HoldBack {
       this.open.raw += pasted ?? input.text ?? '';
     }
     if (input.kind === 'key' && input.down) this.open?.typed.apply({ input, pasted });
-    if ('down' in input && input.down && !this.open && !(input.kind === 'key' && input.key === 'Shift')) this.focus = undefined;
+    if ('down' in input && input.down && !this.open && !(input.kind === 'key' && input.key === 'Shift'))
+      this.focus = undefined;
   }
 
   /** Gives `pieces` to each burst that holds any part of a secret. A secret may run on from one burst to the next. */
@@ -83,7 +92,8 @@ export class HoldBack {
         index += value?.length ?? 1;
       }
       const corrected = burst.raw !== burst.typed.text && this.holdsFragment(burst.raw);
-      if (burst.masked) burst.pieces = pieces.some((piece) => 'text' in piece) ? [{ secret: undefined }] : pieces;
+      if (burst.masked)
+        burst.pieces = pieces.some((piece) => 'text' in piece) ? [{ secret: undefined }] : pieces;
       else if (continued || corrected || pieces.some((piece) => 'secret' in piece)) burst.pieces = pieces;
     }
   }
@@ -96,14 +106,23 @@ export class HoldBack {
   private censored(burst: Closed): Draft[] {
     const { pieces, drafts, window, masked } = burst;
     if (!pieces) return drafts;
-    if (pieces.some((piece) => 'secret' in piece) || masked) this.publisher.conceal(burst.typed.text, burst.fields, masked);
+    if (pieces.some((piece) => 'secret' in piece) || masked)
+      this.publisher.conceal(burst.typed.text, burst.fields, masked);
     for (const draft of drafts) {
-      if (draft.kind === 'input' && draft.input.kind === 'key') this.hiddenKeys[draft.input.down ? 'add' : 'delete'](draft.input.code);
+      if (draft.kind === 'input' && draft.input.kind === 'key')
+        this.hiddenKeys[draft.input.down ? 'add' : 'delete'](draft.input.code);
     }
     const standIns = pieces.map((piece, index): Draft => {
       const { id = 0, timeMs = 0 } = drafts[index] ?? drafts[0] ?? {};
       if ('secret' in piece) return { id, timeMs, kind: 'secret', name: piece.secret, masked, window };
-      const input = { kind: 'key' as const, down: true, key: 'Unidentified', code: 0, text: piece.text, modifiers: [] };
+      const input = {
+        kind: 'key' as const,
+        down: true,
+        key: 'Unidentified',
+        code: 0,
+        text: piece.text,
+        modifiers: [],
+      };
       return { id, timeMs, kind: 'input', input, window };
     });
     const last = drafts.findLast((draft) => draft.kind === 'focus');
@@ -112,7 +131,11 @@ export class HoldBack {
   }
 
   private release(draft: Draft): void {
-    const hidden = draft.kind === 'input' && draft.input.kind === 'key' && !draft.input.down && this.hiddenKeys.delete(draft.input.code);
+    const hidden =
+      draft.kind === 'input' &&
+      draft.input.kind === 'key' &&
+      !draft.input.down &&
+      this.hiddenKeys.delete(draft.input.code);
     if (!hidden) this.publisher.publish(draft);
   }
 }

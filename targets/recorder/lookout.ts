@@ -80,12 +80,17 @@ export class Lookout {
 
   private async glance(): Promise<void> {
     this.behind = false;
-    const stack = (await this.desktop.windows()).filter(({ minimized, kind }) => !minimized && kind !== 'tooltip');
+    const stack = (await this.desktop.windows()).filter(
+      ({ minimized, kind }) => !minimized && kind !== 'tooltip',
+    );
     const before = this.latest;
     this.sights = await Promise.all(
       stack.map(async (window): Promise<Sight> => {
         if (!this.matters(window)) return { window };
-        const [old, pixels] = [sightOf(before, window)?.pixels, await captureWindow(this.desktop, stack, window)];
+        const [old, pixels] = [
+          sightOf(before, window)?.pixels,
+          await captureWindow(this.desktop, stack, window),
+        ];
         if (old && samePixels(old, pixels)) return { window, pixels: old };
         if (!old || changedAreas(old, pixels).length > 0) this.changedAtMs = performance.now();
         return { window, pixels };
@@ -100,13 +105,17 @@ export class Lookout {
     const tree = this.trees.get(window.id) ?? {};
     this.trees.set(window.id, tree);
     if (!pixels || tree.reading || tree.readFrom === pixels) return tree.reading;
-    const onlyCaret = tree.readFrom && tree.elements?.length && changedAreas(tree.readFrom, pixels).length === 0;
+    const onlyCaret =
+      tree.readFrom && tree.elements?.length && changedAreas(tree.readFrom, pixels).length === 0;
     tree.readFrom = pixels;
     if (onlyCaret) return undefined;
     tree.reading = this.desktop.accessibility
       .elements(window)
       // A menu that closes while it is being read has no elements, though it had them when it was clicked.
-      .then((elements) => void (tree.elements = elements.length > 0 ? elements : (tree.elements ?? [])), () => {})
+      .then(
+        (elements) => void (tree.elements = elements.length > 0 ? elements : (tree.elements ?? [])),
+        () => {},
+      )
       .finally(() => (tree.reading = undefined));
     return tree.reading;
   }

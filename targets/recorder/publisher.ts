@@ -45,7 +45,10 @@ export class Publisher {
       this.drained = this.drained.then(() => this.emit([event], []));
       return;
     }
-    const sights = draft.sights.map(({ pixels, ...rest }) => ({ ...this.scrubbed(rest), pixels: pixels && this.safeFrame({ ...rest, pixels }) }));
+    const sights = draft.sights.map(({ pixels, ...rest }) => ({
+      ...this.scrubbed(rest),
+      pixels: pixels && this.safeFrame({ ...rest, pixels }),
+    }));
     this.drained = this.drained.then(async () => {
       const blobs: Uint8Array[] = [];
       const views = await Promise.all(sights.map((sight) => this.viewOf(sight, blobs)));
@@ -56,22 +59,31 @@ export class Publisher {
   private scrubbed<T>(data: T): T {
     if (this.secretFields.size === 0) return withoutSecrets(data, this.secrets, textKeys);
     const hideValue = (_: string, item: Partial<Element> | null) =>
-      item?.handle !== undefined && this.secretFields.has(item.handle) ? { ...item, value: undefined, selection: undefined } : item;
+      item?.handle !== undefined && this.secretFields.has(item.handle)
+        ? { ...item, value: undefined, selection: undefined }
+        : item;
     return withoutSecrets(JSON.parse(JSON.stringify(data, hideValue)) as T, this.secrets, textKeys);
   }
 
   /** Once a secret is in plain view it can be drawn anywhere, so only what was there before it is kept. */
   private safeFrame({ window, pixels, elements = [] }: Sight & { pixels: Pixels }): Pixels | undefined {
-    const holdsSecret = ({ name, value }: Element) => this.secrets.some((secret) => name.includes(secret) || value?.includes(secret));
+    const holdsSecret = ({ name, value }: Element) =>
+      this.secrets.some((secret) => name.includes(secret) || value?.includes(secret));
     const shown = elements.filter(holdsSecret).map(({ bounds }) => relativeTo(bounds, window.bounds));
     if (!this.exposed) this.cleanFrames.set(window.id, shown.length > 0 ? blackOut(pixels, shown) : pixels);
     const clean = this.cleanFrames.get(window.id);
     if (!this.exposed || !clean) return clean;
     if (clean.width !== pixels.width || clean.height !== pixels.height) return undefined;
-    return blackOut(clean, changedAreas(clean, pixels).map((area) => grow(area, 1)));
+    return blackOut(
+      clean,
+      changedAreas(clean, pixels).map((area) => grow(area, 1)),
+    );
   }
 
-  private async viewOf({ window, pixels, elements, appearedAfter }: Sight, blobs: Uint8Array[]): Promise<View> {
+  private async viewOf(
+    { window, pixels, elements, appearedAfter }: Sight,
+    blobs: Uint8Array[],
+  ): Promise<View> {
     const hashOf = (blob: Uint8Array) => {
       const hash = createHash('sha256').update(blob).digest('hex');
       if (!this.sent.has(hash)) blobs.push(blob);
@@ -80,7 +92,8 @@ export class Publisher {
     };
     const png = pixels && (this.frames.get(pixels) ?? encodePng(pixels));
     if (pixels && png) this.frames.set(pixels, png);
-    const list = elements && Buffer.from(JSON.stringify({ format: 'reprise.elements', version: 1, elements }));
+    const list =
+      elements && Buffer.from(JSON.stringify({ format: 'reprise.elements', version: 1, elements }));
     return { window, appearedAfter, frame: png && hashOf(await png), elements: list && hashOf(list) };
   }
 }

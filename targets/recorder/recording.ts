@@ -71,12 +71,15 @@ export class Recording {
       const aim = input.down ? this.aiming.ofKey() : undefined;
       return this.inTurn(async () => {
         // The release of a key that went elsewhere would tell what was typed there.
-        if (aim ? this.isRecorded((await aim).window) : this.keysDown.delete(input.code)) this.writeEdge(input, timeMs);
+        if (aim ? this.isRecorded((await aim).window) : this.keysDown.delete(input.code))
+          this.writeEdge(input, timeMs);
         if (aim) this.keysDown.add(input.code);
       });
     }
     const aim = this.aiming.ofKey();
-    const pasted = isPaste(input) ? aim.then(({ window }) => (this.isRecorded(window) ? this.desktop.readClipboard() : undefined)) : undefined;
+    const pasted = isPaste(input)
+      ? aim.then(({ window }) => (this.isRecorded(window) ? this.desktop.readClipboard() : undefined))
+      : undefined;
     this.onAction(input, timeMs, aim, pasted);
   }
 
@@ -84,14 +87,20 @@ export class Recording {
     const { press } = this;
     this.press = input.down ? input.at : undefined;
     if (input.down) return this.onAction(input, timeMs, this.aiming.ofPress(input.at));
-    if (press && distance(press, input.at) > 4) return this.onAction(input, timeMs, this.aiming.ofPointer(input.at));
+    if (press && distance(press, input.at) > 4)
+      return this.onAction(input, timeMs, this.aiming.ofPointer(input.at));
     this.hovers.acted(input.at);
     const stamp = this.lastAction;
     this.inTurn(() => this.writeEdge(input, timeMs));
     if (stamp) this.inTurn(() => this.sampleFocus());
   }
 
-  private onAction(input: InputEvent, timeMs: number, aiming: Promise<Aim>, pasting?: Promise<string | undefined>): void {
+  private onAction(
+    input: InputEvent,
+    timeMs: number,
+    aiming: Promise<Aim>,
+    pasting?: Promise<string | undefined>,
+  ): void {
     const stamp: Stamp = (this.lastAction = {});
     const hovers = this.hovers.acted('at' in input ? input.at : undefined);
     const observed = Promise.all([aiming, pasting]);
@@ -99,12 +108,15 @@ export class Recording {
     this.inTurn(async () => {
       const [{ sights, window, element }, pasted] = await observed;
       const typing = input.kind === 'key' && (prints({ input, pasted }) || edits(input));
-      const continues = typing ? window?.id === this.typingIn?.id : input.kind === 'wheel' && this.lastKind === 'wheel';
+      const continues = typing
+        ? window?.id === this.typingIn?.id
+        : input.kind === 'wheel' && this.lastKind === 'wheel';
       const aftermath = typing && continues ? undefined : await this.endTyping(sights);
       this.lastWindow = this.isRecorded(window) ? window : undefined;
       if (!window || !this.lastWindow) return;
       await this.touch(window, timeMs);
-      if (input.kind === 'button') for (const hover of await hoversBehind(hovers, sights, window, input.at)) this.writeHover(hover);
+      if (input.kind === 'button')
+        for (const hover of await hoversBehind(hovers, sights, window, input.at)) this.writeHover(hover);
       if (!continues || !this.typingIn === typing) this.writeScene(sights, timeMs);
       if (input.kind === 'key' && prints({ input, pasted })) this.typingIn = window;
       if (input.kind === 'key') this.keysDown.add(input.code);
@@ -156,7 +168,9 @@ export class Recording {
     const own = sights.filter(({ window }) => this.applications.has(window.application));
     const kept = own.map(({ window, pixels, elements }): Sight => {
       const opener = this.openers.get(window.id);
-      return opener || this.touched.has(window.id) ? { window, pixels, elements, appearedAfter: opener?.id } : { window };
+      return opener || this.touched.has(window.id)
+        ? { window, pixels, elements, appearedAfter: opener?.id }
+        : { window };
     });
     this.write({ kind: 'scene', sights: kept }, timeMs);
   }
@@ -171,17 +185,24 @@ export class Recording {
   }
 
   private glanced(before: Sight[], now: Sight[]): void {
-    for (const { window } of now) if (this.lastAction && !sightOf(before, window)) this.openers.set(window.id, this.lastAction);
+    for (const { window } of now)
+      if (this.lastAction && !sightOf(before, window)) this.openers.set(window.id, this.lastAction);
     if (!this.press) this.hovers.glanced(before, now);
   }
 
   private isRecorded(window: WindowInfo | undefined): boolean {
-    return window !== undefined && window.kind !== 'shell' && (this.only === undefined || window.application === this.only);
+    return (
+      window !== undefined &&
+      window.kind !== 'shell' &&
+      (this.only === undefined || window.application === this.only)
+    );
   }
 
   private matters(window: WindowInfo): boolean {
     const pointedAt = this.pointer !== undefined && contains(window.frame, this.pointer);
-    const inTask = this.touched.has(window.id) || (this.applications.has(window.application) && (window.kind !== 'main' || this.openers.has(window.id)));
+    const inTask =
+      this.touched.has(window.id) ||
+      (this.applications.has(window.application) && (window.kind !== 'main' || this.openers.has(window.id)));
     return this.isRecorded(window) && (inTask || window.focused || pointedAt || window.kind === 'popup');
   }
 

@@ -12,7 +12,12 @@ const staleEffectMs = 300;
 /** A dialog that reports a fault stays. One that reports progress usually has no button, and gets the whole timeout. */
 const strangerPatienceMs = 1500;
 
-async function expectEffects(session: Session, stack: WindowInfo[], { effects, commits }: Step, before: Before): Promise<void> {
+async function expectEffects(
+  session: Session,
+  stack: WindowInfo[],
+  { effects, commits }: Step,
+  before: Before,
+): Promise<void> {
   const shown = [];
   for (const effect of effects) shown.push(await expectEffect(session, stack, effect, before));
   if (commits && shown.every((how, index) => how === before.baseline.shown[index])) {
@@ -26,7 +31,12 @@ async function reportsAFault({ desktop }: Session, window: WindowInfo): Promise<
 }
 
 /** Waits until the screen shows all of a step's effects, and throws `Unmet` if it does not. */
-export async function awaitEffects(session: Session, step: Step, before: Before, verifiedNext: boolean): Promise<void> {
+export async function awaitEffects(
+  session: Session,
+  step: Step,
+  before: Before,
+  verifiedNext: boolean,
+): Promise<void> {
   if (step.effects.length === 0) return;
   const stale = verifiedNext && step.commits && before.baseline.shown.every((how) => how !== null);
   const timeoutMs = stale ? staleEffectMs : (step.timeoutMs ?? defaultTimeoutMs);

@@ -14,19 +14,27 @@ import { Unmet, unmetBy } from './waiting.ts';
 export type Before = { baseline: Baseline; frame?: Pixels; ignore?: Rect };
 
 /** Returns what shows the effect, where that can differ from one showing to the next. */
-type Check<Kind> = (watch: Watch, stack: WindowInfo[], effect: Extract<Effect, { kind: Kind }>, before?: Before) => Promise<string | void> | string | void;
+type Check<Kind> = (
+  watch: Watch,
+  stack: WindowInfo[],
+  effect: Extract<Effect, { kind: Kind }>,
+  before?: Before,
+) => Promise<string | void> | string | void;
 
 const opened: Check<'opened'> = (watch, stack, { window: name }, before) => {
   if (!before) return void windows.windowFor(watch, stack, name);
   const evidence = windows.evidenceOf(watch, name);
   const fresh = stack.filter(
-    (window) => windows.fitsWindow(evidence, watch.values, window) && !before.baseline.windows.includes(window.id),
+    (window) =>
+      windows.fitsWindow(evidence, watch.values, window) && !before.baseline.windows.includes(window.id),
   );
   const [window] = fresh;
   const what = windows.describeEvidence(evidence);
   if (!window) throw new Unmet(`It expected ${what} to open, and it did not.`);
-  if (fresh.length > 1 && evidence.kind !== 'popup') throw new Unmet(`It expected ${what} to open, and ${fresh.length} did.`);
-  if (watch.journal.bindings.get(name) !== window.id) watch.journal.note({ kind: 'bound', window: name, id: window.id });
+  if (fresh.length > 1 && evidence.kind !== 'popup')
+    throw new Unmet(`It expected ${what} to open, and ${fresh.length} did.`);
+  if (watch.journal.bindings.get(name) !== window.id)
+    watch.journal.note({ kind: 'bound', window: name, id: window.id });
 };
 
 const closed: Check<'closed'> = (watch, stack, { window: name }) => {
@@ -37,10 +45,13 @@ const closed: Check<'closed'> = (watch, stack, { window: name }) => {
 const title: Check<'title'> = (watch, stack, effect, before) => {
   const actual = windows.windowFor(watch, stack, effect.window).title;
   // A wildcard would fit the old title too, and one that is still marked as unsaved.
-  const unchanged = effect.title.includes(anyText) && before?.baseline.titles[effect.window] === windows.digestOf(actual);
+  const unchanged =
+    effect.title.includes(anyText) && before?.baseline.titles[effect.window] === windows.digestOf(actual);
   const unsaved = windows.unsavedMark.test(actual) && !windows.unsavedMark.test(effect.title);
   if (unchanged || unsaved || !matches(effect.title, watch.values, actual)) {
-    throw new Unmet(`It expected the title to become "${spelled(effect.title, watch.values)}", and it is "${actual}".`);
+    throw new Unmet(
+      `It expected the title to become "${spelled(effect.title, watch.values)}", and it is "${actual}".`,
+    );
   }
   return actual;
 };
@@ -51,7 +62,9 @@ const element: Check<'element'> = async (watch, stack, { window, element: eviden
   if (found.length === 0) throw new Unmet(`It expected ${what}, which is not showing.`);
   for (const control of found) {
     if (value !== undefined && !matches(value, watch.values, control.value ?? '')) {
-      throw new Unmet(`It expected ${what} to hold "${spelled(value, watch.values)}", and it holds "${control.value ?? ''}".`);
+      throw new Unmet(
+        `It expected ${what} to hold "${spelled(value, watch.values)}", and it holds "${control.value ?? ''}".`,
+      );
     }
     for (const [state, wanted] of Object.entries(states)) {
       if (control.states.includes(state as ElementState) === wanted) continue;
@@ -64,12 +77,15 @@ const element: Check<'element'> = async (watch, stack, { window, element: eviden
 const picture: Check<'picture'> = async (watch, stack, effect) => {
   const window = windows.windowFor(watch, stack, effect.window);
   if ((await findByPicture(watch, window, effect.picture)).length > 0) return;
-  throw new Unmet(`It expected ${windows.describeWindow(window)} to show its reference picture, and it does not.`);
+  throw new Unmet(
+    `It expected ${windows.describeWindow(window)} to show its reference picture, and it does not.`,
+  );
 };
 
 const redrawn: Check<'redrawn'> = async (watch, stack, { window: name, area }, before) => {
   const window = windows.windowFor(watch, stack, name);
-  if (!before?.frame) throw new Unmet(`There is no earlier picture of ${windows.describeWindow(window)} to compare with.`);
+  if (!before?.frame)
+    throw new Unmet(`There is no earlier picture of ${windows.describeWindow(window)} to compare with.`);
   const now = await watch.desktop.capture(window.bounds);
   const changes = changedAreas(before.frame, now, before.ignore ? [before.ignore] : []);
   if (changes.some((change) => !area || intersection(change, area))) return;
@@ -79,8 +95,15 @@ const redrawn: Check<'redrawn'> = async (watch, stack, { window: name, area }, b
 const checks = { opened, closed, title, element, picture, redrawn };
 
 /** A digest of how the screen shows the effect, or else `Unmet` is thrown. An `opened` window becomes the run's own. */
-export async function expectEffect(watch: Watch, stack: WindowInfo[], effect: Effect, before?: Before): Promise<string> {
-  return windows.digestOf((await (checks[effect.kind] as Check<Effect['kind']>)(watch, stack, effect, before)) ?? '');
+export async function expectEffect(
+  watch: Watch,
+  stack: WindowInfo[],
+  effect: Effect,
+  before?: Before,
+): Promise<string> {
+  return windows.digestOf(
+    (await (checks[effect.kind] as Check<Effect['kind']>)(watch, stack, effect, before)) ?? '',
+  );
 }
 
 export async function takeBaseline(watch: Watch, stack: WindowInfo[], effects: Effect[]): Promise<Baseline> {

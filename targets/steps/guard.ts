@@ -5,13 +5,26 @@ import type { Target } from '../../artifacts-schema/target.ts';
 import { fits } from '../perception/element-evidence.ts';
 import { windowAt } from '../window-stack.ts';
 import { expectEffect } from './effects.ts';
-import { describeElement, describeTarget, findByPicture, type Located, locate, neighboursFor } from './locate.ts';
+import {
+  describeElement,
+  describeTarget,
+  findByPicture,
+  type Located,
+  locate,
+  neighboursFor,
+} from './locate.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { Hopeless, Unmet } from './waiting.ts';
 
 /** Where a step may act. `spot` is the control to point at, and `focus` the one that keys will go to. */
-export type Clearance = { stack: WindowInfo[]; window: WindowInfo; spot?: Located; onto?: Located; focus?: Element };
+export type Clearance = {
+  stack: WindowInfo[];
+  window: WindowInfo;
+  spot?: Located;
+  onto?: Located;
+  focus?: Element;
+};
 
 /** Input that commits nothing and would let a guard pass. */
 export type Remedy =
@@ -33,13 +46,21 @@ export function expectUncovered(stack: WindowInfo[], { window, point }: Located)
   const top = windowAt(stack, point);
   if (top?.id === window.id) return;
   const message = `${top ? windows.describeWindow(top) : 'Something'} covers the control.`;
-  throw window.kind === 'popup' || top?.kind === 'popup' ? new Unmet(message) : new Remediable(message, { kind: 'activate', window });
+  throw window.kind === 'popup' || top?.kind === 'popup'
+    ? new Unmet(message)
+    : new Remediable(message, { kind: 'activate', window });
 }
 
 /** A control that has scrolled out of its pane still reports a place, where another one is drawn. */
-async function expectOnTop({ desktop }: Watch, { window, point }: Located, element: Element, what: string): Promise<void> {
+async function expectOnTop(
+  { desktop }: Watch,
+  { window, point }: Located,
+  element: Element,
+  what: string,
+): Promise<void> {
   const hit = await desktop.accessibility.elementAt(window, point);
-  const isAbove = (inner: Element, outer: Element) => inner.ancestry.some(({ role, name }) => role === outer.role && name === outer.name);
+  const isAbove = (inner: Element, outer: Element) =>
+    inner.ancestry.some(({ role, name }) => role === outer.role && name === outer.name);
   if (!hit || hit.handle === element.handle || isAbove(hit, element) || isAbove(element, hit)) return;
   throw new Unmet(`The ${hit.role} "${hit.name}" lies over ${what}.`);
 }
@@ -47,7 +68,8 @@ async function expectOnTop({ desktop }: Watch, { window, point }: Located, eleme
 async function clearSpot(watch: Watch, stack: WindowInfo[], name: string, target: Target): Promise<Located> {
   const spot = await locate(watch, windows.candidatesFor(watch, stack, name), target);
   const what = describeTarget(target, watch.values);
-  if (spot.element && !spot.element.states.includes('enabled')) throw new Unmet(`It found ${what}, which is disabled.`);
+  if (spot.element && !spot.element.states.includes('enabled'))
+    throw new Unmet(`It found ${what}, which is disabled.`);
   expectUncovered(stack, spot);
   if (spot.element) await expectOnTop(watch, spot, spot.element, what);
   return spot;
@@ -63,25 +85,50 @@ async function expectNoSuggestions(watch: Watch, stack: WindowInfo[], window: Wi
   }
 }
 
-async function hasFocus(watch: Watch, window: WindowInfo, target: Target, focus: Element | undefined): Promise<boolean> {
+async function hasFocus(
+  watch: Watch,
+  window: WindowInfo,
+  target: Target,
+  focus: Element | undefined,
+): Promise<boolean> {
   const { element: evidence, picture } = target;
-  if (!focus || !evidence || !fits(evidence, watch.values, focus, await neighboursFor(watch, window, evidence))) return false;
+  if (
+    !focus ||
+    !evidence ||
+    !fits(evidence, watch.values, focus, await neighboursFor(watch, window, evidence))
+  )
+    return false;
   const pictured = picture && (await findByPicture(watch, window, picture));
   return !pictured || pictured.some(({ point }) => contains(focus.bounds, point));
 }
 
-async function clearKeyboard(watch: Watch, stack: WindowInfo[], window: WindowInfo, step: Step): Promise<Clearance> {
+async function clearKeyboard(
+  watch: Watch,
+  stack: WindowInfo[],
+  window: WindowInfo,
+  step: Step,
+): Promise<Clearance> {
   const { target, action } = step;
   if (!target?.element) {
     const spot = target?.picture && (await locate(watch, [window], target));
-    return { stack, window, spot, focus: action.kind === 'type' ? await watch.desktop.accessibility.focused(window) : undefined };
+    return {
+      stack,
+      window,
+      spot,
+      focus: action.kind === 'type' ? await watch.desktop.accessibility.focused(window) : undefined,
+    };
   }
   const focus = await watch.desktop.accessibility.focused(window);
   if (await hasFocus(watch, window, target, focus)) return { stack, window, focus };
   const message = `It needs the focus to be in ${describeElement(target.element, watch.values)}${focus ? `, and it is in the ${focus.role} "${focus.label ?? focus.name}"` : ''}.`;
   // A click would move the caret, which matters unless the whole field is about to be replaced.
   if (action.kind === 'type' && action.mode === 'insert') throw new Unmet(message);
-  const spot = await clearSpot(watch, stack, step.window, target.picture ? { picture: target.picture } : target);
+  const spot = await clearSpot(
+    watch,
+    stack,
+    step.window,
+    target.picture ? { picture: target.picture } : target,
+  );
   const editable = spot.element?.states.includes('editable') ?? action.kind === 'type';
   throw editable ? new Remediable(message, { kind: 'focus', spot }) : new Unmet(message);
 }
@@ -98,29 +145,47 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
   const stack = await watch.desktop.windows();
   windows.adoptIfOpen(watch, stack, step.window);
   const stranger = windows.strangerIn(watch, stack);
-  if (stranger) throw new Unmet(`A window that was never taught is open: ${await windows.describeStranger(watch, stranger)}.`);
-  if (windows.evidenceOf(watch, step.window).kind === 'popup' && windows.candidatesFor(watch, stack, step.window).length === 0) {
+  if (stranger)
+    throw new Unmet(
+      `A window that was never taught is open: ${await windows.describeStranger(watch, stranger)}.`,
+    );
+  if (
+    windows.evidenceOf(watch, step.window).kind === 'popup' &&
+    windows.candidatesFor(watch, stack, step.window).length === 0
+  ) {
     throw new Remediable('The menu is not open.', { kind: 'reopen', window: step.window });
   }
   const window = windows.windowFor(watch, stack, step.window);
   expectSameDocument(watch, step.window, window);
 
   const byKeyboard = action.kind === 'key' || action.kind === 'type';
-  const menuOpen = stack.some(({ kind, application }) => kind === 'popup' && application === window.application);
+  const menuOpen = stack.some(
+    ({ kind, application }) => kind === 'popup' && application === window.application,
+  );
   if ((byKeyboard || !menuOpen) && (await watch.desktop.focusedWindow()) !== window.id) {
-    throw new Remediable(`${windows.describeWindow(window)} does not have the focus.`, { kind: 'activate', window });
+    throw new Remediable(`${windows.describeWindow(window)} does not have the focus.`, {
+      kind: 'activate',
+      window,
+    });
   }
   for (const need of step.needs ?? []) await expectEffect(watch, stack, need);
   if (byKeyboard || !target) return clearKeyboard(watch, stack, window, step);
 
   await expectNoSuggestions(watch, stack, window);
   const spot = await clearSpot(watch, stack, step.window, target);
-  const onto = action.kind === 'drag' && action.onto ? await clearSpot(watch, stack, action.onto.window, action.onto.target) : undefined;
+  const onto =
+    action.kind === 'drag' && action.onto
+      ? await clearSpot(watch, stack, action.onto.window, action.onto.target)
+      : undefined;
   return { stack, window: spot.window, spot, onto };
 }
 
 /** The last look, after the pointer has moved and just before the input that counts. */
-export async function confirmClearance(watch: Watch, { window, spot }: Clearance, byPointer: boolean): Promise<void> {
+export async function confirmClearance(
+  watch: Watch,
+  { window, spot }: Clearance,
+  byPointer: boolean,
+): Promise<void> {
   const { desktop } = watch;
   const [stack, element, focused] = await Promise.all([
     desktop.windows(),
@@ -129,11 +194,17 @@ export async function confirmClearance(watch: Watch, { window, spot }: Clearance
   ]);
   const now = stack.find(({ id }) => id === window.id);
   const moved = now?.bounds.x !== window.bounds.x || now.bounds.y !== window.bounds.y;
-  if (moved || windows.strangerIn(watch, stack)) throw new Unmet('The windows changed just as it was about to act.');
-  if (!byPointer && focused !== window.id) throw new Unmet(`${windows.describeWindow(window)} lost the focus.`);
+  if (moved || windows.strangerIn(watch, stack))
+    throw new Unmet('The windows changed just as it was about to act.');
+  if (!byPointer && focused !== window.id)
+    throw new Unmet(`${windows.describeWindow(window)} lost the focus.`);
   if (byPointer && spot) expectUncovered(stack, spot);
   if (!spot?.element) return;
-  if (element?.name !== spot.element.name || !contains(element.bounds, spot.point) || !element.states.includes('enabled')) {
+  if (
+    element?.name !== spot.element.name ||
+    !contains(element.bounds, spot.point) ||
+    !element.states.includes('enabled')
+  ) {
     throw new Unmet('The control changed just as it was about to act.');
   }
 }

@@ -63,7 +63,10 @@ export class GuardedStep {
     const visible = effects.length > 0 && effects.every(({ kind }) => kind !== 'redrawn');
     if (!visible && !commits && stage === 'acted') return true;
     if (!visible && !commits && action.kind === 'hover') return false;
-    if (!visible) throw new Hopeless('It was broken off while acting, and the screen cannot show whether the input arrived.');
+    if (!visible)
+      throw new Hopeless(
+        'It was broken off while acting, and the screen cannot show whether the input arrived.',
+      );
     const unmet = await unmetBy(awaitEffects(session, this.step, { baseline }, this.verifiedNext));
     if (unmet && commits) throw unmet;
     return !unmet;
@@ -74,7 +77,8 @@ export class GuardedStep {
       try {
         const clearance = await this.timed('guardMs', () => awaitClearance(session, this.step));
         const before = await this.timed('actionMs', () => this.act(session, clearance));
-        if (before) await this.timed('effectMs', () => awaitEffects(session, this.step, before, this.verifiedNext));
+        if (before)
+          await this.timed('effectMs', () => awaitEffects(session, this.step, before, this.verifiedNext));
         return;
       } catch (error) {
         if (!(error instanceof TryAgain) || attempt === maxAttempts) throw error;
@@ -88,26 +92,33 @@ export class GuardedStep {
     const { journal, desktop, hands, signal } = session;
     const { window, stack, spot } = clearance;
     report.guard = { window: describeWindow(window), by: spot?.by ?? 'focus', at: spot?.point };
-    const [baseline, frame] = await Promise.all([takeBaseline(session, stack, step.effects), captureWindow(desktop, stack, window)]);
+    const [baseline, frame] = await Promise.all([
+      takeBaseline(session, stack, step.effects),
+      captureWindow(desktop, stack, window),
+    ]);
     this.frameBefore ??= frame;
     if (this.onlyTicks() && baseline.shown.every(Boolean)) return undefined;
 
     const earlier = journal.progressOf(key);
     const { action } = step;
-    if (action.kind === 'type') baseline.around = earlier ? earlier.baseline.around : surroundings(action, clearance.focus);
+    if (action.kind === 'type')
+      baseline.around = earlier ? earlier.baseline.around : surroundings(action, clearance.focus);
     await journal.aboutToAct(key, baseline);
     const before: Before = { baseline };
     const byPointer = action.kind !== 'key' && action.kind !== 'type';
     try {
       if (byPointer && spot) await hands.move(spot.point);
-      if (step.effects.some(({ kind }) => kind === 'redrawn')) Object.assign(before, await this.restingFrame(session, clearance));
+      if (step.effects.some(({ kind }) => kind === 'redrawn'))
+        Object.assign(before, await this.restingFrame(session, clearance));
       await confirmClearance(session, clearance, byPointer);
       await this.send(session, clearance, before, earlier !== undefined);
     } catch (error) {
       // Any other fault may have struck in the middle of an event.
-      if (!(error instanceof Unmet || error instanceof Interrupted || error instanceof Refused)) report.sent = true;
+      if (!(error instanceof Unmet || error instanceof Interrupted || error instanceof Refused))
+        report.sent = true;
       if (!report.sent) journal.note({ kind: 'withdrawn', key });
-      const repeatable = error instanceof Unmet && !(error instanceof Hopeless) && !(step.commits && report.sent);
+      const repeatable =
+        error instanceof Unmet && !(error instanceof Hopeless) && !(step.commits && report.sent);
       throw repeatable ? new TryAgain(error.message) : error;
     }
     journal.note({ kind: 'acted', key });
@@ -119,14 +130,27 @@ export class GuardedStep {
 
   private onlyTicks(): boolean {
     const { effects, commits } = this.step;
-    return !commits && effects.length > 0 && effects.every((effect) => effect.kind === 'element' && effect.states?.checked !== undefined);
+    return (
+      !commits &&
+      effects.length > 0 &&
+      effects.every((effect) => effect.kind === 'element' && effect.states?.checked !== undefined)
+    );
   }
 
   /** The window once it has answered the pointer's arrival, so that a hover highlight is not taken for an effect. */
-  private async restingFrame({ desktop, signal }: Session, { window, spot }: Clearance): Promise<Partial<Before>> {
+  private async restingFrame(
+    { desktop, signal }: Session,
+    { window, spot }: Clearance,
+  ): Promise<Partial<Before>> {
     await desktop.caughtUp(window, signal);
-    const pressed = this.step.commits && spot?.element && this.step.action.kind === 'click' ? grow(spot.element.bounds, 4) : undefined;
-    return { frame: await desktop.capture(window.bounds), ignore: pressed && relativeTo(pressed, window.bounds) };
+    const pressed =
+      this.step.commits && spot?.element && this.step.action.kind === 'click'
+        ? grow(spot.element.bounds, 4)
+        : undefined;
+    return {
+      frame: await desktop.capture(window.bounds),
+      ignore: pressed && relativeTo(pressed, window.bounds),
+    };
   }
 
   private send(session: Session, clearance: Clearance, { baseline }: Before, again: boolean): Promise<void> {
@@ -134,8 +158,11 @@ export class GuardedStep {
     const markSent = () => void (this.report.sent = true);
     if (action.kind !== 'type') return perform(session, action, clearance, markSent);
     markSent();
-    const readable = action.readBack === 'masked' ? clearance.focus !== undefined : action.readBack !== 'pixels';
-    return readable ? typeAndRead(session, action, { ...clearance, around: baseline.around, again }) : typeAndLook(session, action, clearance, again);
+    const readable =
+      action.readBack === 'masked' ? clearance.focus !== undefined : action.readBack !== 'pixels';
+    return readable
+      ? typeAndRead(session, action, { ...clearance, around: baseline.around, again })
+      : typeAndLook(session, action, clearance, again);
   }
 
   private async timed<T>(phase: keyof StepReport['timing'], work: () => Promise<T>): Promise<T> {

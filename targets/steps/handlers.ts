@@ -21,26 +21,46 @@ const screenCheckMs = 2000;
 const cachedPictures = 256;
 
 async function chooseStep(watch: Watch, steps: Step[]): Promise<string> {
-  return waitFor(watch, Math.max(...steps.map(({ timeoutMs }) => timeoutMs ?? defaultTimeoutMs)), async () => {
-    const looks = await Promise.all(steps.map(async (step) => ({ step, unmet: await unmetBy(checkGuard(watch, step)) })));
-    const passing = looks.filter(({ unmet }) => !unmet);
-    const curable = looks.filter(({ unmet }) => unmet instanceof Remediable && unmet.remedy.kind !== 'reopen');
-    const [ready, ...others] = passing.length > 0 ? passing : curable;
-    if (ready && others.length === 0) return ready.step.id;
-    if (ready) throw new Unmet(`The screen fits ${[ready, ...others].map(({ step }) => step.id).join(' and ')} alike.`);
-    throw new Unmet(looks.map(({ step, unmet }) => `${step.id}: ${unmet?.message}`).join(' '));
-  });
+  return waitFor(
+    watch,
+    Math.max(...steps.map(({ timeoutMs }) => timeoutMs ?? defaultTimeoutMs)),
+    async () => {
+      const looks = await Promise.all(
+        steps.map(async (step) => ({ step, unmet: await unmetBy(checkGuard(watch, step)) })),
+      );
+      const passing = looks.filter(({ unmet }) => !unmet);
+      const curable = looks.filter(
+        ({ unmet }) => unmet instanceof Remediable && unmet.remedy.kind !== 'reopen',
+      );
+      const [ready, ...others] = passing.length > 0 ? passing : curable;
+      if (ready && others.length === 0) return ready.step.id;
+      if (ready)
+        throw new Unmet(
+          `The screen fits ${[ready, ...others].map(({ step }) => step.id).join(' and ')} alike.`,
+        );
+      throw new Unmet(looks.map(({ step, unmet }) => `${step.id}: ${unmet?.message}`).join(' '));
+    },
+  );
 }
 
 /** The run's topmost window, or the stranger that stands over it. */
 async function frameOf(watch: Watch): Promise<Pixels | undefined> {
   const stack = await watch.desktop.windows();
-  const window = strangerIn(watch, stack) ?? stack.find((candidate) => isBound(watch, candidate) && !candidate.minimized);
+  const window =
+    strangerIn(watch, stack) ?? stack.find((candidate) => isBound(watch, candidate) && !candidate.minimized);
   return window && captureWindow(watch.desktop, stack, window);
 }
 
 /** `folder` is private to the user and the desktop, and outlives the agent. */
-export function createStepHandlers({ desktop, drive, folder }: { desktop: Desktop; drive: Drive; folder: string }): Handlers<typeof stepOperations> {
+export function createStepHandlers({
+  desktop,
+  drive,
+  folder,
+}: {
+  desktop: Desktop;
+  drive: Drive;
+  folder: string;
+}): Handlers<typeof stepOperations> {
   const pathOf = (run: string) => join(folder, 'journals', `${run}.jsonl`);
   const pictures = new Map<string, Promise<Pixels>>();
   let queue: Promise<unknown> = Promise.resolve();
@@ -67,25 +87,35 @@ export function createStepHandlers({ desktop, drive, folder }: { desktop: Deskto
 
   /** Runs `work` with the hands, and turns what stops it into a reply that holds no secret. */
   async function driving<T>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
-    const hide = <Reply>(reply: Reply) => withoutSecrets(reply, context.secrets.map((name) => context.values[name] ?? ''), ['reason']);
+    const hide = <Reply>(reply: Reply) =>
+      withoutSecrets(
+        reply,
+        context.secrets.map((name) => context.values[name] ?? ''),
+        ['reason'],
+      );
     try {
       return hide(await drive(context.lease, signal, work));
     } catch (error) {
-      if (error instanceof Unmet || error instanceof Refused) return hide({ status: 'halted', reason: error.message } as const);
-      if (error instanceof Interrupted) return { status: 'interrupted', interruption: error.interruption } as const;
+      if (error instanceof Unmet || error instanceof Refused)
+        return hide({ status: 'halted', reason: error.message } as const);
+      if (error instanceof Interrupted)
+        return { status: 'interrupted', interruption: error.interruption } as const;
       throw error;
     }
   }
 
   return {
-    begin: ({ context, launch, abandon }, { signal }) =>
+    begin: ({ context, launch, abandon, environment }, { signal }) =>
       inTurn(() =>
         driving(context, signal, async (hands) => {
           if (Journal.load(pathOf(context.run))) return { status: 'done' } as const;
-          const starting = { ...context, desktop, hands, signal: hands.signal };
+          const starting = { ...context, environment, desktop, hands, signal: hands.signal };
           if (abandon) await abandonLeftovers(starting);
           const bindings = await findStartWindows(starting, launch);
-          await Journal.create(pathOf(context.run), { bindings, windows: (await desktop.windows()).map(({ id }) => id) });
+          await Journal.create(pathOf(context.run), {
+            bindings,
+            windows: (await desktop.windows()).map(({ id }) => id),
+          });
           return { status: 'done' } as const;
         }),
       ),
@@ -103,16 +133,29 @@ export function createStepHandlers({ desktop, drive, folder }: { desktop: Deskto
         const watch = watchFor(context, signal);
         if (!watch) {
           const status = request.step.commits ? 'unknown' : 'halted';
-          return { verdict: { status, reason: noJournal }, report: { ...step.report, sent: true }, frames: {} };
+          return {
+            verdict: { status, reason: noJournal },
+            report: { ...step.report, sent: true },
+            frames: {},
+          };
         }
         step.recall(watch);
-        const verdict = await driving(context, signal, (hands) => step.run({ ...watch, hands, signal: hands.signal }));
+        const verdict = await driving(context, signal, (hands) =>
+          step.run({ ...watch, hands, signal: hands.signal }),
+        );
         if (verdict.status === 'interrupted' && verdict.interruption.kind === 'paused') {
-          watch.journal.note({ kind: 'paused', titles: titlesIn(watch, await desktop.windows(), documentDigest) });
+          watch.journal.note({
+            kind: 'paused',
+            titles: titlesIn(watch, await desktop.windows(), documentDigest),
+          });
         }
         const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch)];
         const [before, after] = await Promise.all(frames.map(async (frame) => frame && encodePng(frame)));
-        const report = withoutSecrets(step.report, context.secrets.map((name) => context.values[name] ?? ''), ['window']);
+        const report = withoutSecrets(
+          step.report,
+          context.secrets.map((name) => context.values[name] ?? ''),
+          ['window'],
+        );
         return { verdict, report, frames: { before, after } };
       }),
 
@@ -121,14 +164,20 @@ export function createStepHandlers({ desktop, drive, folder }: { desktop: Deskto
       if (!watch) return { shown: shows.map(() => ({ passed: false, detail: noJournal })) };
       const shown = [];
       for (const effect of shows) {
-        const unmet = await unmetBy(waitFor(watch, screenCheckMs, async () => expectEffect(watch, await desktop.windows(), effect)));
+        const unmet = await unmetBy(
+          waitFor(watch, screenCheckMs, async () => expectEffect(watch, await desktop.windows(), effect)),
+        );
         shown.push({ passed: !unmet, detail: unmet?.message ?? 'The screen shows it.' });
       }
       const window = (await desktop.windows()).find((candidate) => isBound(watch, candidate));
       if (window) await desktop.caughtUp(window, signal);
       const stranger = strangerIn(watch, await desktop.windows());
       const reply = { shown, surprise: stranger && (await describeStranger(watch, stranger)) };
-      return withoutSecrets(reply, context.secrets.map((name) => context.values[name] ?? ''), ['detail', 'surprise']);
+      return withoutSecrets(
+        reply,
+        context.secrets.map((name) => context.values[name] ?? ''),
+        ['detail', 'surprise'],
+      );
     },
 
     async forget({ run }) {

@@ -80,7 +80,10 @@ export class Journal {
     else if (entry.kind === 'withdrawn') this.steps.delete(entry.key);
     else {
       const baseline = entry.kind === 'about' ? entry.baseline : this.steps.get(entry.key)?.baseline;
-      this.steps.set(entry.key, { stage: entry.kind, baseline: baseline ?? { windows: [], titles: {}, shown: [] } });
+      this.steps.set(entry.key, {
+        stage: entry.kind,
+        baseline: baseline ?? { windows: [], titles: {}, shown: [] },
+      });
       if (entry.kind === 'done') this.finished.push(entry.step);
       this.titlesAtPause = undefined;
     }

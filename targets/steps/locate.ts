@@ -9,10 +9,16 @@ import { describeWindow } from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { Unmet } from './waiting.ts';
 
-export type Located = { window: WindowInfo; point: Point; by: 'accessibility' | 'text' | 'picture'; element?: Element };
+export type Located = {
+  window: WindowInfo;
+  point: Point;
+  by: 'accessibility' | 'text' | 'picture';
+  element?: Element;
+};
 
 /** Shows a pattern with the run's values in it, and its wildcards as dots. */
-export const spelled = (pattern: string, values: Values): string => fill(pattern, { ...values, '*': '…', '#': '…' });
+export const spelled = (pattern: string, values: Values): string =>
+  fill(pattern, { ...values, '*': '…', '#': '…' });
 
 export function describeElement({ role, name, label, row }: ElementEvidence, values: Values): string {
   const quote = (lead: string, pattern?: string) => (pattern ? ` ${lead}"${spelled(pattern, values)}"` : '');
@@ -24,12 +30,20 @@ export function describeTarget({ element, text }: Target, values: Values): strin
   return text === undefined ? 'the control in the picture' : `the text "${spelled(text, values)}"`;
 }
 
-export async function neighboursFor({ desktop }: Watch, window: WindowInfo, evidence: ElementEvidence): Promise<Element[]> {
+export async function neighboursFor(
+  { desktop }: Watch,
+  window: WindowInfo,
+  evidence: ElementEvidence,
+): Promise<Element[]> {
   const roles = neighbourRoles(evidence);
   return roles.length === 0 ? [] : desktop.accessibility.elements(window, { roles });
 }
 
-export async function findElements(watch: Watch, window: WindowInfo, evidence: ElementEvidence): Promise<Element[]> {
+export async function findElements(
+  watch: Watch,
+  window: WindowInfo,
+  evidence: ElementEvidence,
+): Promise<Element[]> {
   const { role, name: pattern } = evidence;
   const name = pattern === undefined ? undefined : (text: string) => matches(pattern, watch.values, text);
   const [candidates, around] = await Promise.all([
@@ -39,7 +53,11 @@ export async function findElements(watch: Watch, window: WindowInfo, evidence: E
   return matching(evidence, watch.values, candidates, around);
 }
 
-export async function findByPicture(watch: Watch, window: WindowInfo, { image, point }: Picture): Promise<Located[]> {
+export async function findByPicture(
+  watch: Watch,
+  window: WindowInfo,
+  { image, point }: Picture,
+): Promise<Located[]> {
   const [frame, picture] = await Promise.all([watch.desktop.capture(window.bounds), watch.picture(image)]);
   return (await findPicture(frame, picture)).map((place) => {
     const scale = place.width / picture.width;
@@ -48,11 +66,21 @@ export async function findByPicture(watch: Watch, window: WindowInfo, { image, p
   });
 }
 
-async function findByText(watch: Watch, window: WindowInfo, template: string, offset?: Point): Promise<Located[]> {
+async function findByText(
+  watch: Watch,
+  window: WindowInfo,
+  template: string,
+  offset?: Point,
+): Promise<Located[]> {
   const text = fill(template, watch.values);
   const { matches: places, unsure } = await findText(await watch.desktop.capture(window.bounds), text);
-  if (unsure.length > 0) throw new Unmet(`Some text in ${describeWindow(window)} cannot be told apart from "${text}".`);
-  return places.map((place) => ({ window, point: offsetBy(offset ? offsetBy(offset, place) : centreOf(place), window.bounds), by: 'text' }));
+  if (unsure.length > 0)
+    throw new Unmet(`Some text in ${describeWindow(window)} cannot be told apart from "${text}".`);
+  return places.map((place) => ({
+    window,
+    point: offsetBy(offset ? offsetBy(offset, place) : centreOf(place), window.bounds),
+    by: 'text',
+  }));
 }
 
 async function findIn(watch: Watch, window: WindowInfo, target: Target): Promise<Located[]> {
@@ -64,9 +92,11 @@ async function findIn(watch: Watch, window: WindowInfo, target: Target): Promise
       return point && contains(visible, point) ? [{ window, point, by: 'accessibility', element }] : [];
     });
     // Where the application does describe its controls, a look-alike in the pixels is not the one meant.
-    if (found.length > 0 || (await watch.desktop.accessibility.elementAt(window, centreOf(window.bounds)))) return found;
+    if (found.length > 0 || (await watch.desktop.accessibility.elementAt(window, centreOf(window.bounds))))
+      return found;
   }
-  const pictured = picture && parametersIn(text ?? '').length === 0 ? await findByPicture(watch, window, picture) : [];
+  const pictured =
+    picture && parametersIn(text ?? '').length === 0 ? await findByPicture(watch, window, picture) : [];
   return pictured.length === 0 && text !== undefined ? findByText(watch, window, text, offset) : pictured;
 }
 
@@ -75,8 +105,13 @@ export async function locate(watch: Watch, windows: WindowInfo[], target: Target
   const found = (await Promise.all(windows.map((window) => findIn(watch, window, target)))).flat();
   const [only] = found;
   if (only && found.length === 1) return only;
-  const [what, where] = [describeTarget(target, watch.values), [...new Set(windows.map(describeWindow))].join(' or ')];
+  const [what, where] = [
+    describeTarget(target, watch.values),
+    [...new Set(windows.map(describeWindow))].join(' or '),
+  ];
   if (!only) throw new Unmet(`It cannot find ${what} in ${where}.`);
   const places = found.slice(0, 5).map(({ point }) => `(${point.x}, ${point.y})`);
-  throw new Unmet(`${found.length} controls in ${where} match ${what}, at ${places.join(', ')}. It will not choose between them.`);
+  throw new Unmet(
+    `${found.length} controls in ${where} match ${what}, at ${places.join(', ')}. It will not choose between them.`,
+  );
 }

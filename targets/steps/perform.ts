@@ -15,14 +15,24 @@ async function holding(hands: Hands, modifiers: Modifier[] = [], work: () => Pro
   for (const modifier of modifiers.toReversed()) await hands.key(modifier, false);
 }
 
-export const pressKey = (hands: Hands, key: Key, modifiers?: Modifier[], markSent?: MarkSent): Promise<void> =>
+export const pressKey = (
+  hands: Hands,
+  key: Key,
+  modifiers?: Modifier[],
+  markSent?: MarkSent,
+): Promise<void> =>
   holding(hands, modifiers, async () => {
     await hands.key(key, true);
     markSent?.();
     await hands.key(key, false);
   });
 
-export async function pressButton(hands: Hands, button: Button, markSent?: MarkSent, whileDown?: () => Promise<void>): Promise<void> {
+export async function pressButton(
+  hands: Hands,
+  button: Button,
+  markSent?: MarkSent,
+  whileDown?: () => Promise<void>,
+): Promise<void> {
   await hands.button(button, true);
   markSent?.();
   await whileDown?.();
@@ -39,7 +49,11 @@ function glide(from: Point, to: Point): Point[] {
   }));
 }
 
-async function dragAlong({ hands, desktop, signal }: Session, { window, spot, onto }: Clearance, path: Point[]): Promise<void> {
+async function dragAlong(
+  { hands, desktop, signal }: Session,
+  { window, spot, onto }: Clearance,
+  path: Point[],
+): Promise<void> {
   if (!spot) return;
   const points = onto ? [onto.point] : path.map((point) => offsetBy(point, spot.point));
   const [first = spot.point, ...rest] = points;
@@ -50,13 +64,19 @@ async function dragAlong({ hands, desktop, signal }: Session, { window, spot, on
 }
 
 /** Sends a key or pointer action. The pointer is already on the target. */
-export async function perform(session: Session, action: Exclude<Action, { kind: 'type' }>, clearance: Clearance, markSent: MarkSent): Promise<void> {
+export async function perform(
+  session: Session,
+  action: Exclude<Action, { kind: 'type' }>,
+  clearance: Clearance,
+  markSent: MarkSent,
+): Promise<void> {
   const { hands, signal } = session;
   if (action.kind === 'hover') return markSent();
   await holding(hands, action.modifiers, async () => {
     switch (action.kind) {
       case 'key':
-        for (let done = 0; done < (action.times ?? 1); done++) await pressKey(hands, action.key, [], markSent);
+        for (let done = 0; done < (action.times ?? 1); done++)
+          await pressKey(hands, action.key, [], markSent);
         return;
       case 'click':
         for (let done = 0; done < action.count; done++) await pressButton(hands, action.button, markSent);

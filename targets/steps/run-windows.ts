@@ -7,7 +7,9 @@ import type { Watch } from './session.ts';
 import { Hopeless, Unmet } from './waiting.ts';
 
 export const describeWindow = ({ title, application, kind }: WindowInfo): string =>
-  title === '' || kind === 'popup' ? `a ${kind === 'popup' ? 'menu' : 'window'} of ${application}` : `"${title}"`;
+  title === '' || kind === 'popup'
+    ? `a ${kind === 'popup' ? 'menu' : 'window'} of ${application}`
+    : `"${title}"`;
 
 export const describeEvidence = ({ titles, application, kind }: WindowEvidence): string =>
   kind === 'popup' ? `the menu of ${application}` : `the window "${titles[0]}" of ${application}`;
@@ -27,7 +29,9 @@ export function evidenceOf({ windows }: Watch, name: string): WindowEvidence {
 export function candidatesFor(watch: Watch, stack: WindowInfo[], name: string): WindowInfo[] {
   const evidence = evidenceOf(watch, name);
   if (evidence.kind === 'popup') return stack.filter((window) => fitsWindow(evidence, watch.values, window));
-  return stack.filter(({ id, application }) => id === watch.journal.bindings.get(name) && application === evidence.application);
+  return stack.filter(
+    ({ id, application }) => id === watch.journal.bindings.get(name) && application === evidence.application,
+  );
 }
 
 export function windowFor(watch: Watch, stack: WindowInfo[], name: string): WindowInfo {
@@ -36,13 +40,16 @@ export function windowFor(watch: Watch, stack: WindowInfo[], name: string): Wind
   return window;
 }
 
-export const isBound = ({ journal }: Watch, { id }: WindowInfo): boolean => [...journal.bindings.values()].includes(id);
+export const isBound = ({ journal }: Watch, { id }: WindowInfo): boolean =>
+  [...journal.bindings.values()].includes(id);
 
 /** Takes up a window that appeared during the run although no step waited for it, as on one branch of several. */
 export function adoptIfOpen(watch: Watch, stack: WindowInfo[], name: string): void {
   if (candidatesFor(watch, stack, name).length > 0) return;
   const isNew = (window: WindowInfo) => !watch.journal.openAtStart.has(window.id) && !isBound(watch, window);
-  const [window, ...others] = stack.filter((other) => isNew(other) && fitsWindow(evidenceOf(watch, name), watch.values, other));
+  const [window, ...others] = stack.filter(
+    (other) => isNew(other) && fitsWindow(evidenceOf(watch, name), watch.values, other),
+  );
   if (window && others.length === 0) watch.journal.note({ kind: 'bound', window: name, id: window.id });
 }
 
@@ -55,7 +62,8 @@ export function strangerIn(watch: Watch, stack: WindowInfo[]): WindowInfo | unde
     if (ambient.some((evidence) => fitsWindow(evidence, watch.values, window))) return false;
     const isNew = !watch.journal.openAtStart.has(window.id);
     return ours.some(
-      ({ id, application, pid }) => window.owner === id || (isNew && window.application === application && window.pid === pid),
+      ({ id, application, pid }) =>
+        window.owner === id || (isNew && window.application === application && window.pid === pid),
     );
   });
 }
@@ -63,18 +71,25 @@ export function strangerIn(watch: Watch, stack: WindowInfo[]): WindowInfo | unde
 /** Names a stranger by its title and, where they can be read, its words. */
 export async function describeStranger({ desktop }: Watch, window: WindowInfo): Promise<string> {
   const labels = await desktop.accessibility.elements(window, { roles: ['label', 'static'] });
-  const words = labels.map(({ name }) => name.replaceAll(/\s+/g, ' ')).join(' ').trim().slice(0, 300);
+  const words = labels
+    .map(({ name }) => name.replaceAll(/\s+/g, ' '))
+    .join(' ')
+    .trim()
+    .slice(0, 300);
   return `${describeWindow(window)}${words && ` (${words})`}`;
 }
 
-export const digestOf = (title: string): string => createHash('sha256').update(title).digest('base64url').slice(0, 16);
+export const digestOf = (title: string): string =>
+  createHash('sha256').update(title).digest('base64url').slice(0, 16);
 
 /** Editors mark a document that has unsaved changes in its title. */
 export const unsavedMark = /^[*•●]\s?|\s?[*•●](?=\s[-–—]\s|$)/u;
 
 export function titlesIn({ journal }: Watch, stack: WindowInfo[], digest = digestOf): Baseline['titles'] {
   return Object.fromEntries(
-    [...journal.bindings].flatMap(([name, id]) => stack.filter((window) => window.id === id).map(({ title }) => [name, digest(title)])),
+    [...journal.bindings].flatMap(([name, id]) =>
+      stack.filter((window) => window.id === id).map(({ title }) => [name, digest(title)]),
+    ),
   );
 }
 

@@ -28,12 +28,18 @@ async function clearBox(session: Session, window: WindowInfo, box: Rect, before:
 }
 
 /** Types where there is no accessibility, and checks from the pixels that the text arrived in its field. */
-export async function typeAndLook(session: Session, action: TypeAction, { window, spot }: Clearance, again: boolean): Promise<void> {
+export async function typeAndLook(
+  session: Session,
+  action: TypeAction,
+  { window, spot }: Clearance,
+  again: boolean,
+): Promise<void> {
   const text = textFor(session, action);
   const box = action.box && spot && relativeTo(offsetBy(action.box, spot.point), window.bounds);
   let before = await session.desktop.capture(window.bounds);
   if (box && action.mode !== 'insert' && !isBlank(before, box)) {
-    if (action.mode === 'start') throw new Hopeless('The field was empty in the demonstration, and now holds something.');
+    if (action.mode === 'start')
+      throw new Hopeless('The field was empty in the demonstration, and now holds something.');
     before = await clearBox(session, window, box, before);
   } else if (again && (!box || action.mode === 'insert')) {
     throw new Hopeless('Typing was broken off, and what the field held before is not known.');
@@ -44,10 +50,18 @@ export async function typeAndLook(session: Session, action: TypeAction, { window
 
   await waitFor(session, readBackMs, async () => {
     const after = await session.desktop.capture(window.bounds);
-    if (!changedAreas(before, after).some((change) => !box || intersection(change, box)) && (!box || isBlank(after, box))) {
+    if (
+      !changedAreas(before, after).some((change) => !box || intersection(change, box)) &&
+      (!box || isBlank(after, box))
+    ) {
       throw new Unmet('The typed text did not appear in its field.');
     }
-    if (box && action.mode === 'fill' && action.readBack === 'pixels' && (await showsText(after, box, text)) === 'no') {
+    if (
+      box &&
+      action.mode === 'fill' &&
+      action.readBack === 'pixels' &&
+      (await showsText(after, box, text)) === 'no'
+    ) {
       throw new Unmet(`It typed ${quoted(session, action, text)}, and the field shows something else.`);
     }
   });

@@ -1,0 +1,43 @@
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { teachNote } from './stage/mousepad.ts';
+import { Stage } from './stage/stage.ts';
+
+const name = 'demo-note';
+const stage = new Stage('sandbox:demo', process.env);
+const folder = mkdtempSync(join(tmpdir(), 'reprise-demo-'));
+const heading = (text: string) => console.log(`\n== ${text}\n`);
+
+async function show(...args: string[]): Promise<number> {
+  console.log(`$ reprise ${args.map((arg) => (arg.includes(' ') ? `'${arg}'` : arg)).join(' ')}`);
+  const { code, stdout, stderr } = await stage.reprise(args);
+  console.log(stdout || stderr);
+  return code;
+}
+
+const run = (note: string, file: string) =>
+  show('run', name, '--target', stage.target, '--set', `note=${note}`, '--set', `file=${file}`);
+
+heading('Opening a sandbox desktop, and recording a scripted demonstration in Mousepad');
+await stage.open();
+try {
+  await teachNote(stage, name, folder);
+  await show('show', name);
+
+  heading('Running it with other text and another file name');
+  const note = 'Grüße aus Köln: 42 boxes, 给文件, a_b@example.com';
+  if ((await run(note, 'tuesday.txt')) !== 0) throw new Error('The run should have succeeded.');
+  const saved = readFileSync(join(folder, 'tuesday.txt'), 'utf8');
+  console.log(`${join(folder, 'tuesday.txt')} holds: ${saved}`);
+  if (saved.trimEnd() !== note) throw new Error('The file does not hold the note.');
+
+  heading('Running it against a save that must fail, into a folder that does not exist');
+  const code = await run('This cannot be saved', 'missing/wednesday.txt');
+  if (code === 0 || existsSync(join(folder, 'missing')))
+    throw new Error('The failed save was reported as a success.');
+  console.log(`Nothing was saved, and the run says so with exit code ${code}.`);
+} finally {
+  await stage.reprise(['sandbox', 'stop', '--target', stage.target]);
+}
+console.log('\nBoth runs stay open to view at the addresses above. "bin/reprise down" stops the stack.');

@@ -1,0 +1,74 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+
+const bin = join(import.meta.dirname, '../../bin/reprise');
+
+type Ended = { code: number; stdout: string; stderr: string };
+
+/** A sandbox desktop and the command line that drives it, for the demo and the benchmarks. */
+export class Stage {
+  readonly target: string;
+  /** What a program needs to appear on the sandbox, once it is open. */
+  desktopEnv: NodeJS.ProcessEnv = {};
+  private readonly env: NodeJS.ProcessEnv;
+
+  constructor(target: string, env: NodeJS.ProcessEnv) {
+    [this.target, this.env] = [target, env];
+  }
+
+  async open(): Promise<void> {
+    const { env } = await this.json<{ env: NodeJS.ProcessEnv }>('sandbox', 'start', '--target', this.target);
+    this.desktopEnv = { ...this.env, ...env, LC_ALL: 'C.UTF-8' };
+  }
+
+  async reprise(args: string[], onProgress?: (text: string) => void): Promise<Ended> {
+    const child = spawn(bin, args, { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const output = { stdout: '', stderr: '' };
+    child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      output.stderr += text;
+      onProgress?.(output.stderr);
+    });
+    await once(child, 'close');
+    return { code: child.exitCode ?? 1, ...output };
+  }
+
+  /** The JSON of a command that must succeed. */
+  async json<T>(...args: string[]): Promise<T> {
+    const { code, stdout, stderr } = await this.reprise([...args, '--json']);
+    if (code !== 0) throw new Error(`reprise ${args.join(' ')} exited with ${code}.\n${stdout}${stderr}`);
+    return JSON.parse(stdout) as T;
+  }
+
+  async xdotool(...args: (string | number)[]): Promise<string> {
+    return (await promisify(execFile)('xdotool', args.map(String), { env: this.desktopEnv })).stdout.trim();
+  }
+
+  /** Waits for a window with such a title to have the focus. */
+  async focused(title: RegExp): Promise<WindowInfo> {
+    for (const deadline = Date.now() + 30_000; Date.now() < deadline; await pause(50)) {
+      const { windows } = await this.json<{ windows: WindowInfo[] }>('windows', '--target', this.target);
+      const window = windows.find((candidate) => candidate.focused && title.test(candidate.title));
+      if (window) return window;
+    }
+    throw new Error(`No window whose title matches ${title} took the focus.`);
+  }
+
+  /** Records whatever `demonstrate` does, and keeps it as a person would, with F8. */
+  async record(args: string[], demonstrate: () => Promise<void>): Promise<void> {
+    const ready = Promise.withResolvers<void>();
+    const recording = this.reprise(['record', ...args, '--target', this.target, '--json'], (text) => {
+      if (/^Recording/m.test(text)) ready.resolve();
+    });
+    if (!(await Promise.race([ready.promise, recording]))) {
+      await demonstrate();
+      await this.xdotool('key', 'F8');
+    }
+    const { code, stdout, stderr } = await recording;
+    if (code !== 0) throw new Error(`The recording failed.\n${stdout}${stderr}`);
+  }
+}
