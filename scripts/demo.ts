@@ -5,7 +5,7 @@ import { teachNote } from './stage/mousepad.ts';
 import { Stage } from './stage/stage.ts';
 
 const name = 'demo-note';
-const stage = new Stage('sandbox:demo', process.env);
+const stage = new Stage('demo', process.env);
 const folder = mkdtempSync(join(tmpdir(), 'reprise-demo-'));
 const heading = (text: string) => console.log(`\n== ${text}\n`);
 
@@ -38,6 +38,6 @@ try {
     throw new Error('The failed save was reported as a success.');
   console.log(`Nothing was saved, and the run says so with exit code ${code}.`);
 } finally {
-  await stage.reprise(['sandbox', 'stop', '--target', stage.target]);
+  await stage.reprise(['sandbox', 'stop', '--name', stage.sandbox]);
 }
 console.log('\nBoth runs stay open to view at the addresses above. "bin/reprise down" stops the stack.');

@@ -11,17 +11,18 @@ type Ended = { code: number; stdout: string; stderr: string };
 
 /** A sandbox desktop and the command line that drives it, for the demo and the benchmarks. */
 export class Stage {
+  readonly sandbox: string;
   readonly target: string;
   /** What a program needs to appear on the sandbox, once it is open. */
   desktopEnv: NodeJS.ProcessEnv = {};
   private readonly env: NodeJS.ProcessEnv;
 
-  constructor(target: string, env: NodeJS.ProcessEnv) {
-    [this.target, this.env] = [target, env];
+  constructor(sandbox: string, env: NodeJS.ProcessEnv) {
+    [this.sandbox, this.target, this.env] = [sandbox, `sandbox:${sandbox}`, env];
   }
 
   async open(): Promise<void> {
-    const { env } = await this.json<{ env: NodeJS.ProcessEnv }>('sandbox', 'start', '--target', this.target);
+    const { env } = await this.json<{ env: NodeJS.ProcessEnv }>('sandbox', 'start', '--name', this.sandbox);
     this.desktopEnv = { ...this.env, ...env, LC_ALL: 'C.UTF-8' };
   }
 
