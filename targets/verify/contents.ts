@@ -4,7 +4,7 @@ import type { Entry, Row } from '../../artifacts-schema/watch.ts';
 import { isZip } from '../perception/documents/office-package.ts';
 import { readOffice } from '../perception/documents/office.ts';
 import { columnLetters, type Sheet } from '../perception/documents/sheet.ts';
-import { markedEncoding, withLineFeeds } from '../perception/documents/text.ts';
+import { decode, markedEncoding, withLineFeeds } from '../perception/documents/text.ts';
 import { jsonRowsIn } from './json-rows.ts';
 
 export const maxContentBytes = 32 * 2 ** 20;
@@ -15,7 +15,7 @@ export type Reading = { path: string; form: 'lines' | 'rows'; delimiter?: string
 /** Gives nothing for bytes that are not text. What is not Unicode is taken for the usual Windows code page. */
 export function textOf(bytes: Uint8Array): string | undefined {
   const encoding = markedEncoding(bytes) ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252');
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = decode(bytes, encoding);
   return text.includes('\0') || text.startsWith('%PDF-') ? undefined : withLineFeeds(text);
 }
 

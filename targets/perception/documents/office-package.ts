@@ -1,7 +1,7 @@
 import { unzipSync } from 'fflate';
 import { SaxesParser } from 'saxes';
 
-const maxPartMegabytes = 400;
+const maxPartMegabytes = 200;
 const chunkBytes = 2 ** 20;
 
 export type Attributes = Record<string, string | undefined>;
