@@ -3,6 +3,7 @@ import { compileTrace } from '../activities/compile/compile-trace.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
 import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
+import { gatherSecrets } from './services/secrets.ts';
 import type { Stack } from './stack/stack.ts';
 
 /** They run beside the workflows, and touch no desktop. */
@@ -12,6 +13,13 @@ export const controlActivities = ({ work, store }: Stack) => ({
 });
 
 /** They run on one desktop's task queue. */
-export const desktopActivities = ({ work }: Stack, { id, agent, launchEnvironment }: OpenDesktop) => ({
-  ...createDesktopActivities({ ...work, desktop: id, agent, launchEnvironment }),
+export const desktopActivities = ({ work }: Stack, desktop: OpenDesktop) => ({
+  ...createDesktopActivities({
+    ...work,
+    desktop: desktop.id,
+    agent: desktop.agent,
+    launchEnvironment: desktop.launchEnvironment,
+    hostProvisions: (names) =>
+      desktop.host && { ...gatherSecrets(names, {}, desktop.host), environment: desktop.host.environment },
+  }),
 });

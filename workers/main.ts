@@ -1,16 +1,17 @@
 import { DefaultLogger, Runtime } from '@temporalio/worker';
 import { messageOf } from '../artifacts-schema/errors.ts';
 import { controlActivities, desktopActivities } from './activities.ts';
+import { loadDesktopRecords } from './desktops/desktop-records.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
 import { builtFile } from './installation.ts';
 import { readSettings } from './settings.ts';
 import { keepRunning } from './stack/dev-server.ts';
 import { openFrontDoor } from './stack/front-door.ts';
 import { claimRole } from './stack/locks.ts';
+import { startFailure, takenDown } from './stack/notes.ts';
 import { createWorker, keepPolling } from './stack/polling.ts';
 import { removeSocket } from './stack/socket.ts';
-import { openStack, type Stack } from './stack/stack.ts';
-import { clearStartFailure, noteStartFailure } from './stack/start-failure.ts';
+import { isIdleForGood, openStack, type Stack } from './stack/stack.ts';
 
 const settings = readSettings();
 const { home } = settings;
@@ -43,7 +44,7 @@ async function start(): Promise<void> {
   const stack = await openStack(settings, pollDesktop);
   process.on('SIGTERM', () => void leave(stack));
   if (stack.server.embedded) keepRunning(home, stack.server.embedded, leaving.signal).catch(crash);
-  await stack.desktops.reopen();
+  stack.desktops.reopen(await loadDesktopRecords(home, () => isIdleForGood(stack)));
   const control = await createWorker(stack.server, {
     taskQueue: stack.controlQueue,
     workflowBundle: { codePath: builtFile('workflows.js') },
@@ -52,7 +53,7 @@ async function start(): Promise<void> {
     maxCachedWorkflows: 50,
   });
   control.run().catch(crash);
-  await clearStartFailure(home);
+  await Promise.all([startFailure.clear(home), takenDown.clear(home)]);
   await openFrontDoor(stack, () => void leave(stack));
   if (process.connected) process.send?.('ready');
 }
@@ -61,6 +62,6 @@ if (!claimRole(home, 'worker')) process.exit(0);
 try {
   await start();
 } catch (error) {
-  await noteStartFailure(home, messageOf(error));
+  await startFailure.leave(home, messageOf(error));
   crash(error);
 }

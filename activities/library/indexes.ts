@@ -2,7 +2,8 @@ import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { PackIndex } from '../../artifacts-schema/pack-index.ts';
 import { PackName } from '../../artifacts-schema/pack.ts';
-import { getArtifact, putArtifact, type Store } from '../store/store.ts';
+import { namesIn, updateNamed } from '../store/named.ts';
+import { getArtifact, type Store } from '../store/store.ts';
 
 const folder = 'packs';
 
@@ -17,8 +18,7 @@ export function packName(given: string): string {
 
 export const storeNameOf = (name: string): string => `${folder}/${packName(name)}`;
 
-export const packNames = async (store: Store): Promise<string[]> =>
-  (await store.names(folder)).map((name) => name.slice(folder.length + 1));
+export const packNames = (store: Store): Promise<string[]> => namesIn(store, folder);
 
 export async function resolveIndex(store: Store, name: string): Promise<Hash> {
   const hash = await store.resolve(storeNameOf(name));
@@ -48,9 +48,5 @@ export async function updateIndex(
   name: string,
   change: (index: PackIndex) => PackIndex | Promise<PackIndex>,
 ): Promise<PackIndex> {
-  for (;;) {
-    const seen = await store.resolve(storeNameOf(name));
-    const next = await change(seen ? await getArtifact(store, PackIndex, seen) : emptyIndex(name));
-    if (await store.swap(storeNameOf(name), seen, await putArtifact(store, PackIndex, next))) return next;
-  }
+  return updateNamed(store, PackIndex, storeNameOf(name), (index) => change(index ?? emptyIndex(name)));
 }

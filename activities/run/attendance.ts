@@ -31,6 +31,8 @@ export type Site = {
   agent: () => Promise<AgentConnection>;
   /** By the holder of the turn. */
   provisions: Map<string, Provisions>;
+  /** For a run that came from another machine: what the `reprise worker` command here has. */
+  hostProvisions: (secretNames: string[]) => Provisions | undefined;
   launchEnvironment: (environment: Variables) => Promise<Variables | undefined>;
 };
 
@@ -120,7 +122,8 @@ export class Attendance {
     const { runId, revision, holder, values } = log.request;
     const pack = await records.pack(revision);
     const names = parametersOfType(pack, 'secret');
-    const { secrets = {}, environment } = this.#site.provisions.get(holder) ?? {};
+    const { secrets = {}, environment } =
+      this.#site.provisions.get(holder) ?? this.#site.hostProvisions(names) ?? {};
     const missing = names.filter((name) => !Object.hasOwn(secrets, name));
     if (missing.length > 0)
       return this.#noteWait('secret', `The worker does not have the secret ${missing.join(', ')}.`);

@@ -1,12 +1,13 @@
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
 import { runOperations } from './runs.ts';
-import { stackOperations } from './stack.ts';
+import { offerOperations, stackOperations } from './stack.ts';
 import { teachOperations } from './teach.ts';
 
 /** All that a front end can ask of the worker. */
 export const serviceOperations = {
   ...stackOperations,
+  ...offerOperations,
   ...lookOperations,
   ...runOperations,
   ...teachOperations,

@@ -48,3 +48,12 @@ export const greetingOperations = {
 export const stackOperations = {
   status: { request: nothing, reply: StackStatus },
 } satisfies Operations;
+
+export const offerOperations = {
+  /** Lets the machines that share the store use a desktop as `worker:NAME`, until the call is cancelled. */
+  offer: {
+    request: z.strictObject({ target: z.string(), name: z.string(), replace: z.boolean() }),
+    event: z.strictObject({ desktop: z.string() }),
+    reply: nothing,
+  },
+} satisfies Operations;

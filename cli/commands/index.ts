@@ -7,6 +7,7 @@ import { addRunCommands } from './run.ts';
 import { addSandboxCommands } from './sandbox.ts';
 import { addStackCommands } from './stack.ts';
 import { addTeachCommands } from './teach.ts';
+import { addWorkerCommand } from './worker.ts';
 
 /** In the order of `--help`. */
 export const commandGroups: ((program: Command) => void)[] = [
@@ -18,4 +19,5 @@ export const commandGroups: ((program: Command) => void)[] = [
   addLookCommands,
   addSandboxCommands,
   addStackCommands,
+  addWorkerCommand,
 ];

@@ -2,6 +2,7 @@ import type { StackStatus } from '../../artifacts-schema/operations/stack.ts';
 import { openHome } from '../home.ts';
 import { stopDevServer } from '../stack/dev-server-record.ts';
 import { holderOf } from '../stack/locks.ts';
+import { takenDown } from '../stack/notes.ts';
 import { endProcess } from '../stack/processes.ts';
 import { removeSocket } from '../stack/socket.ts';
 import { runningSandboxes, stopAllSandboxes } from './sandbox.ts';
@@ -24,6 +25,8 @@ export async function stackStatus(): Promise<Status> {
 /** Works by process id, so that it also ends a stack that is stuck or half dead. Says whether anything ran. */
 export async function stopStack(): Promise<boolean> {
   const home = openHome();
+  // A full disk must not keep the stack up.
+  await takenDown.leave(home).catch(() => {});
   let ran = false;
   for (const role of ['supervisor', 'worker'] as const) {
     const pid = holderOf(home, role);

@@ -9,16 +9,22 @@ import type { Home } from '../home.ts';
 import { builtAt, nodeArguments } from '../installation.ts';
 import { describeSetUp, readSettings } from '../settings.ts';
 import { holderOf } from '../stack/locks.ts';
+import { startFailure, takenDown } from '../stack/notes.ts';
 import { logFile, poll, spawnDetached } from '../stack/processes.ts';
 import { dial } from '../stack/socket.ts';
-import { clearStartFailure, readStartFailure } from '../stack/start-failure.ts';
 
 type Session = ReplyOf<typeof greetingOperations.hello> & {
   call: Call<ServiceOperations & typeof greetingOperations>;
   close: () => void;
 };
 
+/** Calling again would start the stack that a person has just stopped. */
+export class StackStopped extends Error {
+  override readonly name = 'StackStopped';
+}
+
 const startMs = 90_000;
+let answeredBefore = false;
 
 function unlessLost(error: unknown): undefined {
   if (error instanceof ConnectionLost) return undefined;
@@ -50,13 +56,14 @@ async function joinUnlessOutdated(home: Home): Promise<Session | undefined> {
 async function startAndJoin(home: Home): Promise<Session> {
   const log = logFile(home, 'worker');
   let supervisor: ChildProcess | undefined;
-  await clearStartFailure(home);
+  await startFailure.clear(home);
   const session = await poll(startMs, async () => {
     const joined = await joinUnlessOutdated(home);
     if (joined) return joined;
     const crashed = supervisor?.exitCode;
-    const failure = await readStartFailure(home);
-    if (failure) throw new UsageError(failure);
+    const failure = await startFailure.read(home);
+    // A command that has already been answered may have work in flight, and waits for the fault to pass.
+    if (failure && !answeredBefore) throw new UsageError(failure);
     if (crashed) throw new Error(`The worker did not start. See ${log}.`);
     const starting = supervisor?.exitCode === null && !supervisor.signalCode;
     if (starting || holderOf(home, 'supervisor') || holderOf(home, 'worker')) return undefined;
@@ -82,7 +89,14 @@ export const callStack: Call<ServiceOperations> = async (name, request, options)
         `The running stack uses ${session.setUp}, but this shell asks for ${wanted}. Run "reprise down" first.`,
       );
     }
+    answeredBefore = true;
     return await (session.call as Call<ServiceOperations>)(name, request, options);
+  } catch (error) {
+    if (!(error instanceof ConnectionLost) || (await takenDown.read(settings.home)) === undefined)
+      throw error;
+    throw new StackStopped(
+      'The stack was stopped with "reprise down". Unfinished work goes on when it is next up.',
+    );
   } finally {
     session.close();
   }

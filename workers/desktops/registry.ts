@@ -1,24 +1,25 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 import { hashOf } from '../../activities/store/blobs.ts';
-import { writePrivateFile } from '../../activities/store/private-files.ts';
-import { parseArtifact } from '../../artifacts-schema/artifact.ts';
-import { DesktopRecord } from '../../artifacts-schema/desktop-record.ts';
+import type { DesktopRecord } from '../../artifacts-schema/desktop-record.ts';
+import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Caller, StackStatus } from '../../artifacts-schema/operations/stack.ts';
 import type { AgentConnection } from '../../targets/client/connect-agent.ts';
 import { sessionVariables, type Variables, withoutSecrets } from '../environment.ts';
 import type { Home } from '../home.ts';
-import { Route } from './route.ts';
+import { saveDesktopRecord } from './desktop-records.ts';
+import { workerNamedBy } from './offers.ts';
+import { Route, routeKey } from './route.ts';
 
 export type OpenDesktop = {
+  /** As its agent first gave it. It stays the same when a sandbox is started again. */
   id: string;
   target: string;
   taskQueue: string;
   /** The live connection, made again if the agent has died. It needs no Temporal. */
   agent: () => Promise<AgentConnection>;
-  /** What to launch applications with for a caller. Nothing over SSH, where the far login decides. */
-  launchEnvironment: (environment: Variables) => Promise<Variables | undefined>;
+  launchEnvironment: Route['launchEnvironment'];
+  /** The `reprise worker` command that offers it to other machines, while one does. */
+  host?: Caller;
 };
 
 /** Turns targets into desktops, each with its agent and its task queue. */
@@ -37,7 +38,7 @@ export class Desktops {
   }
 
   /** Enough for a look, a stop or a recording: no task queue is served. */
-  agent(target: string, { environment }: Caller): Promise<AgentConnection> {
+  async agent(target: string, { environment }: Caller): Promise<AgentConnection> {
     return this.#route(target, environment).agent();
   }
 
@@ -47,38 +48,25 @@ export class Desktops {
     const { desktop: id } = (await route.agent()).hello;
     const known = this.#open.get(route);
     if (known) return known;
-    const way = hashOf(
-      Buffer.from(JSON.stringify([hostname(), this.#home.root, Route.keyOf(target, environment)])),
-    ).slice(0, 8);
-    const taskQueue = `${this.#queuePrefix}-${id}-${way}`;
-    const record: DesktopRecord = {
-      format: 'reprise.desktop',
-      version: 1,
-      id,
-      target,
-      taskQueue,
-      variables: sessionVariables(environment),
-    };
-    await writePrivateFile(join(this.#home.desktops, `${way}.json`), JSON.stringify(record));
-    return this.#serve(route, record);
+    const taskQueue = `${this.#queuePrefix}-${id}-${this.#wayOf(target, environment)}`;
+    const desktop = this.#serve(route, { id, target, taskQueue });
+    await route.onConnect?.();
+    return desktop;
   }
 
   /** Serves again the queues that the last worker served. No agent is started until there is work for it. */
-  async reopen(): Promise<void> {
-    const folder = this.#home.desktops;
-    for (const name of existsSync(folder)
-      ? readdirSync(folder).filter((file) => file.endsWith('.json'))
-      : []) {
-      const record = parseArtifact(
-        DesktopRecord,
-        JSON.parse(readFileSync(join(folder, name), 'utf8')),
-        join(folder, name),
-      );
+  reopen(records: DesktopRecord[]): void {
+    for (const record of records) {
       this.#serve(
         this.#route(record.target, { ...withoutSecrets(process.env), ...record.variables }),
         record,
       );
     }
+  }
+
+  /** Any command from a new login brings what waiting work needs to reach that desktop again. */
+  notice({ environment }: Caller): void {
+    this.#routes.get(routeKey('local', environment))?.offerEnvironment(environment);
   }
 
   all(): OpenDesktop[] {
@@ -98,25 +86,43 @@ export class Desktops {
     await Promise.all(this.#routes.values().map((route) => route.close()));
   }
 
+  /** Tells this way to a desktop from any other, such as another machine's over SSH. */
+  #wayOf(target: string, environment: Variables): string {
+    return hashOf(
+      Buffer.from(JSON.stringify([hostname(), this.#home.root, routeKey(target, environment)])),
+    ).slice(0, 8);
+  }
+
   #route(target: string, environment: Variables): Route {
-    const key = Route.keyOf(target, environment);
+    if (workerNamedBy(target) !== undefined) {
+      throw new UsageError(
+        `${target} takes only runs and batches. Give this command on that machine, or use an ssh:// target.`,
+      );
+    }
+    const key = routeKey(target, environment);
     const route = this.#routes.get(key) ?? new Route(this.#home, target, environment);
     this.#routes.set(key, route);
-    route.environment = environment;
+    route.offerEnvironment(environment);
     return route;
   }
 
-  #serve(route: Route, { id, target, taskQueue }: DesktopRecord): OpenDesktop {
-    const known = this.#open.get(route);
-    if (known) return known;
+  #serve(
+    route: Route,
+    { id, target, taskQueue }: Pick<DesktopRecord, 'id' | 'target' | 'taskQueue'>,
+  ): OpenDesktop {
+    const identity = { id, target, taskQueue };
     const desktop: OpenDesktop = {
-      id,
-      target,
-      taskQueue,
+      ...identity,
       agent: () => route.agent(),
-      launchEnvironment: async (environment) =>
-        /^(local|sandbox)/.test(target) ? route.environmentFrom(environment) : undefined,
+      launchEnvironment: (environment) => route.launchEnvironment(environment),
     };
+    route.onConnect = () =>
+      saveDesktopRecord(this.#home, {
+        format: 'reprise.desktop',
+        version: 1,
+        ...identity,
+        variables: sessionVariables(route.environment),
+      });
     this.#open.set(route, desktop);
     this.#poll(desktop);
     return desktop;

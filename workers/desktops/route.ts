@@ -1,64 +1,80 @@
 import { type AgentConnection, connectAgent } from '../../targets/client/connect-agent.ts';
 import { parseTarget } from '../../targets/client/target.ts';
 import { runningSandbox, startSandbox } from '../../targets/sandbox/sandbox.ts';
-import { sessionVariables, type Variables } from '../environment.ts';
+import { ConnectionLost } from '../../targets/wire/calls.ts';
+import type { Variables } from '../environment.ts';
 import type { Home } from '../home.ts';
 import { sandboxFolder, sandboxNamedBy } from './sandboxes.ts';
 
-/** One way to reach one desktop, for as long as its agent is wanted. */
+// Cookies and bus addresses change with each login, and work from before a reboot must find its desktop again.
+const lastingVariables = ['DISPLAY', 'WAYLAND_DISPLAY', 'XDG_SESSION_TYPE', 'REPRISE_DESKTOP_STATE'];
+
+/** Equal for two commands that mean the same desktop. Only `local` depends on who asks. */
+export function routeKey(target: string, environment: Variables): string {
+  const sandbox = sandboxNamedBy(target);
+  if (sandbox !== undefined) return `sandbox:${sandbox}`;
+  return target === 'local'
+    ? JSON.stringify(lastingVariables.map((name) => environment[name] ?? ''))
+    : target;
+}
+
+/** One way to reach one desktop. Its agent is started when first wanted, and again after it dies. */
 export class Route {
   readonly #home: Home;
-  readonly target: string;
-  /** The last caller's, since a new login brings a new SSH agent. */
-  environment: Variables;
+  readonly #target: string;
+  #environment: Variables;
   #connecting?: Promise<AgentConnection>;
   #closed = false;
   agentPid?: number;
+  onConnect?: () => Promise<void>;
 
   constructor(home: Home, target: string, environment: Variables) {
     this.#home = home;
-    this.target = target;
-    this.environment = environment;
+    this.#target = target;
+    this.#environment = environment;
   }
 
-  /** Equal for two commands that mean the same desktop. Only `local` depends on who asks. */
-  static keyOf(target: string, environment: Variables): string {
-    const sandbox = sandboxNamedBy(target);
-    if (sandbox !== undefined) return `sandbox:${sandbox}`;
-    const { SSH_AUTH_SOCK: _, ...display } = sessionVariables(environment);
-    return target === 'local' ? JSON.stringify(display, Object.keys(display).toSorted()) : target;
+  get environment(): Variables {
+    return this.#environment;
   }
 
-  /** What a program on this desktop should run with. A sandbox is started if need be. */
-  async environmentFrom(environment: Variables): Promise<Variables> {
-    const sandbox = sandboxNamedBy(this.target);
-    if (sandbox === undefined) return environment;
+  /** An environment that is working is kept. */
+  offerEnvironment(environment: Variables): void {
+    if (this.agentPid === undefined) this.#environment = environment;
+  }
+
+  /** What a program on this desktop should run with. Nothing when it is on another system, whose login decides. */
+  async launchEnvironment(environment: Variables): Promise<Variables | undefined> {
+    const sandbox = sandboxNamedBy(this.#target);
+    if (sandbox === undefined) return this.#target === 'local' ? environment : undefined;
     const folder = sandboxFolder(this.#home, sandbox);
     return { ...environment, ...((await runningSandbox(folder)) ?? (await startSandbox(folder))).env };
   }
 
   agent(): Promise<AgentConnection> {
-    if (this.#closed) return Promise.reject(new Error('The worker is stopping.'));
+    if (this.#closed) return Promise.reject(new ConnectionLost('The worker is stopping.'));
     return (this.#connecting ??= this.#connect());
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    if (this.agentPid !== undefined) await (await this.#connecting)?.close();
   }
 
   async #connect(): Promise<AgentConnection> {
     const forget = () => (this.#connecting = this.agentPid = undefined);
     try {
-      const environment = await this.environmentFrom(this.environment);
-      const target = parseTarget(sandboxNamedBy(this.target) === undefined ? this.target : 'sandbox');
+      const environment = (await this.launchEnvironment(this.#environment)) ?? this.#environment;
+      const target = parseTarget(sandboxNamedBy(this.#target) === undefined ? this.#target : 'sandbox');
       const connection = await connectAgent(target, environment);
       this.agentPid = connection.hello.pid;
       void connection.closed.then(forget);
+      // The record is only for the next worker, and a full disk must not keep this one from its desktop.
+      await this.onConnect?.().catch(console.error);
       return connection;
     } catch (error) {
       forget();
       throw error;
     }
-  }
-
-  async close(): Promise<void> {
-    this.#closed = true;
-    await (await this.#connecting?.catch(() => undefined))?.close();
   }
 }

@@ -3,6 +3,7 @@ import type { ServiceOperations } from '../../artifacts-schema/operations/servic
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { lookService } from './look.ts';
+import { offerService } from './offer.ts';
 import { receiptService } from './receipts.ts';
 import { runService } from './run.ts';
 import { statusService } from './status.ts';
@@ -11,6 +12,7 @@ import { teachService } from './teach.ts';
 
 export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOperations> => ({
   ...statusService(stack),
+  ...offerService(stack, caller),
   ...lookService(stack, caller),
   ...teachService(stack, caller),
   ...runService(stack, caller),

@@ -8,6 +8,7 @@ import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { runOperations } from '../../artifacts-schema/operations/runs.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { RunInput } from '../../artifacts-schema/run-progress.ts';
+import { workerNamedBy } from '../desktops/offers.ts';
 import type { Stack } from '../stack/stack.ts';
 import { provideAgain, secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
@@ -34,7 +35,7 @@ export function runService(stack: Stack, caller: Caller): RunService {
       const { revision, pack } = await readRunnable(stack, given.name);
       const values = completeValues(pack, given.values);
       const { secrets, secretsNeeded } = secretsFor(pack, given.secrets, caller);
-      if (secretsNeeded.length > 0) return { secretsNeeded };
+      if (secretsNeeded.length > 0 && workerNamedBy(given.target) === undefined) return { secretsNeeded };
       const { id: desktop, taskQueue } = await openDesktopFor(stack, caller, given, pack);
 
       const request = { runId, name: pack.name, revision, desktop, values, sharing, rehearse };

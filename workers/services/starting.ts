@@ -1,31 +1,31 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isGrpcServiceError, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
 import { closing } from '../../activities/run/turn.ts';
+import type { DesktopOffer } from '../../artifacts-schema/desktop-record.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { chooseMonitor } from '../../artifacts-schema/monitors.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Sharing } from '../../artifacts-schema/presence.ts';
-import type { OpenDesktop } from '../desktops/registry.ts';
 import type { Stack } from '../stack/stack.ts';
+import { findDesktop } from './offer.ts';
 
 const temporalAwayMs = 250;
 const watchMs = 200;
 
 export async function openDesktopFor(
-  { desktops }: Stack,
+  stack: Stack,
   caller: Caller,
   { target, sharing: { monitor } }: { target: string; sharing: Sharing },
   pack: Pack,
-): Promise<OpenDesktop> {
-  const desktop = await desktops.open(target, caller);
-  const { call, hello } = await desktop.agent();
-  if (hello.platform !== pack.platform) {
+): Promise<DesktopOffer> {
+  const desktop = await findDesktop(stack, caller, target);
+  if (desktop.platform !== pack.platform) {
     throw new UsageError(
-      `"${pack.name}" was taught on ${pack.platform}, and the target is ${hello.platform}. Record it there, or choose another --target.`,
+      `"${pack.name}" was taught on ${pack.platform}, and the target is ${desktop.platform}. Record it there, or choose another --target.`,
     );
   }
-  if (monitor !== undefined) chooseMonitor(await call('monitors', {}), monitor);
+  if (monitor !== undefined) chooseMonitor(desktop.monitors, monitor);
   return desktop;
 }
 

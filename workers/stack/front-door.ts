@@ -22,6 +22,7 @@ export async function openFrontDoor(stack: Stack, leave: () => void): Promise<vo
       // The services exist only once their caller is known.
       async hello(caller) {
         Object.assign(handlers, createServices(stack, caller));
+        stack.desktops.notice(caller);
         return greeting;
       },
       async retire() {

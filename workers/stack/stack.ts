@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Client } from '@temporalio/client';
+import { openRunIds } from '../../activities/run/run-log.ts';
 import type { Store } from '../../activities/store/store.ts';
 import { Desktops, type OpenDesktop } from '../desktops/registry.ts';
 import type { Home } from '../home.ts';
@@ -62,4 +63,10 @@ export function countOpenWorkflows({ temporal, controlQueue }: Stack): Promise<n
     (counted) => counted.count,
     () => undefined,
   );
+}
+
+/** Whether no work is open, and no schedule can start any. */
+export async function isIdleForGood(stack: Stack): Promise<boolean> {
+  if ((await openRunIds(stack.store)).length > 0 || (await countOpenWorkflows(stack)) !== 0) return false;
+  return (await Array.fromAsync(stack.temporal.schedule.list())).length === 0;
 }
