@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from '@jest/globals';
+import { repriseBin, temporaryReprise } from '../support/reprise.ts';
+
+const reprise = temporaryReprise();
+afterAll(reprise.remove);
+
+test('works through a chain of links, from any folder', async () => {
+  mkdirSync(join(reprise.folder, 'my bin'));
+  symlinkSync(repriseBin, join(reprise.folder, 'first'));
+  symlinkSync('../first', join(reprise.folder, 'my bin/reprise'));
+  expect(await reprise.ok(['list'], { bin: join(reprise.folder, 'my bin/reprise'), cwd: '/' })).toEqual({
+    packs: [],
+  });
+});
+
+test.each([
+  [['lsit'], 'Did you mean list?'],
+  [[], 'A command is missing'],
+  [['show'], "argument 'name'"],
+  [['list', '--wide'], '--wide'],
+  [['show', 'absent'], 'There is no pack named "absent"'],
+  [['delete', '../up'], 'cannot name a pack'],
+  [['import', 'nowhere'], 'no such file'],
+  [['sandbox', 'start', '--size', 'big'], 'WIDTHxHEIGHT'],
+  [['sandbox', 'stop', '--name', '../up'], 'cannot name a sandbox'],
+])('answers %j with one message and exit code 2', async (args, message) => {
+  const { code, stdout, stderr } = await reprise.run([...args, '--json']);
+  expect(code).toBe(2);
+  expect(JSON.parse(stdout)).toEqual({ error: { kind: 'usage', message: stderr.trimEnd() } });
+  expect(stderr).toContain(message);
+  expect(existsSync(join(reprise.home, 'temporal'))).toBe(false);
+});
+
+test('gives help as JSON too', async () => {
+  expect((await reprise.ok(['export', '--help'])).help).toContain('<folder>');
+});
+
+test('explains a home that cannot be one', async () => {
+  const file = join(reprise.folder, 'plain');
+  writeFileSync(file, '');
+  expect(await reprise.run(['list'], { env: { REPRISE_HOME: file } })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Set REPRISE_HOME'),
+  });
+});
