@@ -35,7 +35,7 @@ function watchedInput({ input }: Surface, watch: IdleWatch): Input {
     move: (to) => watch.send(() => input.move(to)),
     button: (button, down) => watch.send(() => input.button(button, down)),
     wheel: (notches) => watch.send(() => input.wheel(notches)),
-    key: (key, down) => watch.send(() => keyboard.key(key, down)),
+    key: (key, down) => watch.send(() => keyboard.key(key, down), key),
     async type(text, beforeKey) {
       for (const character of text) {
         await watch.beforeCharacter();

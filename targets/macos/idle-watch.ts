@@ -18,13 +18,15 @@ const characterMs = 25;
 const pollMs = 4;
 /** Two readings of one event differ by less. */
 const jitterMs = 2;
+const functionKey = /^F\d/;
 
 /** Tells a person's input from ours by time alone: it is theirs if it came after our last. */
 export class IdleWatch {
   readonly #counters: IdleCounters;
   readonly #listeners = new Set<(event: InputEvent, timeMs: number) => void>();
   readonly #seen = { keyboardMs: 0, pointerMs: 0 };
-  #sentAt = -Infinity;
+  readonly #pressed = new Set<string>();
+#sentAt = -Infinity;
   #sending = false;
   #keysDown: string[] = [];
 
@@ -33,7 +35,11 @@ export class IdleWatch {
   }
 
   listen(listener: (event: InputEvent, timeMs: number) => void): Undo {
-    if (this.#listeners.size === 0) this.#seen.keyboardMs = this.#seen.pointerMs = performance.now();
+    if (this.#listeners.size === 0) {
+this.#seen.keyboardMs = this.#seen.pointerMs = performance.now();
+this.#keysDown = this.#counters.keysDown();
+this.#pressed.clear();
+}
     this.#listeners.add(listener);
     const timer = setInterval(() => void this.#look(), pollMs);
     return () => {
@@ -43,8 +49,9 @@ export class IdleWatch {
   }
 
   /** Looks first, because our event will cover whatever came before it. */
-  async send(event: () => unknown): Promise<void> {
-    await this.#look();
+  async send(event: () => unknown, key?: string): Promise<void> {
+await this.#look();
+if (key) this.#pressed.add(key);
     this.#sending = true;
     try {
       await event();
@@ -71,8 +78,10 @@ export class IdleWatch {
     if (this.#sending || this.#listeners.size === 0) return;
     const before = this.#keysDown;
     this.#keysDown = this.#counters.keysDown();
-    const key = this.#keysDown.find((name) => !before.includes(name)) ?? 'Unidentified';
-    if (this.#isNew('keyboardMs')) this.#report({ kind: 'key', down: true, key, code: 0, modifiers: [] });
+    const key = this.#keysDown.find((name) => !before.includes(name) && !this.#pressed.has(name));
+    // A key that we never press needs no clock to tell whose it is, and the stop key must not be missed.
+    if (this.#isNew('keyboardMs') || (key && functionKey.test(key)))
+      this.#report({ kind: 'key', down: true, key: key ?? 'Unidentified', code: 0, modifiers: [] });
     if (this.#isNew('pointerMs')) this.#report({ kind: 'move', at: await this.#counters.pointer() });
   }
 
