@@ -10,7 +10,7 @@ export const desktopPackages = [
 /** What only the tests and benchmarks need. */
 export const testPackages = [
   ...['dbus-x11', 'x11-utils', 'x11-xserver-utils', 'xinput', 'xclip', 'xauth'],
-  ...['python3-tk', 'python3-gi', 'gir1.2-gtk-3.0', 'zenity', 'pcmanfm', 'sqlite3'],
+  ...['python3-tk', 'python3-gi', 'gir1.2-gtk-3.0', 'zenity', 'pcmanfm', 'sqlite3', 'fonts-urw-base35'],
   ...['openssh-client', 'openssh-server', 'openssl'],
   ...['wine', 'wine64', 'fonts-wine', 'binutils-mingw-w64-x86-64'],
 ];

@@ -1,4 +1,5 @@
 import type { Point, Rect } from '../../artifacts-schema/geometry.ts';
+import { findRescaled } from './find-rescaled.ts';
 import { brightness, stepBetween } from './grey.ts';
 import { likenessAt, type Likeness } from './likeness.ts';
 import { drawingOfPicture, type Drawing } from './marks.ts';
@@ -14,11 +15,14 @@ export const widestMargin = 32;
 /** Callers only tell none, one and several apart, and a plain pattern can match everywhere. */
 const mostPlaces = 200;
 
-/** Every place that shows `picture`, whose transparent pixels are not compared. */
-export async function findPicture(frame: Pixels, picture: Pixels): Promise<Rect[]> {
-  return placesLike(frame, picture)
-    .filter((place) => place.likeness === 'same')
-    .map((place) => place.area);
+/**
+ * Every place that shows `picture`, whose transparent pixels are not compared.
+ * Given the picture's `point`, a search that finds nothing like it goes on, far more slowly, at other display scales.
+ */
+export async function findPicture(frame: Pixels, picture: Pixels, point?: Point): Promise<Rect[]> {
+  const places = placesLike(frame, picture);
+  if (places.length === 0 && point) return findRescaled(frame, picture, point);
+  return places.filter((place) => place.likeness === 'same').map((place) => place.area);
 }
 
 /** The places that show the picture at its own size, dimmed or not. */

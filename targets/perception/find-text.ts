@@ -2,16 +2,17 @@ import type { Rect } from '../../artifacts-schema/geometry.ts';
 import { letteringOf } from './glyphs.ts';
 import { identityOf } from './identity.ts';
 import type { Ink } from './ink.ts';
-import { mayBeCutOff, pageOf } from './page.ts';
-import { boundsOf, type Pixels } from './pixels.ts';
+import { mayBeCutOff, pageOf, type Page } from './page.ts';
+import type { Pixels } from './pixels.ts';
 import { charactersOf, tidy } from './spelling.ts';
 
 /** `unsure` places may or may not show the text. One beside a match may be its twin. */
 export type TextPlaces = { matches: Rect[]; unsure: Rect[] };
 
 /** The places where exactly `text` stands as a whole label, cell or list entry, on one line. */
-export async function findText(frame: Pixels, text: string): Promise<TextPlaces> {
-  const page = pageOf(frame, boundsOf(frame));
+export const findText = (frame: Pixels, text: string): Promise<TextPlaces> => findTextOn(pageOf(frame), text);
+
+export async function findTextOn(page: Page, text: string): Promise<TextPlaces> {
   const places: TextPlaces = { matches: [], unsure: [] };
   for (const ink of page.texts.filter((candidate) => couldHold(candidate, tidy(text)))) {
     const identity = await identityOf(page, ink, text);
@@ -22,7 +23,7 @@ export async function findText(frame: Pixels, text: string): Promise<TextPlaces>
 }
 
 /** Reading is the slow part, and most phrases have far too many glyphs, or too little room. */
-export function couldHold(ink: Ink, text: string): boolean {
+function couldHold(ink: Ink, text: string): boolean {
   const count = charactersOf(text).length;
   const widthEach = ink.area.width / ink.area.height / text.length;
   if (count === 0 || widthEach > 1.6 || (widthEach < 0.2 && count > 1)) return false;

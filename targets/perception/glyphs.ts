@@ -5,7 +5,15 @@ import { bottomOf, gapAcross } from './phrases.ts';
 
 /** One character's ink. `area` is measured within the phrase, and leaves out dots and accents above it. */
 export type Glyph = { area: Rect; accents: number; at: (x: number, y: number) => number };
-export type Lettering = { glyphs: Glyph[]; baseline: number; tallest: number; threshold: number };
+/** `strokes` is how many are crossed by a line a little above the baseline; `dots` float above the letters. */
+export type Lettering = {
+  glyphs: Glyph[];
+  baseline: number;
+  tallest: number;
+  threshold: number;
+  strokes: number;
+  dots: number;
+};
 
 /** Smoothing joins neighbours faintly, and thin strokes are faint too, so no one threshold suits all text. */
 const thresholds = [100, 70, 130, 160];
@@ -40,16 +48,34 @@ function thinnestColumn({ area, at }: Glyph) {
 }
 
 export function letteringOf(ink: Ink, threshold = 100): Lettering {
-  const glyphs = stack(piecesOf(ink, threshold)).map((pieces) => glyphOf(ink, pieces));
+  const pieces = piecesOf(ink, threshold);
+  const glyphs = stack(pieces).map((pieces) => glyphOf(ink, pieces));
   const tall = glyphs.filter(({ area }) => area.height >= ink.area.height * 0.45);
   const bottoms = tall.map(({ area }) => bottomOf(area)).toSorted((a, b) => a - b);
   const baseline = bottoms[(bottoms.length - 1) >> 1] ?? ink.area.height;
+  const tallest = baseline - Math.min(...tall.map(({ area }) => area.y), baseline);
+  const dots = pieces.filter(
+    (piece) => bottomOf(piece) <= baseline - tallest * 0.72 && piece.width <= tallest * 0.45,
+  ).length;
   return {
     glyphs,
+    dots,
     threshold,
     baseline,
-    tallest: baseline - Math.min(...tall.map(({ area }) => area.y), baseline),
+    tallest,
+    strokes: strokesOnRow(ink, baseline - Math.round(tallest * 0.4)),
   };
+}
+
+function strokesOnRow(ink: Ink, y: number): number {
+  let [strokes, peak, valley] = [0, 0, 0];
+  for (let x = 0; x <= ink.area.width; x++) {
+    const amount = inkAt(ink, x, y);
+    if (peak > 0 && amount <= peak * 0.7) [strokes, peak, valley] = [strokes + 1, 0, amount];
+    else if (amount >= 128 && amount * 0.7 >= valley) peak = Math.max(peak, amount);
+    else valley = Math.min(valley, amount);
+  }
+  return strokes;
 }
 
 function piecesOf(ink: Ink, threshold: number): Rect[] {

@@ -3,7 +3,7 @@ import type { Ink } from './ink.ts';
 import { familyOf } from './look-alikes.ts';
 import type { Page } from './page.ts';
 import { looks, readingOf, type Reading } from './readings.ts';
-import { charactersOf, spacesOf, spell, tidy, type Spelling } from './spelling.ts';
+import { charactersOf, spacesOf, spell, tidy, withoutAccents, type Spelling } from './spelling.ts';
 
 /** `compatible` is the text for all that the pixels can say, as with I and l in many fonts. */
 export type Identity = 'same' | 'compatible' | 'unsure' | 'different';
@@ -47,7 +47,7 @@ export async function identityOf(page: Page, ink: Ink, wanted: string): Promise<
   return count('same') >= 2 ? 'same' : 'compatible';
 }
 
-function voteOf({ spelling, confidence }: Opinion, text: string): Identity {
+export function voteOf({ spelling, confidence }: Opinion, text: string): Identity {
   if (!spelling) return 'unsure';
   const characters = charactersOf(text);
   const { choices, read, counted } = spelling;
@@ -60,9 +60,7 @@ function voteOf({ spelling, confidence }: Opinion, text: string): Identity {
 
 /** With look-alikes, case, accents and spaces left out of account. */
 export const skeletonOf = (text: string): string[] =>
-  charactersOf(tidy(text).normalize('NFD').replace(/\p{M}/gu, '')).map((character) =>
-    familyOf(character).charAt(0).toLowerCase(),
-  );
+  charactersOf(withoutAccents(tidy(text))).map((character) => familyOf(character).charAt(0).toLowerCase());
 
 /** The edits between two skeletons, as a share of the longer. */
 export function unlikeness(a: string, b: string): number {

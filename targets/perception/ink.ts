@@ -5,7 +5,7 @@ import { indexIn, type Drawing } from './marks.ts';
 import type { Phrase } from './phrases.ts';
 
 /** A phrase lifted off its background: 0 is paper and 255 full ink, whatever the colours were. */
-export type Ink = { area: Rect; amounts: Uint8Array };
+export type Ink = { area: Rect; amounts: Uint8Array; colours: { ink: number; paper: number } };
 
 const { abs, max, min, round } = Math;
 const visible = 64;
@@ -24,7 +24,7 @@ export function inkOf(drawing: Drawing, { area, marks }: Phrase): Ink {
       amounts[y * area.width + x] = amount < 24 ? 0 : amount;
     }
   }
-  return trimmed({ area, amounts });
+  return trimmed({ area, amounts, colours: { ink, paper } });
 }
 
 /** The commonest level on the rim of an area. */
@@ -61,20 +61,29 @@ export function trimmed(ink: Ink, from = 0, to = ink.area.width): Ink {
   const amounts = new Uint8Array(width * height).map((_, i) =>
     inkAt(ink, left + (i % width), top + Math.floor(i / width)),
   );
-  return { area: { x: ink.area.x + left, y: ink.area.y + top, width, height }, amounts };
+  return { ...ink, area: { x: ink.area.x + left, y: ink.area.y + top, width, height }, amounts };
 }
 
-/** Drops a caret from the end: a bar that reaches higher and lower than most of the text. */
+/** Drops a caret from the end: a bar that is as tall as all the text and reaches below its baseline. */
 export function withoutCaret(ink: Ink): Ink {
   const { width, height } = ink.area;
   const isBar = (x: number) => columnOf(ink, x).every((amount) => amount >= visible);
   let end = width;
   while (end > 0 && isBar(end - 1)) end--;
   if (end === width || !isCaretShaped({ ...ink.area, width: width - end })) return ink;
-  const columns = inkedColumns(ink).slice(0, end - width);
-  const rise = median(columns.map((column) => column.findIndex(isVisible))) ?? height;
-  const drop = median(columns.map((column) => height - 1 - column.findLastIndex(isVisible))) ?? height;
-  return drop >= 2 && (rise >= 1 || drop >= height * 0.4) ? trimmed(ink, 0, end) : ink;
+  const rest = trimmed(ink, 0, end);
+  return rest.area.width === 0 || baselineOf(rest) <= ink.area.y + height - 2 ? rest : ink;
+}
+
+/** The row below the feet of most letters. */
+function baselineOf(ink: Ink): number {
+  const bottoms = inkedColumns(ink).map((column) => column.findLastIndex(isVisible) + 1);
+  const lowest = Math.max(...bottoms);
+  const usual = bottoms.toSorted((a, b) => a - b)[Math.floor(bottoms.length * 0.6)] ?? lowest;
+  const isFoot = (row: number) =>
+    bottoms.filter((bottom) => abs(bottom - row) <= 1).length >= bottoms.length * 0.4;
+  // Bars and bowls, as in "7" and "P", end far above the feet, where no baseline with tails under it lies.
+  return ink.area.y + (isFoot(usual) && lowest - usual <= ink.area.height * 0.35 ? usual : lowest);
 }
 
 /** Drops an icon or check box from the start: a square that stands apart, and overhangs the text both ways. */
@@ -85,9 +94,8 @@ export function withoutIcon(ink: Ink): Ink {
   while (end <= height * 1.4 && !(isBlank(end) && isBlank(end + 1))) end++;
   if (height < 12 || end > height * 1.4 || end + 4 >= width) return ink;
   const [icon, rest] = [trimmed(ink, 0, end), trimmed(ink, end)];
-  const baseline =
-    rest.area.y + (median(inkedColumns(rest).map((column) => column.findLastIndex(isVisible) + 1)) ?? 0);
-  const isOverhanging = icon.area.y < rest.area.y && icon.area.y + icon.area.height > baseline;
+
+  const isOverhanging = icon.area.y < rest.area.y && icon.area.y + icon.area.height > baselineOf(rest);
   return isOverhanging && icon.area.height >= 12 && !hasGapInside(icon) ? rest : ink;
 }
 
@@ -100,5 +108,3 @@ const inkedColumns = (ink: Ink) =>
   );
 
 const isVisible = (amount: number) => amount >= visible;
-export const median = (values: number[]): number | undefined =>
-  values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -81,7 +81,7 @@ function fitOf(mark: Mark, { wanted, seen, under }: Overlay): Fit {
 }
 
 /** Selection also lowers contrast, but leaves the ink as it was or turns it white. */
-function isDimmed(gain: number, ink: number, inkSeen: number): boolean {
+export function isDimmed(gain: number, ink: number, inkSeen: number): boolean {
   if (abs(gain) >= 0.7 && abs(gain) <= 1 / 0.7) return false;
   const isFull = (level: number) => level <= 64 || level >= 228;
   return abs(ink - inkSeen) > 16 && !(gain < 0 && isFull(ink) && isFull(inkSeen) && abs(gain) > 0.4);

@@ -65,7 +65,9 @@ function judge(ink: Ink, characters: string[]): Echo | undefined {
     if (isMaskShaped && (isVaried ? isExact || count >= 3 : isSolid(glyph))) return 'masked';
     if (isVaried && isExact && count >= min(characters.length, 8) && glyph.area.width > 3) return 'masked';
   }
-  if (isMaskShaped) return isSolid(glyph) && characters.length === 1 ? 'masked' : 'unsure';
+  if (characters.length === 1 && isSolid(ink) && width >= height * 0.6 && width <= height * 1.5)
+    return 'masked';
+  if (isMaskShaped) return 'unsure';
   // An asterisk that the caret has cut into has no telling shape left, only its size.
   const isLoneSpeck =
     characters.length === 1 && height <= 8 && width <= 1.5 * height && width >= height * 0.7;

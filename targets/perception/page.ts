@@ -3,18 +3,19 @@ import { letteringOf } from './glyphs.ts';
 import { unknown } from './grey.ts';
 import { inkOf, withoutCaret, withoutIcon, type Ink } from './ink.ts';
 import { Line } from './lines.ts';
-import { typefaceOf, type Typeface } from './look-alikes.ts';
+import { typefaceOf, type Typeface } from './typeface.ts';
 import { drawingOf, indexIn, type Drawing } from './marks.ts';
 import { phrasesOf, rightOf } from './phrases.ts';
-import type { Pixels } from './pixels.ts';
+import { boundsOf, type Pixels } from './pixels.ts';
 
 /** The phrases of an area that could be text. */
 export type Page = { drawing: Drawing; texts: Ink[]; typeface: (tallest: number) => Typeface };
 
 const tallestText = 120;
 
-export function pageOf(frame: Pixels, area: Rect): Page {
-  const drawing = drawingOf(frame, area);
+export const pageOf = (frame: Pixels, area: Rect = boundsOf(frame)): Page => pageIn(drawingOf(frame, area));
+
+export function pageIn(drawing: Drawing): Page {
   const texts = phrasesOf(drawing)
     .filter((phrase) => phrase.area.height <= tallestText)
     .map((phrase) => withoutIcon(withoutCaret(inkOf(drawing, phrase))))
@@ -40,5 +41,9 @@ export function mayBeCutOff({ drawing }: Page, { area }: Ink): boolean {
   const y = area.y + (area.height >> 1);
   const [before, after] = [indexIn(drawing, area.x - 1, y), indexIn(drawing, rightOf(area), y)];
   const isBeyond = (at: number) => drawing.levels[at] === unknown;
-  return isBeyond(before) || isBeyond(after) || ((drawing.lines[after] ?? 0) & Line.vertical) !== 0;
+  return (
+    isBeyond(before) ||
+    isBeyond(after) ||
+    [after, after + 1].some((at) => (drawing.lines[at] ?? 0) & Line.vertical)
+  );
 }

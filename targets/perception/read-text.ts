@@ -28,7 +28,7 @@ export async function readText(frame: Pixels, area: Rect): Promise<string> {
 /** The label or cell under a point, or the nearest on its line within the same box. */
 export async function textAt(frame: Pixels, point: Point): Promise<{ text: string; area: Rect } | undefined> {
   if (!contains(boundsOf(frame), point)) return undefined;
-  const page = pageOf(frame, boundsOf(frame));
+  const page = pageOf(frame);
   const dot = dotAt({ x: Math.floor(point.x), y: Math.floor(point.y) });
   const box = boxAround(page.drawing, dot);
   const isBeside = ({ area }: Ink) =>

@@ -1,20 +1,20 @@
 import { centreOf, union, type Rect } from '../../artifacts-schema/geometry.ts';
 import { boxAround } from './anchors.ts';
-import { identityOf, opinionsOf, skeletonOf, unlikeness, type Opinion } from './identity.ts';
+import { identityOf, opinionsOf, skeletonOf, unlikeness, voteOf, type Opinion } from './identity.ts';
 import type { Ink } from './ink.ts';
 import { repeatOf } from './masked-echo.ts';
-import type { Page } from './page.ts';
+import { mayBeCutOff, type Page } from './page.ts';
 import { Line } from './lines.ts';
 import { indexIn } from './marks.ts';
 import { bottomOf, rightOf } from './phrases.ts';
 import type { Pixels } from './pixels.ts';
 import { bestReading, linesIn } from './read-text.ts';
-import { tidy } from './spelling.ts';
+import { tidy, withoutAccents } from './spelling.ts';
 
 export type Shown = 'yes' | 'no' | 'unsure';
 
 const shortestVisibleEnd = 6;
-const isReadable = (text: string) => /^[ -~]*$/.test(text.normalize('NFD').replace(/\p{M}/gu, ''));
+const isReadable = (text: string) => /^[ -~]*$/.test(withoutAccents(text));
 
 /** Whether `area` shows `text`, or the end of it in a field that is full. `no` is kept for a clear mismatch. */
 export async function showsText(frame: Pixels, area: Rect, typed: string): Promise<Shown> {
@@ -37,12 +37,20 @@ async function phraseShows(page: Page, ink: Ink, text: string): Promise<Shown> {
   const opinions: Opinion[] = [];
   const isFull = fillsField(page, ink.area);
   for await (const opinion of opinionsOf(page, ink)) {
-    if (isFull && showsEnd(opinion.text, text)) return 'yes';
+    // A misreading is very unlikely to spell just what was typed, so one good reading will do.
+    const agrees =
+      ['same', 'compatible'].includes(voteOf(opinion, text)) &&
+      opinion.spelling?.counted &&
+      opinion.confidence >= 70;
+    if (agrees || (isFull && showsEnd(opinion.text, text))) return 'yes';
     opinions.push(opinion);
   }
   const isMasked = repeatOf(ink) !== undefined && !opinions.every((opinion) => /^\d+$/.test(opinion.text));
   if (identity === 'unsure' || isMasked) return 'unsure';
   if (isFull && opinions.some((opinion) => isLikePartOf(opinion.text, text))) return 'unsure';
+  // Some carets are drawn over the last glyph.
+  const differsAtEnd = (opinion: Opinion) => unlikeness(opinion.text.slice(0, -1), text.slice(0, -1)) === 0;
+  if (mayBeCutOff(page, ink) && opinions.some(differsAtEnd)) return 'unsure';
   return clearlyDiffers(opinions, text) ? 'no' : 'unsure';
 }
 
@@ -96,7 +104,8 @@ function clearlyDiffers(opinions: Opinion[], text: string): boolean {
   if (opinions.some(isExcused)) return false;
   const confident = opinions.filter((opinion) => opinion.confidence >= 80 && opinion.spelling?.counted);
   const isUnanimous =
-    confident.length >= 3 && confident.every((opinion) => opinion.text === confident[0]?.text);
+    confident.length >= 2 &&
+    opinions.every((opinion) => opinion.confidence < 60 || opinion.text === confident[0]?.text);
   return (
     isUnanimous || (confident.length > 0 && opinions.every((opinion) => unlikeness(opinion.text, text) > 0.5))
   );

@@ -1,5 +1,6 @@
 import type { Lettering } from './glyphs.ts';
-import { familyOf, possibleCharacters, type Typeface } from './look-alikes.ts';
+import { familyOf, possibleCharacters } from './look-alikes.ts';
+import type { Typeface } from './typeface.ts';
 
 /**
  * A reading checked against the glyphs: for each character, spaces left out, all that it may be, the likeliest first.
@@ -15,26 +16,44 @@ export function spell(
   letterings: Lettering[],
   typeface: () => Typeface,
 ): Spelling | undefined {
-  const text = tidy(reading);
-  for (const version of [text, ...withoutStutters(text)]) {
+  const spelling = align(tidy(reading), letterings, typeface);
+  return spelling && (letterings[0]?.dots ?? 0) <= mostDots(textOf(spelling)) ? spelling : undefined;
+}
+
+const mostDots = (text: string) =>
+  charactersOf(text).reduce(
+    (sum, one) => sum + (/[ij:;'`^*%]/.test(one) ? 1 : /["\P{ASCII}]/u.test(one) ? 2 : 0),
+    0,
+  );
+
+function align(text: string, letterings: Lettering[], typeface: () => Typeface): Spelling | undefined {
+  const isWhole = (version: string) => (letterings[0]?.strokes ?? 0) <= mostStrokes(version);
+  if (!isWhole(text)) return undefined;
+  for (const version of [text, ...withoutStutters(text)].filter(isWhole)) {
     const characters = charactersOf(version);
-    const lettering = letterings.find((one) => linesUp(one, characters));
+    const lettering = letterings
+      .slice(0, version === text ? undefined : 1)
+      .find((one) => linesUp(one, characters));
     if (!lettering) continue;
-    const hasCapitals = /[1-9ABD-HJ-NP-RTYbdfhk]/.test(version);
+
     const choices = lettering.glyphs.map((glyph, index) => {
       const character = characters[index] ?? '';
-      return (
-        accented(character, glyph.accents) ??
-        possibleCharacters(character, { glyph, index, lettering, hasCapitals, typeface })
-      );
+      const shapes = possibleCharacters(character, {
+        glyph,
+        index,
+        lettering,
+        hasCapitals: hasCapitals(version),
+        typeface,
+      });
+      // Letters that had to be prised apart are too misshapen to overrule the model.
+      const isDoubtful =
+        lettering !== letterings[0] && /[a-z]/i.test(character) && !shapes.includes(character);
+      return accented(character, glyph.accents) ?? (isDoubtful ? shapes + character : shapes);
     });
     return { choices: narrow(version, choices), read: version, counted: true };
   }
   const characters = charactersOf(text);
-  const dotted = characters.filter((character) => /[ij:;=%?!"]|\P{ASCII}/u.test(character)).length;
-  const saysMore = ({ glyphs }: Lettering) =>
-    glyphs.length > characters.length || glyphs.reduce((sum, glyph) => sum + glyph.accents, 0) > dotted;
-  if (letterings.every(saysMore)) return undefined;
+  if (letterings.every(({ glyphs }) => glyphs.length > characters.length)) return undefined;
   return { choices: narrow(text, characters.map(familyOf)), read: text, counted: false };
 }
 
@@ -42,9 +61,21 @@ export function spell(
 const linesUp = ({ glyphs, tallest }: Lettering, characters: string[]) =>
   glyphs.length === characters.length &&
   glyphs.every(
-    ({ area }, index) =>
-      area.width <= tallest * 1.25 || /[MWmw@%&_-]/.test(characters[index] ?? '') || tallest < 8,
+    ({ area }, index) => area.width <= Math.max(tallest, 8) * widestInHeights(characters[index] ?? ''),
   );
+
+const widestInHeights = (character: string) =>
+  /[MWmw@%&_-]/.test(character) ? 2 : /[\da-z]/.test(character) ? 1.05 : 1.25;
+
+/** A line drawn low through a text crosses no more strokes than this. More, and the reading has dropped a letter. */
+const mostStrokes = (text: string) =>
+  charactersOf(text).reduce(
+    (sum, one) =>
+      sum + (/[iIl1|tfjrTPY7.:-]/.test(one) ? 1 : /[mN]/.test(one) ? 3 : /[MWw@%&#$]/.test(one) ? 4 : 2),
+    0,
+  );
+
+const hasCapitals = (text: string) => /[1-9ABD-HJ-NP-RTYbdfhk]/.test(text);
 
 export const tidy = (text: string): string =>
   text
@@ -54,6 +85,8 @@ export const tidy = (text: string): string =>
     .replace(/[–—]/g, '-')
     .replace(/\s+/g, ' ')
     .trim();
+
+export const withoutAccents = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '');
 
 export const charactersOf = (text: string): string[] => Array.from(text.replaceAll(' ', ''));
 
@@ -71,7 +104,9 @@ export function textOf({ choices, read }: Spelling): string {
 /** Torn between two characters, the model often writes both; and it reads "ü" as "ii". */
 function withoutStutters(text: string): string[] {
   const isStutter = (index: number) =>
-    text[index] !== text[index + 1] && familyOf(text.charAt(index)) === familyOf(text.charAt(index + 1));
+    index + 1 < text.length &&
+    text[index] !== text[index + 1] &&
+    familyOf(text.charAt(index)) === familyOf(text.charAt(index + 1));
   const characters = text.split('');
   const stutters = characters.map((_, index) => index).filter(isStutter);
   const without = (dropped: number[]) => characters.filter((_, index) => !dropped.includes(index)).join('');
@@ -99,6 +134,7 @@ function accented(character: string, accents: number): string | undefined {
 /** In a plain word or number the model's choice stands, unless the shape rules it out. */
 function narrow(text: string, choices: string[]): string[] {
   let start = 0;
+  const mixesDigitsAndLetters = /\d\S*\p{L}|\p{L}\S*\d/u.test(text);
   return text
     .split(/([^\p{L}\p{N}])/u)
     .map(charactersOf)
@@ -108,12 +144,13 @@ function narrow(text: string, choices: string[]): string[] {
         choice.includes(token[i] ?? '') ? (token[i] ?? '') : choice.charAt(0),
       );
       const isPlain =
+        !(mixesDigitsAndLetters && /\d/.test(token.join(''))) &&
         /^(\p{Lu}?\p{Ll}+|\p{Lu}+|\d+|[^\p{L}\p{N}])$/u.test(token.join('')) &&
-        likeliest.join('') === token.join('');
+        withoutAccents(likeliest.join('')) === withoutAccents(token.join(''));
       return likeliest.map((first, i) => {
         const others = Array.from(own[i] ?? '').filter((other) => other !== first);
         // Where the shape says no more than "not small", the model's choice of case stands too.
-        return isPlain
+        return isPlain && withoutAccents(first) === first
           ? first
           : first + others.filter((other) => other.toLowerCase() !== first.toLowerCase()).join('');
       });

@@ -37,7 +37,7 @@ async function attempt(
   target: Rect | undefined,
   detail: string,
 ): Promise<Outcome> {
-  const [places, ms] = await timed(() => (picture ? findPicture(frame, picture.pixels) : []));
+  const [places, ms] = await timed(() => (picture ? findPicture(frame, picture.pixels, picture.point) : []));
   const clicks = places.flatMap((place) => (picture ? [clickIn(place, picture)] : []));
   const isWrong = clicks.some((click) => !target || !contains(target, click));
   const result = isWrong ? 'wrong' : clicks.length === (target ? 1 : 0) ? 'right' : 'missed';
@@ -108,6 +108,13 @@ export const buttonTrial: Trial = async function* (stage, dice) {
   const resting = await show([target(), button(twin), button(caption, { disabled: true })]);
   yield find('button among twins', resting);
   yield find('button with focus', await show([target({ focused: true }), button(twin, { hovered: true })]));
+  const enlarged = { ...look, scale: 1.5 };
+  yield refuse(
+    'button disabled at another scale',
+    (await show([target({ disabled: true }), button(twin)], enlarged)).frame,
+  );
+  const large = await show([target(), button(twin)], enlarged);
+  yield refuse('button blurred at another scale', await blurred(large.frame, large.area('target')));
   yield refuse('button blurred', await blurred(resting.frame, resting.area('target')));
   yield refuse('button half painted', halfPainted(resting.frame, resting.area('target')));
   for (const [kind, drifted] of drifts(look, dice)) {
@@ -142,6 +149,13 @@ export const fieldTrial: Trial = async function* (stage, dice) {
     await show(names, (text) => (text === name ? {} : { text: dice.string('abcde 123', 12) })),
   );
   yield find('field with focus', await show(names, (text) => ({ focused: text === name })));
+  yield attempt(
+    'field removed at another scale',
+    picture,
+    (await show([twin, ...otherLabels], () => ({}), { ...look, scale: 1.25 })).frame,
+    undefined,
+    detail,
+  );
   yield attempt(
     'field removed',
     picture,

@@ -1,0 +1,140 @@
+import {
+  centreOf,
+  contains,
+  distance,
+  grow,
+  type Point,
+  type Rect,
+} from '../../artifacts-schema/geometry.ts';
+import { anchorChoices, boxAround, dotAt, isField } from './anchors.ts';
+import { findTextOn } from './find-text.ts';
+import { letteringOf } from './glyphs.ts';
+import { identityOf } from './identity.ts';
+import { inkAt, type Ink } from './ink.ts';
+import { isDimmed } from './likeness.ts';
+import { solidLine } from './lines.ts';
+import { drawingOfPicture } from './marks.ts';
+import { pageIn, pageOf, type Page } from './page.ts';
+import { bottomOf, gapAcross, gapDown, rightOf } from './phrases.ts';
+import type { Pixels } from './pixels.ts';
+import { bestReading } from './read-text.ts';
+
+/** A picture that is one line of text, with the click on it (a caption) or across one border from it (a field). */
+type Captioned = { page: Page; ink: Ink; point: Point; isLabel: boolean };
+
+const leastChange = 1.12;
+const greatestChange = 2.2;
+
+/**
+ * Finds a picture in a window drawn at another display scale. Text is drawn anew at each size, and padding
+ * may not grow with it, so the picture is read and its control found again. Icons, rows and canvases are not found.
+ */
+export async function findRescaled(frame: Pixels, picture: Pixels, point: Point): Promise<Rect[]> {
+  const wanted = captioned(picture, point);
+  if (!wanted) return [];
+  const page = pageOf(frame);
+  const usual = usualHeight(page);
+  if (!isOtherScale(usual / heightOf(wanted.ink))) return [];
+  const text = await bestReading(wanted.page, wanted.ink);
+  if (!/[\p{L}\p{N}]{2}/u.test(text) || (await identityOf(wanted.page, wanted.ink, text)) !== 'same')
+    return [];
+  const { matches, unsure } = await findTextOn(page, text);
+  if (unsure.length > 0) return [];
+  // A heading with the same words is larger than the text around it; a window at another scale is so throughout.
+  const found = page.texts.filter(
+    (ink) => matches.includes(ink.area) && Math.abs(heightOf(ink) / usual - 1) <= 0.15,
+  );
+  const alike = found.filter((ink) => looksAlike(wanted.ink, ink));
+  const places = alike.flatMap((ink) => placeOf(wanted, picture, page, ink) ?? []);
+  return places.length === alike.length ? places : [];
+}
+
+const heightOf = (ink: Ink) => letteringOf(ink).tallest;
+const isOtherScale = (scale: number) =>
+  [scale, 1 / scale].some((change) => change >= leastChange && change <= greatestChange);
+
+function usualHeight({ texts }: Page): number {
+  const heights = texts
+    .slice(0, 60)
+    .filter(({ area }) => area.width > area.height * 1.5)
+    .map(heightOf);
+  return heights.length >= 3 ? (heights.toSorted((a, b) => a - b)[heights.length >> 1] ?? 0) : 0;
+}
+
+function captioned(picture: Pixels, point: Point): Captioned | undefined {
+  const page = pageIn(drawingOfPicture(picture));
+  const { marks, lines, width } = page.drawing;
+  const [ink] = page.texts;
+  if (!ink || !marks.every((mark) => contains(grow(ink.area, 2), centreOf(mark.area)))) return undefined;
+  const border = [...lines.keys()].filter((at) => (lines[at] ?? 0) & solidLine);
+  const spread = (values: number[]) => Math.max(...values) - Math.min(...values);
+  const isOneBorder =
+    spread(border.map((at) => at % width)) <= 8 && spread(border.map((at) => at / width)) <= 8;
+  const isOnLine = gapDown(ink.area, dotAt(point)) <= ink.area.height;
+  return (border.length > 0 ? isOneBorder : isOnLine)
+    ? { page, ink, point, isLabel: border.length > 0 }
+    : undefined;
+}
+
+/** Not greyed out, not blurred, and enlarged about as much in width as in height. */
+function looksAlike(wanted: Ink, seen: Ink): boolean {
+  const contrastOf = ({ colours }: Ink) => colours.ink - colours.paper;
+  const stretch = seen.area.width / wanted.area.width / (seen.area.height / wanted.area.height);
+  const isSharp = seen.amounts.some(
+    (amount, i) => amount - inkAt(seen, (i % seen.area.width) - 1, Math.floor(i / seen.area.width)) >= 150,
+  );
+  return (
+    isSharp &&
+    Math.abs(stretch - 1) <= 0.25 &&
+    !isDimmed(contrastOf(seen) / contrastOf(wanted), wanted.colours.ink, seen.colours.ink)
+  );
+}
+
+/** The picture's outline at the new scale, laid so that its point falls on the control. */
+function placeOf(wanted: Captioned, picture: Pixels, page: Page, { area }: Ink): Rect | undefined {
+  const scale = area.width / wanted.ink.area.width;
+  const click = wanted.isLabel ? fieldOf(wanted, page, area, scale) : centreOf(area);
+  if (!click) return undefined;
+  const [width, height] = [Math.round(picture.width * scale), Math.round(picture.height * scale)];
+  return {
+    x: click.x - Math.round(wanted.point.x * scale),
+    y: click.y - Math.round(wanted.point.y * scale),
+    width,
+    height,
+  };
+}
+
+/** A point in the blank field next to the label, which a demonstration here would have named by that label. */
+function fieldOf(
+  { ink, point }: Captioned,
+  { drawing, texts }: Page,
+  label: Rect,
+  scale: number,
+): Point | undefined {
+  const isBeside = gapDown(ink.area, dotAt(point)) <= ink.area.height / 2 && point.x > rightOf(ink.area);
+  const furthest = distance(point, ink.area) * Math.max(1, scale);
+  const guesses = Array.from({ length: furthest / 4 }, (_, step) =>
+    isBeside
+      ? { x: rightOf(label) + 4 * step, y: centreOf(label).y }
+      : { x: centreOf(label).x, y: bottomOf(label) + 4 * step },
+  );
+  const phrases = texts.map((text) => text.area);
+  const isItsField = (box: Rect) => {
+    const isClosed =
+      box.width >= 2 * box.height &&
+      box.y > 0 &&
+      box.x > 0 &&
+      rightOf(box) < drawing.width - 3 &&
+      box.height >= label.height * 0.8;
+    const isNext = isBeside
+      ? gapAcross(box, label) >= 0
+      : gapDown(box, label) >= 0 && gapDown(box, label) <= label.height * 1.5;
+    const [anchors] = anchorChoices(drawing, phrases, centreOf(box));
+    return isField(box) && isClosed && isNext && anchors?.length === 1 && anchors[0] === label;
+  };
+  const box = guesses
+    .filter((guess) => contains(grow(drawing.area, -1), guess))
+    .map((guess) => boxAround(drawing, guess))
+    .find(isItsField);
+  return box && centreOf(box);
+}
