@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { filesUnder, flags, startClassroom } from '../support/teaching.ts';
+
+let room, form, pack;
+const env = { REPRISE_SECRET_PASSWORD: 'other-pin' };
+
+beforeAll(async () => {
+  room = await startClassroom();
+  form = room.orderForm('tk');
+  await form.open();
+  const declared = flags('--param', { customer: 'Ada Byron', reference: 'INV-1001', quantity: 12 });
+  pack = await room.teach('order', [...declared, '--watch', form.database], async () => {
+    await form.click('Ada Byron');
+    await form.click('Reference');
+    for (const text of ['INV-1001', '\t', '12', '\t', 'zq7-Wombat']) {
+ await room.xdotool('type', text);
+ await room.xdotool('sleep', 0.2);
+}
+    await form.click('Save');
+    await form.logged(/save/);
+  });
+}, 120_000);
+afterAll(() => room.stop());
+
+test('knows a password field by its masked echo, and stores nothing of it', () => {
+  expect(pack.parameters.password).toEqual({ type: 'secret' });
+  const stored = filesUnder(room.reprise.home).map((path) => readFileSync(path, 'latin1'));
+  expect(stored.filter((text) => /Wombat|"text":"W"/.test(text))).toEqual([]);
+  expect(stored.some((text) => text.includes('"text":"V"'))).toBe(true);
+});
+
+test('finds the entry that a parameter names, and the fields, in a moved window with reordered rows', async () => {
+  await form.open('moved', 'reordered', 'keeps-values');
+  form.takeLog();
+  const result = await room.run('order', { customer: 'Phil Ross', reference: 'PO 88', quantity: 3 }, { env });
+  expect(result).toMatchObject({ outcome: 'verified' });
+  expect(form.rows().at(-1)).toEqual(['Phil Ross', 'PO 88', 3]);
+  expect(form.takeLog()).toEqual(['save other-pin']);
+});
+
+test('replaces what the run before left in the fields', async () => {
+  const result = await room.run('order', { customer: 'Philip Ross', reference: 'B-2', quantity: 40 }, { env });
+  expect(result).toMatchObject({ outcome: 'verified' });
+  expect(form.rows().at(-1)).toEqual(['Philip Ross', 'B-2', 40]);
+});
+
+test('halts before Save when Tab leads to another field than it did', async () => {
+  await form.open('swapped');
+  const before = form.rows();
+  expect(await room.run('order', { customer: 'Ada Byron', reference: 'C-3', quantity: 5 }, { env })).toMatchObject({ code: 1 });
+  expect(form.rows()).toEqual(before);
+});
