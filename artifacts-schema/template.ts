@@ -18,7 +18,7 @@ export const anyNumber = '${#}';
 
 const placeholder = /\$\$|\$\{([^{}]+)\}/g;
 
-export const literal = (text: string): string => text.replace(/\$(?=[${]|$)/g, '$$$$');
+export const literal = (text: string): string => text.split('$').join('$$');
 
 export const reference = (name: string): string => `\${${name}}`;
 

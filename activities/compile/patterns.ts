@@ -48,5 +48,7 @@ export function messagePattern(said: string, typed: string[]): string | undefine
   const firstWords = /^\P{L}*\p{L}{2,}(?:\P{L}*?(?=\$\{\*\})|\P{L}+\p{L}+?(?=s?(?:\P{L}|$)))?/u.exec(
     pattern,
   )?.[0];
-  return firstWords === undefined ? undefined : firstWords + anyText;
+  // What is counted may be one or many.
+  const counted = firstWords?.replace(/(?<=\$\{#\} \p{L}{2,}?)s?(?=\P{L})/u, text);
+  return counted === undefined ? undefined : counted + anyText;
 }

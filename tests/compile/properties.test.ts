@@ -1,5 +1,16 @@
 import { expect, test } from '@jest/globals';
-import { array, assert, boolean, constantFrom, integer, nat, property, string, stringMatching, tuple } from 'fast-check';
+import {
+  array,
+  assert,
+  boolean,
+  constantFrom,
+  integer,
+  nat,
+  property,
+  string,
+  stringMatching,
+  tuple,
+} from 'fast-check';
 import { bindValues } from '../../activities/compile/binding.ts';
 import { insertedBetween } from '../../activities/compile/entries.ts';
 import { readGestures } from '../../activities/compile/gestures.ts';
@@ -7,10 +18,12 @@ import { echoPattern, messagePattern, withCountersFree } from '../../activities/
 import { fill, literal, matches, parametersIn } from '../../artifacts-schema/template.ts';
 
 const seeded = { seed: 20_270_102, numRuns: 300 };
-const awkward = string({ unit: constantFrom('$', '{', '}', '*', '#', 'a', 'é', '1', '7', ' ', '-', '.', '/', '给', '🙂', '\n') });
+const awkward = string({
+  unit: constantFrom('$', '{', '}', '*', '#', 'a', 'é', '1', '7', ' ', '-', '.', '/', '给', '🙂', '\n'),
+});
 
-test('any text is a template for itself', () => {
-  assert(
+test('any text is a template for itself', async () => {
+  await assert(
     property(awkward, (text) => {
       expect(fill(literal(text), {})).toBe(text);
       expect(matches(literal(text), {}, text)).toBe(true);
@@ -20,8 +33,8 @@ test('any text is a template for itself', () => {
   );
 });
 
-test('filling a bound text with the demonstrated values gives it back, however doubts are settled', () => {
-  assert(
+test('filling a bound text with the demonstrated values gives it back, however doubts are settled', async () => {
+  await assert(
     property(awkward, awkward, awkward, awkward, boolean(), (a, b, lead, tail, bold) => {
       const text = lead + a + tail + b;
       const template = bindValues(text, { a, b }, ({ parameters }) => (bold ? parameters[0] : undefined));
@@ -31,11 +44,13 @@ test('filling a bound text with the demonstrated values gives it back, however d
   );
 });
 
-test('a value never binds inside a longer word', () => {
+test('a value never binds inside a longer word', async () => {
   const word = stringMatching(/^[a-z0-9]{1,6}$/);
-  assert(
+  await assert(
     property(word, word, (value, more) => {
-      expect(parametersIn(bindValues(`${value}${more} ${more}${value}`, { value }, () => 'value'))).toEqual([]);
+      expect(parametersIn(bindValues(`${value}${more} ${more}${value}`, { value }, () => 'value'))).toEqual(
+        [],
+      );
     }),
     seeded,
   );
@@ -55,10 +70,14 @@ test.each([
   expect(asked).toHaveLength(doubts);
 });
 
-test('a pattern made from what an application said fits that same text', () => {
-  assert(
+test('a pattern made from what an application said fits that same text', async () => {
+  await assert(
     property(awkward, array(awkward, { maxLength: 2 }), (said, typed) => {
-      for (const pattern of [echoPattern(said, typed), messagePattern(said, typed), withCountersFree(literal(said))]) {
+      for (const pattern of [
+        echoPattern(said, typed),
+        messagePattern(said, typed),
+        withCountersFree(literal(said)),
+      ]) {
         expect(matches(pattern ?? '${*}', {}, said)).toBe(true);
       }
     }),
@@ -76,8 +95,8 @@ test.each([
   expect([matches(pattern, {}, alike), matches(pattern, {}, other)]).toEqual([true, false]);
 });
 
-test('what was inserted is found again', () => {
-  assert(
+test('what was inserted is found again', async () => {
+  await assert(
     property(awkward, awkward, stringMatching(/^[A-Z]{0,8}$/), (head, tail, text) => {
       expect(insertedBetween(head + tail, head + text + tail)).toBe(text);
     }),
@@ -86,7 +105,8 @@ test('what was inserted is found again', () => {
 });
 
 const window = { id: '1', kind: 'main' };
-const traceOf = (inputs) => inputs.map(([input, timeMs = 0], id) => ({ id, timeMs, kind: 'input', window, input }));
+const traceOf = (inputs) =>
+  inputs.map(([input, timeMs = 0], id) => ({ id, timeMs, kind: 'input', window, input }));
 const key = (name, down = true, modifiers = []) => ({
   kind: 'key',
   down,
@@ -97,10 +117,10 @@ const key = (name, down = true, modifiers = []) => ({
 });
 const read = (inputs) => readGestures(traceOf(inputs), () => false);
 
-test('typing is recovered through slips, corrections behind the caret, rollover and pauses', () => {
+test('typing is recovered through slips, corrections behind the caret, rollover and pauses', async () => {
   const letter = constantFrom(...'abcdefgh');
   const slip = constantFrom('none', 'backspace', 'skipped', 'selected');
-  assert(
+  await assert(
     property(array(tuple(letter, letter, slip, boolean(), nat(60_000)), { minLength: 1 }), (pairs) => {
       const inputs = pairs.flatMap(([first, second, how, rolled, timeMs]) => {
         const presses = {
@@ -110,34 +130,49 @@ test('typing is recovered through slips, corrections behind the caret, rollover 
           selected: [key(first), key('z'), key('ArrowLeft', true, ['Shift']), key(second)],
         }[how];
         const releases = presses.map((press) => key(press.key, false));
-        return (rolled ? [...presses, ...releases] : presses.flatMap((press, index) => [press, releases[index]])).map((input) => [input, timeMs]);
+        return (
+          rolled ? [...presses, ...releases] : presses.flatMap((press, index) => [press, releases[index]])
+        ).map((input) => [input, timeMs]);
       });
-      expect(read(inputs)).toMatchObject([{ kind: 'type', text: pairs.map(([first, second]) => first + second).join('') }]);
+      expect(read(inputs)).toMatchObject([
+        { kind: 'type', text: pairs.map(([first, second]) => first + second).join('') },
+      ]);
     }),
     seeded,
   );
 });
 
 test('a shortcut whose modifier is let go first types nothing, even if its key repeats', () => {
-  const inputs = [key('Control'), key('s', true, ['Control']), key('Control', false), key('s'), key('s', false)];
-  expect(read(inputs.map((input) => [input]))).toMatchObject([{ kind: 'key', key: 's', modifiers: ['Control'] }]);
+  const inputs = [
+    key('Control'),
+    key('s', true, ['Control']),
+    key('Control', false),
+    key('s'),
+    key('s', false),
+  ];
+  expect(read(inputs.map((input) => [input]))).toMatchObject([
+    { kind: 'key', key: 's', modifiers: ['Control'] },
+  ]);
 });
 
-test('quick clicks from an unsteady hand count as one gesture, and every press is cited once', () => {
+test('quick clicks from an unsteady hand count as one gesture, and every press is cited once', async () => {
   const jitter = integer({ min: -1, max: 1 });
-  assert(
-    property(array(tuple(integer({ min: 1, max: 3 }), jitter, jitter), { minLength: 1, maxLength: 8 }), (groups) => {
-      const edge = (down, x, y) => ({ kind: 'button', down, button: 'left', at: { x, y }, modifiers: [] });
-      const inputs = groups.flatMap(([count, dx, dy], group) =>
-        Array.from({ length: count }, (_, click) => group * 5000 + click * 200).flatMap((timeMs, click) => [
-          [edge(true, dx * click, 0), timeMs],
-          [edge(false, dx * click, dy), timeMs + 60],
-        ]),
-      );
-      const gestures = read(inputs);
-      expect(gestures).toMatchObject(groups.map(([count]) => ({ kind: 'click', count })));
-      expect(gestures.flatMap(({ events }) => events)).toEqual([...inputs.keys()]);
-    }),
+  await assert(
+    property(
+      array(tuple(integer({ min: 1, max: 3 }), jitter, jitter), { minLength: 1, maxLength: 8 }),
+      (groups) => {
+        const edge = (down, x, y) => ({ kind: 'button', down, button: 'left', at: { x, y }, modifiers: [] });
+        const inputs = groups.flatMap(([count, dx, dy], group) =>
+          Array.from({ length: count }, (_, click) => group * 5000 + click * 200).flatMap((timeMs, click) => [
+            [edge(true, dx * click, 0), timeMs],
+            [edge(false, dx * click, dy), timeMs + 60],
+          ]),
+        );
+        const gestures = read(inputs);
+        expect(gestures).toMatchObject(groups.map(([count]) => ({ kind: 'click', count })));
+        expect(gestures.flatMap(({ events }) => events)).toEqual([...inputs.keys()]);
+      },
+    ),
     seeded,
   );
 });

@@ -55,7 +55,8 @@ export async function startClassroom() {
     const folder = mkdtempSync(join(desktop.folder, 'orders-'));
     const path = (name: string) => join(folder, name);
     let running;
-    const placeOf = (name: string) => until(() => JSON.parse(readFileSync(path('places.json'), 'utf8'))[name], name);
+    const placeOf = (name: string) =>
+      until(() => JSON.parse(readFileSync(path('places.json'), 'utf8'))[name], name);
     const drift = (...words: string[]) => writeFileSync(path('drift'), words.join(' '));
     const close = async () => running?.close();
     return {
@@ -67,7 +68,10 @@ export async function startClassroom() {
         await close();
         drift(...words);
         rmSync(path('places.json'), { force: true });
-        running = await desktop.launch(['/usr/bin/python3', join(fixtures, `orders-${toolkit}.py`), folder], '^Orders$');
+        running = await desktop.launch(
+          ['/usr/bin/python3', join(fixtures, `orders-${toolkit}.py`), folder],
+          '^Orders$',
+        );
         await placeOf('Save');
       },
       /** Points, and clicks at once, as no hand could. Then looks at the screen for a moment. */

@@ -37,22 +37,33 @@ test('binds declared values as whole words, proposes the rest, and leaves out th
     reference: { type: 'text', default: 'INV-1001' },
   });
   expect(pack.notes.join()).toMatch(/Left out a click/);
-  expect(pack.transitions.filter(({ commits }) => commits).map(({ summary }) => summary)).toEqual(['Click the push button "Save"']);
+  expect(pack.transitions.filter(({ commits }) => commits).map(({ summary }) => summary)).toEqual([
+    'Click the push button "Save"',
+  ]);
 });
 
 test('picks the exact row, and leaves a box that is already ticked', async () => {
-  expect(await runOrder()).toMatchObject({ outcome: 'verified', written: [['Phil Ross', 'INV-7', 25, 1, expect.any(String)]] });
+  expect(await runOrder()).toMatchObject({
+    outcome: 'verified',
+    written: [['Phil Ross', 'INV-7', 25, 1, expect.any(String)]],
+  });
 });
 
 test('follows a moved window, reordered rows and swapped fields', async () => {
   await form.open('moved', 'reordered', 'swapped');
-  expect(await runOrder()).toMatchObject({ outcome: 'verified', written: [['Phil Ross', 'INV-7', 25, 1, 'Rail']] });
+  expect(await runOrder()).toMatchObject({
+    outcome: 'verified',
+    written: [['Phil Ross', 'INV-7', 25, 1, 'Rail']],
+  });
 });
 
 test('takes the focus back from a window that covers the form, and waits for a slow save', async () => {
   await form.open('slow');
   const cover = await room.desktop.launch(['mousepad', '--disable-server'], 'Untitled');
-  expect(await runOrder()).toMatchObject({ outcome: 'verified', written: [['Phil Ross', 'INV-7', 25, 1, 'Rail']] });
+  expect(await runOrder()).toMatchObject({
+    outcome: 'verified',
+    written: [['Phil Ross', 'INV-7', 25, 1, 'Rail']],
+  });
   expect(await room.xdotool('getwindowname', cover.window)).toMatch(/^Untitled/);
   await cover.close();
 });
@@ -70,12 +81,20 @@ test('a success message over a lost write is not a success', async () => {
 
 test('names a dialog that was never taught, and does nothing while it is open', async () => {
   await form.open('refuse');
-  expect(await runOrder()).toMatchObject({ code: 3, reason: expect.stringContaining('The credit limit is exceeded') });
+  expect(await runOrder()).toMatchObject({
+    code: 3,
+    reason: expect.stringContaining('The credit limit is exceeded'),
+  });
   form.drift();
   expect(await runOrder()).toMatchObject({ code: 1, steps: 0, written: [] });
 });
 
 test('halts at two rows with the same name', async () => {
   await form.open('twins');
-  expect(await runOrder()).toMatchObject({ code: 1, steps: 0, reason: expect.stringContaining('2 controls'), written: [] });
+  expect(await runOrder()).toMatchObject({
+    code: 1,
+    steps: 0,
+    reason: expect.stringContaining('2 controls'),
+    written: [],
+  });
 });

@@ -22,10 +22,34 @@ test('repeats each kind of pointer gesture as the application received it', asyn
     await at(-40, 0, 'keydown', 'ctrl', 'click', 1, 'keyup', 'ctrl');
     await at(0, 0, 'click', 3);
     await at(40, 0, 'mousedown', 1, 'sleep', 1, 'mouseup', 1);
-    await at(80, -20, 'mousedown', 1, 'sleep', 0.1, 'mousemove', x + 100, y, 'sleep', 0.1, 'mousemove', x + 150, y + 20, 'mouseup', 1);
+    await at(
+      80,
+      -20,
+      'mousedown',
+      1,
+      'sleep',
+      0.1,
+      'mousemove',
+      x + 100,
+      y,
+      'sleep',
+      0.1,
+      'mousemove',
+      x + 150,
+      y + 20,
+      'mouseup',
+      1,
+    );
   });
   const demonstrated = withoutTimes(form.takeLog());
-  expect(pack.transitions.map(({ action }) => action.kind)).toEqual(['click', 'click', 'click', 'click', 'hold', 'drag']);
+  expect(pack.transitions.map(({ action }) => action.kind)).toEqual([
+    'click',
+    'click',
+    'click',
+    'click',
+    'hold',
+    'drag',
+  ]);
 
   await form.open('moved');
   expect(await room.run('gestures')).toMatchObject({ outcome: 'completed_unverified', code: 0 });
@@ -38,7 +62,16 @@ test('repeats each kind of pointer gesture as the application received it', asyn
 test('repeats a scroll, and a submenu that was opened by hovering', async () => {
   await form.open();
   const pack = await room.teach('menus', [], async () => {
-    await room.xdotool('mousemove', ...(await form.placeOf('canvas')), 'click', '--repeat', 3, 5, 'sleep', 0.3);
+    await room.xdotool(
+      'mousemove',
+      ...(await form.placeOf('canvas')),
+      'click',
+      '--repeat',
+      3,
+      5,
+      'sleep',
+      0.3,
+    );
     await form.click('File');
     await room.xdotool('mousemove', ...(await form.placeOf('Export')));
     await form.placeOf('As table');
@@ -55,16 +88,39 @@ test('repeats a scroll, and a submenu that was opened by hovering', async () => 
 
   await form.open('moved');
   expect(await room.run('menus')).toMatchObject({ outcome: 'completed_unverified' });
-  expect(form.takeLog().map((line) => line.replace(/ \d.*/, ''))).toEqual(['scroll down', 'scroll down', 'scroll down', 'menu As table']);
+  expect(form.takeLog().map((line) => line.replace(/ \d.*/, ''))).toEqual([
+    'scroll down',
+    'scroll down',
+    'scroll down',
+    'menu As table',
+  ]);
 }, 120_000);
 
 test('recovers text from dead keys, a paste, rollover and a correction made with the pointer', async () => {
   await form.open();
   await room.desktop.run('setxkbmap', 'de');
-  const owner = room.desktop.run('sh', '-c', 'printf -- "-pasted" | xclip -selection clipboard -quiet -loops 2').catch(() => {});
+  const owner = room.desktop
+    .run('sh', '-c', 'printf -- "-pasted" | xclip -selection clipboard -quiet -loops 2')
+    .catch(() => {});
   const pack = await room.teach('text', [], async () => {
     await form.click('Reference');
-    await room.xdotool('keydown', 'c', 'keydown', 'a', 'keyup', 'c', 'keydown', 'f', 'keyup', 'a', 'keyup', 'f', 'key', 'dead_acute', 'e');
+    await room.xdotool(
+      'keydown',
+      'c',
+      'keydown',
+      'a',
+      'keyup',
+      'c',
+      'keydown',
+      'f',
+      'keyup',
+      'a',
+      'keyup',
+      'f',
+      'key',
+      'dead_acute',
+      'e',
+    );
     await room.xdotool('keydown', 'ctrl', 'keydown', 'v', 'keyup', 'ctrl', 'keyup', 'v', 'sleep', 0.6);
     await room.xdotool('type', 'xx');
     await form.click('Reference');

@@ -38,7 +38,11 @@ test('compiles to four steps, of which only the last commits', () => {
 
 test('leaves the demonstrated document alone, launches the editor, and saves any text exactly', async () => {
   const note = 'Grüße 给文件 ${file} $$ <a>&\n\tsecond 🙂';
-  expect(await room.run('note', { note, file: 'two words.txt' })).toMatchObject({ outcome: 'verified', code: 0, modelCalls: 0 });
+  expect(await room.run('note', { note, file: 'two words.txt' })).toMatchObject({
+    outcome: 'verified',
+    code: 0,
+    modelCalls: 0,
+  });
   expect(saved('two words.txt')).toBe(note);
   expect(saved('one.txt')).toBe('First line\nsecond line');
 });
@@ -57,6 +61,9 @@ test('stops at the question about overwriting, and the file from last time does 
 test('does not report a save that fails as a success', async () => {
   symlinkSync(join(notes, 'missing/target.txt'), join(notes, 'broken.txt'));
   const before = readdirSync(notes);
-  expect(await room.run('note', { note: 'lost', file: 'broken.txt' })).toMatchObject({ outcome: 'reconciliation_required', code: 3 });
+  expect(await room.run('note', { note: 'lost', file: 'broken.txt' })).toMatchObject({
+    outcome: 'reconciliation_required',
+    code: 3,
+  });
   expect(readdirSync(notes)).toEqual(before);
 });

@@ -14,9 +14,9 @@ beforeAll(async () => {
     await form.click('Ada Byron');
     await form.click('Reference');
     for (const text of ['INV-1001', '\t', '12', '\t', 'zq7-Wombat']) {
- await room.xdotool('type', text);
- await room.xdotool('sleep', 0.2);
-}
+      await room.xdotool('type', text);
+      await room.xdotool('sleep', 0.2);
+    }
     await form.click('Save');
     await form.logged(/save/);
   });
@@ -40,7 +40,11 @@ test('finds the entry that a parameter names, and the fields, in a moved window 
 });
 
 test('replaces what the run before left in the fields', async () => {
-  const result = await room.run('order', { customer: 'Philip Ross', reference: 'B-2', quantity: 40 }, { env });
+  const result = await room.run(
+    'order',
+    { customer: 'Philip Ross', reference: 'B-2', quantity: 40 },
+    { env },
+  );
   expect(result).toMatchObject({ outcome: 'verified' });
   expect(form.rows().at(-1)).toEqual(['Philip Ross', 'B-2', 40]);
 });
@@ -48,6 +52,8 @@ test('replaces what the run before left in the fields', async () => {
 test('halts before Save when Tab leads to another field than it did', async () => {
   await form.open('swapped');
   const before = form.rows();
-  expect(await room.run('order', { customer: 'Ada Byron', reference: 'C-3', quantity: 5 }, { env })).toMatchObject({ code: 1 });
+  expect(
+    await room.run('order', { customer: 'Ada Byron', reference: 'C-3', quantity: 5 }, { env }),
+  ).toMatchObject({ code: 1 });
   expect(form.rows()).toEqual(before);
 });

@@ -5,7 +5,8 @@ import { filesUnder, flags, startClassroom } from '../support/teaching.ts';
 
 let room, form;
 const textsUnder = (...folders) => folders.flatMap(filesUnder).map((path) => readFileSync(path, 'latin1'));
-const keysIn = (texts) => texts.flatMap((text) => [...text.matchAll(/"key":"(.)"/g)].map((found) => found[1])).join('');
+const keysIn = (texts) =>
+  texts.flatMap((text) => [...text.matchAll(/"key":"(.)"/g)].map((found) => found[1])).join('');
 
 beforeAll(async () => {
   room = await startClassroom();
@@ -43,7 +44,9 @@ test('keeps a password and a secret typed in plain view off the disk, as keys, t
   expect(keysIn(texts)).toMatch(/^[abc]+$/);
   // Text in the field would give the strip many shades; empty or blacked out, it has a few at most.
   const strip = { left: x - bounds.x - 70, top: y - bounds.y - 4, width: 60, height: 8 };
-  const frames = texts.filter((text) => text.startsWith('\x89PNG')).map((text) => sharp(Buffer.from(text, 'latin1')));
+  const frames = texts
+    .filter((text) => text.startsWith('\x89PNG'))
+    .map((text) => sharp(Buffer.from(text, 'latin1')));
   let looked = 0;
   for (const frame of frames) {
     if ((await frame.metadata()).width !== bounds.width) continue;
