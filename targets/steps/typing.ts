@@ -51,9 +51,17 @@ export async function selectLine({ hands }: Session): Promise<void> {
   await pressKey(hands, 'Home', ['Shift']);
 }
 
+async function selectAll({ hands, desktop }: Session): Promise<void> {
+  if (desktop.platform !== 'windows')
+    return pressKey(hands, 'a', [desktop.platform === 'macos' ? 'Meta' : 'Control']);
+  // A classic edit control does not know Control-A.
+  await pressKey(hands, 'End', ['Control']);
+  await pressKey(hands, 'Home', ['Control', 'Shift']);
+}
+
 async function clear(session: Session, field: Element): Promise<void> {
   if (!field.states.includes('multiline')) await selectLine(session);
-  else await pressKey(session.hands, 'a', [session.desktop.platform === 'macos' ? 'Meta' : 'Control']);
+  else await selectAll(session);
   await pressKey(session.hands, 'Backspace');
 }
 

@@ -16,15 +16,15 @@ export const filesUnder = (folder: string) =>
     .map((name) => join(folder, name))
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 
-/** A desktop, a Reprise that drives it as `local`, and a person to teach it. */
-export async function startClassroom() {
-  const desktop = await startTestDesktop();
+/** A desktop, a Reprise that drives it as `target`, and a person to teach it. */
+export async function startClassroom(startDesktop = startTestDesktop, target = 'local') {
+  const desktop = await startDesktop();
   const reprise = temporaryReprise(desktop.env);
   const { xdotool } = desktop.person;
 
   /** Records `demonstrate` and presses `key`. */
   async function record(name: string, args: string[], demonstrate, { key = 'F8', env = {} } = {}) {
-    const recording = reprise.start(['record', name, ...args], { env });
+    const recording = reprise.start(['record', name, '--target', target, ...args], { env });
     await until(() => /^Recording/m.test(recording.output.stderr) || recording.child.exitCode !== null);
     if (recording.child.exitCode !== null) throw new Error(recording.output.stderr);
     await demonstrate(recording).finally(() => xdotool('key', key));
@@ -46,7 +46,10 @@ export async function startClassroom() {
   }
 
   async function run(name: string, values: object = {}, options?) {
-    const { code, json } = await reprise.json(['run', name, ...flags('--set', values)], options);
+    const { code, json } = await reprise.json(
+      ['run', name, '--target', target, ...flags('--set', values)],
+      options,
+    );
     return { ...json, code };
   }
 
