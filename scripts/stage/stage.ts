@@ -5,7 +5,12 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 
-const bin = join(import.meta.dirname, '../../bin/reprise');
+const root = join(import.meta.dirname, '../..');
+// Only a shell can start bin/reprise.cmd, and it would read our arguments as commands.
+const [bin, ...binArguments]: [string, ...string[]] =
+  process.platform === 'win32'
+    ? [process.execPath, '--disable-warning=ExperimentalWarning', join(root, 'dist/cli.mjs')]
+    : [join(root, 'bin/reprise')];
 
 type Ended = { code: number; stdout: string; stderr: string };
 
@@ -26,8 +31,19 @@ export class Stage {
     this.desktopEnv = { ...this.env, ...env, LC_ALL: 'C.UTF-8' };
   }
 
+  async close(): Promise<void> {
+    await this.reprise(['sandbox', 'stop', '--name', this.sandbox]);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    await this.xdotool('key', keys.join('+'));
+  }
+
   async reprise(args: string[], onProgress?: (text: string) => void): Promise<Ended> {
-    const child = spawn(bin, args, { env: this.env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(bin, [...binArguments, ...args], {
+      env: this.env,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     const output = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -67,7 +83,7 @@ export class Stage {
     });
     if (!(await Promise.race([ready.promise, recording]))) {
       await demonstrate();
-      await this.xdotool('key', 'F8');
+      await this.press('F8');
     }
     const { code, stdout, stderr } = await recording;
     if (code !== 0) throw new Error(`The recording failed.\n${stdout}${stderr}`);
