@@ -40,7 +40,9 @@ export async function startSeaweed() {
   };
   const PATH = [join(import.meta.dirname, '../../.tools/seaweedfs/bin'), process.env.PATH].join(delimiter);
   const args = ['server', ...Object.entries(settings).map(([name, value]) => `-${name}=${value}`)];
-  const server = spawn('weed', args, { env: { PATH, TMPDIR: folder }, cwd: folder, stdio: 'ignore' });
+  // Asked for more than one volume just after it starts, it stalls for 20 seconds.
+  const growth = { WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' };
+  const server = spawn('weed', args, { env: { PATH, TMPDIR: folder, ...growth }, cwd: folder, stdio: 'ignore' });
   await once(server, 'spawn');
   const exited = once(server, 'exit');
 
