@@ -101,8 +101,8 @@ export function packSections(pack: Pack): string[] {
     ...section('Notes', pack.notes.map(oneLine)),
     ...section(
       'Open questions',
-      questions.map(({ text, choices }) =>
-        [text, ...choices.map((choice) => `  - ${choice}`)].map(oneLine).join('\n'),
+      questions.map(({ id, text, choices }) =>
+        [`${id}: ${text}`, ...choices.map((choice) => `  - ${choice}`)].map(oneLine).join('\n'),
       ),
     ),
   ];

@@ -73,9 +73,9 @@ export async function addDraft(
 async function checkRunnable(store: Store, revision: Hash): Promise<void> {
   const pack = await getArtifact(store, Pack, revision);
   if (pack.questions.length > 0) {
-    const questions = pack.questions.map(({ text }) => `  ${text}\n`).join('');
+    const questions = pack.questions.map(({ id, text }) => `  ${id}: ${text}\n`).join('');
     throw new UsageError(
-      `"${pack.name}" has open questions:\n${questions}Settle each with "reprise edit ${pack.name}" and remove it from "questions".`,
+      `"${pack.name}" has open questions:\n${questions}Settle each with "reprise compile ${pack.name} --answer QUESTION=CHOICE", or with "reprise edit ${pack.name}", removing it from "questions".`,
     );
   }
   await Promise.all(picturesIn(pack).map((hash) => store.get(hash)));

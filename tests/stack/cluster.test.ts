@@ -24,7 +24,12 @@ beforeAll(async () => {
   const settings = { ...s3.env, ...gateway.env, TEMPORAL_NAMESPACE: 'clerks' };
   Object.assign(office.env, settings);
   mkdirSync(desk.home);
-  writeFileSync(join(desk.home, 'settings.env'), Object.entries(settings).map(([name, value]) => `${name}=${value}\n`).join(''));
+  writeFileSync(
+    join(desk.home, 'settings.env'),
+    Object.entries(settings)
+      .map(([name, value]) => `${name}=${value}\n`)
+      .join(''),
+  );
 });
 
 afterAll(async () => {
@@ -39,21 +44,31 @@ test.each([
   ['an unknown namespace', { TEMPORAL_NAMESPACE: 'nobody' }, 'not found'],
   ['a certificate for another name', { TEMPORAL_TLS_SERVER_NAME: 'other.test' }, 'ertificate'],
 ])('explains %s, and leaves nothing running', async (_, env, message) => {
-  expect(await office.run(['up'], { env })).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect(await office.run(['up'], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
   await eventually(async () => expect((await office.ok(['status'])).running).toBe(false));
 });
 
 test('sends a run to the desktop of another home, which has the secret', async () => {
   await addGuestBook(office, 'secret');
   const run = ['run', 'sign', '--target', 'worker:desk'];
-  expect(await office.run(run)).toMatchObject({ code: 2, stderr: expect.stringContaining('There is no worker "desk"') });
+  expect(await office.run(run)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('There is no worker "desk"'),
+  });
 
   writeFileSync(join(desk.folder, 'go'), '');
-  const worker = desk.start(['worker', '--target', 'sandbox', '--name', 'desk'], { env: { BOOK: desk.folder, REPRISE_SECRET_SIGNATURE: 'swordfish' } });
+  const worker = desk.start(['worker', '--target', 'sandbox', '--name', 'desk'], {
+    env: { BOOK: desk.folder, REPRISE_SECRET_SIGNATURE: 'swordfish' },
+  });
   await until(() => worker.output.stderr.includes('as worker:desk'));
   expect(await office.ok(run)).toMatchObject({ outcome: 'completed_unverified' });
   await eventually(() => expect(readFileSync(join(desk.folder, 'signed'), 'utf8')).toBe('swordfish\n'));
-  expect(['temporal', 'store', 'sandboxes'].filter((part) => existsSync(join(office.home, part)))).toEqual([]);
+  expect(['temporal', 'store', 'sandboxes'].filter((part) => existsSync(join(office.home, part)))).toEqual(
+    [],
+  );
 
   worker.child.kill();
   expect((await worker.ended).code).toBe(0);

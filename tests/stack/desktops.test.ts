@@ -17,7 +17,8 @@ afterAll(reprise.remove);
 
 const inSandbox = ['--target', 'sandbox'];
 const newBook = () => mkdtempSync(join(reprise.folder, 'book-'));
-const signed = (book, text) => eventually(() => expect(readFileSync(join(book, 'signed'), 'utf8')).toBe(text));
+const signed = (book, text) =>
+  eventually(() => expect(readFileSync(join(book, 'signed'), 'utf8')).toBe(text));
 
 test('sandbox exec passes on arguments, input, output and the exit code', async () => {
   const script = 'cat; echo "$DISPLAY $1"; echo oops >&2; exit 7';
@@ -32,21 +33,39 @@ test.each([
   ['a Wayland session', [], { XDG_SESSION_TYPE: 'wayland', WAYLAND_DISPLAY: 'wayland-0' }, /Wayland/],
   ['a target that is not one', ['--target', 'moon'], {}, /not a target/],
 ])('explains %s', async (_, args, env, message) => {
-  expect(await reprise.run(['windows', ...args], { env })).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+  expect(await reprise.run(['windows', ...args], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(message),
+  });
 });
 
 test('doctor fails for a missing desktop only when it was asked about', async () => {
-  expect((await reprise.ok(['doctor'])).checks).toContainEqual(expect.objectContaining({ name: 'desktop', status: 'warning' }));
+  expect((await reprise.ok(['doctor'])).checks).toContainEqual(
+    expect.objectContaining({ name: 'desktop', status: 'warning' }),
+  );
   expect((await reprise.run(['doctor', '--target', 'local'])).code).toBe(1);
   expect((await reprise.run(['doctor', ...inSandbox])).stdout).toContain('800x600');
 });
 
 test('looks at the desktop of the calling shell', async () => {
-  const { pid } = await reprise.ok(['sandbox', 'exec', '--detach', 'zenity', '--info', '--title', 'Look \u001B[31mhere']);
+  const { pid } = await reprise.ok([
+    'sandbox',
+    'exec',
+    '--detach',
+    'zenity',
+    '--info',
+    '--title',
+    'Look \u001B[31mhere',
+  ]);
   const here = { env: sandbox.env };
-  await eventually(async () => expect((await reprise.run(['windows'], here)).stdout).toContain('Look \\u001b[31mhere'));
+  await eventually(async () =>
+    expect((await reprise.run(['windows'], here)).stdout).toContain('Look \\u001b[31mhere'),
+  );
   await reprise.ok(['capture', 'screen.png'], here);
-  expect(await sharp(join(reprise.folder, 'screen.png')).metadata()).toMatchObject({ width: 800, height: 600 });
+  expect(await sharp(join(reprise.folder, 'screen.png')).metadata()).toMatchObject({
+    width: 800,
+    height: 600,
+  });
   expect((await reprise.run(['capture', 'absent/screen.png'], here)).code).toBe(2);
   process.kill(pid);
 });
@@ -54,14 +73,18 @@ test('looks at the desktop of the calling shell', async () => {
 test('launches an application with the environment of the command that asked, less its secrets', async () => {
   const book = newBook();
   writeFileSync(join(book, 'go'), '');
-  await reprise.ok(['run', 'sign', '--set', 'signature=Ada', ...inSandbox], { env: { BOOK: book, REPRISE_SECRET_OTHER: 'swordfish' } });
+  await reprise.ok(['run', 'sign', '--set', 'signature=Ada', ...inSandbox], {
+    env: { BOOK: book, REPRISE_SECRET_OTHER: 'swordfish' },
+  });
   await signed(book, 'Ada\n');
   expect(readFileSync(join(book, 'env'), 'utf8')).not.toContain('swordfish');
 });
 
 test('a run on the local desktop goes on after its command and the worker are killed', async () => {
   const book = newBook();
-  const command = reprise.start(['run', 'sign', '--set', 'signature=Grace'], { env: { ...sandbox.env, BOOK: book } });
+  const command = reprise.start(['run', 'sign', '--set', 'signature=Grace'], {
+    env: { ...sandbox.env, BOOK: book },
+  });
   await until(() => existsSync(join(book, 'launched')));
   const { workerPid } = await reprise.ok(['status']);
   command.child.kill('SIGKILL');

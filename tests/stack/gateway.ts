@@ -6,26 +6,56 @@ import { join } from 'node:path';
 
 /** Stands before a Temporal server as a hosted one's front does: it wants TLS, a client certificate and a key. */
 export async function startGateway(folder: string, address: string) {
-  const [authority, certificate, key] = ['authority.pem', 'certificate.pem', 'key.pem'].map((name) => join(folder, name));
+  const [authority, certificate, key] = ['authority.pem', 'certificate.pem', 'key.pem'].map((name) =>
+    join(folder, name),
+  );
   const issue = (...args) =>
-    execFileSync('openssl', ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', ...args], { cwd: folder, stdio: 'ignore' });
+    execFileSync(
+      'openssl',
+      ['req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', ...args],
+      { cwd: folder, stdio: 'ignore' },
+    );
   issue('-subj', '/CN=authority', '-keyout', 'authority.key', '-out', authority);
   const extensions = ['-addext', 'subjectAltName=DNS:temporal.test', '-addext', 'basicConstraints=CA:FALSE'];
-  issue('-subj', '/CN=temporal.test', '-CA', authority, '-CAkey', 'authority.key', '-keyout', key, '-out', certificate, ...extensions);
+  issue(
+    '-subj',
+    '/CN=temporal.test',
+    '-CA',
+    authority,
+    '-CAkey',
+    'authority.key',
+    '-keyout',
+    key,
+    '-out',
+    certificate,
+    ...extensions,
+  );
 
   const apiKey = 'not-a-real-key';
   const ignore = () => {};
   const upstream = connect(`http://${address}`).on('error', ignore);
-  const tls = { ca: readFileSync(authority), cert: readFileSync(certificate), key: readFileSync(key), requestCert: true };
+  const tls = {
+    ca: readFileSync(authority),
+    cert: readFileSync(certificate),
+    key: readFileSync(key),
+    requestCert: true,
+  };
   const server = createSecureServer(tls).on('stream', (call, headers) => {
     call.on('error', ignore);
     if (headers.authorization !== `Bearer ${apiKey}`) {
-      const refusal = { 'content-type': 'application/grpc', 'grpc-status': '16', 'grpc-message': 'wrong key' };
+      const refusal = {
+        'content-type': 'application/grpc',
+        'grpc-status': '16',
+        'grpc-message': 'wrong key',
+      };
       return call.respond(refusal, { endStream: true });
     }
     const forwarded = upstream.request({ ...headers, ':scheme': 'http' }).on('error', ignore);
     let trailers = {};
-    call.on('close', () => forwarded.close(8)).on('wantTrailers', () => call.sendTrailers(trailers)).pipe(forwarded);
+    call
+      .on('close', () => forwarded.close(8))
+      .on('wantTrailers', () => call.sendTrailers(trailers))
+      .pipe(forwarded);
     forwarded.on('trailers', (received) => (trailers = received));
     forwarded.on('response', (response) => {
       if (call.destroyed) return;

@@ -3,9 +3,20 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 
 // The dialog waits for the file `go`, and writes where the launching command's environment says.
-const script = 'touch "$BOOK/launched"; until [ -e "$BOOK/go" ]; do sleep 0.05; done; env > "$BOOK/env"; zenity --entry --hide-text --title "Guest book" >> "$BOOK/signed"';
+const script =
+  'touch "$BOOK/launched"; until [ -e "$BOOK/go" ]; do sleep 0.05; done; env > "$BOOK/env"; zenity --entry --hide-text --title "Guest book" >> "$BOOK/signed"';
 
-const step = (id, from, to, action, effects, commits) => ({ kind: 'step', id, from, to, summary: id, window: 'book', action, effects, commits });
+const step = (id, from, to, action, effects, commits) => ({
+  kind: 'step',
+  id,
+  from,
+  to,
+  summary: id,
+  window: 'book',
+  action,
+  effects,
+  commits,
+});
 
 /** Imports and confirms the pack `sign`, which types `signature` into a dialog that it launches. */
 export async function addGuestBook(reprise, type: 'text' | 'secret') {
@@ -23,8 +34,25 @@ export async function addGuestBook(reprise, type: 'text' | 'secret') {
     start: 'blank',
     states: { blank: {}, typed: {}, signed: { terminal: 'success' } },
     transitions: [
-      { ...step('type', 'blank', 'typed', { kind: 'type', text: '${signature}', mode: 'fill', multiline: false, readBack: 'masked' }, [], false), target: { element: { role: 'password text' } } },
-      step('sign', 'typed', 'signed', { kind: 'key', key: 'Enter' }, [{ kind: 'closed', window: 'book' }], true),
+      {
+        ...step(
+          'type',
+          'blank',
+          'typed',
+          { kind: 'type', text: '${signature}', mode: 'fill', multiline: false, readBack: 'masked' },
+          [],
+          false,
+        ),
+        target: { element: { role: 'password text' } },
+      },
+      step(
+        'sign',
+        'typed',
+        'signed',
+        { kind: 'key', key: 'Enter' },
+        [{ kind: 'closed', window: 'book' }],
+        true,
+      ),
     ],
     verifiers: [],
     questions: [],

@@ -25,6 +25,7 @@ export async function startSeaweed() {
     ip: '127.0.0.1',
     'ip.bind': '127.0.0.1',
     'master.telemetry': false,
+    'master.peers': 'none',
     'master.port': port + 1,
     'master.volumeSizeLimitMB': 64,
     'volume.port': port + 2,
@@ -40,9 +41,7 @@ export async function startSeaweed() {
   };
   const PATH = [join(import.meta.dirname, '../../.tools/seaweedfs/bin'), process.env.PATH].join(delimiter);
   const args = ['server', ...Object.entries(settings).map(([name, value]) => `-${name}=${value}`)];
-  // Asked for more than one volume just after it starts, it stalls for 20 seconds.
-  const growth = { WEED_MASTER_VOLUME_GROWTH_COPY_1: '1' };
-  const server = spawn('weed', args, { env: { PATH, TMPDIR: folder, ...growth }, cwd: folder, stdio: 'ignore' });
+  const server = spawn('weed', args, { env: { PATH, TMPDIR: folder }, cwd: folder, stdio: 'ignore' });
   await once(server, 'spawn');
   const exited = once(server, 'exit');
 
@@ -60,11 +59,14 @@ export async function startSeaweed() {
     client.destroy();
     server.kill('SIGKILL');
     await exited;
+    for (const [offset, part] of ['s3', 'master', 'volume', 'filer'].entries())
+      rmSync(`/tmp/seaweedfs-${part}-grpc-${port + offset + 10_000}.sock`, { force: true });
     rmSync(folder, { recursive: true, force: true });
   }
   try {
     await until(() => client.send(new CreateBucketCommand({ Bucket: bucket })));
-    await until(() => overwrite('ready', 'x'.repeat(5000)));
+    // After its first write it takes no other until it has warmed up, which takes about 13 seconds.
+    for (const key of ['first', 'second']) await until(() => overwrite(key, key));
   } catch (error) {
     await stop();
     throw error;
