@@ -52,6 +52,8 @@ function profile(folder: string) {
     XDG_DATA_HOME: join(folder, 'data'),
     XDG_CACHE_HOME: join(folder, 'transient/cache'),
     XDG_STATE_HOME: join(folder, 'transient/state'),
+    REPRISE_DESKTOP_STATE: join(folder, 'transient/desktop'),
+    REPRISE_AUDIT_LOGS: join(folder, 'audit'),
     XDG_DATA_DIRS: `${usersData}:${XDG_DATA_DIRS || '/usr/local/share:/usr/share'}`,
   };
 }

@@ -89,7 +89,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       if (this.#socket.destroyed) throw new DisplayLost();
       this.#waiting.add(reject);
-      this.#batch();
+      this.batch();
       send((error, reply) => {
         this.#waiting.delete(reject);
         if (error) reject(error);
@@ -100,7 +100,7 @@ export class Connection {
   }
 
   /** Requests made together leave in one write. */
-  #batch(): void {
+  batch(): void {
     if (this.#socket.writableCorked) return;
     this.#socket.cork();
     process.nextTick(() => this.#socket.uncork());

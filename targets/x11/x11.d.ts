@@ -39,6 +39,7 @@ declare module 'x11' {
       planes: number,
     ): { data: Buffer };
     GetSelectionOwner(selection: number): number;
+    QueryKeymap(): Buffer;
     GrabPointer(
       window: number,
       own: number,
@@ -122,7 +123,7 @@ declare module 'x11' {
       offset: 0,
       done: Done<unknown>,
     ): void;
-    detach(): void;
+    detach(done?: Done<void>): void;
   }
 
   type Span = { first: number; last: number };

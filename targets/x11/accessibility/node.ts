@@ -1,0 +1,139 @@
+import type { Point, Rect } from '../../../artifacts-schema/geometry.ts';
+import { propertyCall, type Bus, type Call } from '../bus.ts';
+import { hasState, matchRuleOf, roleCalled, type Rule, type State } from './vocabulary.ts';
+
+export type Reference = [application: string, path: string];
+
+export const applicationPath = '/org/a11y/atspi/accessible/root';
+const nullPath = '/org/a11y/atspi/null';
+const screenCoordinates = 0;
+const treeOrder = 1;
+const mostChildren = 2000;
+
+/** One look at the tree. It asks nothing twice, and nothing more once it is over. */
+export class Look {
+  isOver = false;
+  readonly #bus: Bus;
+  readonly #answers = new Map<string, Promise<never>>();
+
+  constructor(bus: Bus) {
+    this.#bus = bus;
+  }
+
+  ask<Reply>(call: Call): Promise<Reply | undefined> {
+    if (this.isOver) return Promise.resolve(undefined);
+    const key = JSON.stringify(call);
+    const answer = this.#answers.get(key) ?? this.#bus.call<never>(call);
+    this.#answers.set(key, answer);
+    return answer;
+  }
+}
+
+/** An accessible object. Whatever it cannot or will not say is nothing. */
+export class Node {
+  readonly look: Look;
+  readonly application: string;
+  readonly path: string;
+  /** Physical pixels to each of the toolkit's own. */
+  readonly scale: number;
+
+  constructor(look: Look, [application, path]: Reference, scale = 1) {
+    this.look = look;
+    this.application = application;
+    this.path = path;
+    this.scale = scale;
+  }
+
+  get handle(): string {
+    return `${this.application} ${this.path} ${this.scale}`;
+  }
+
+  static ofHandle(look: Look, handle: string): Node {
+    const [application = '', path = '', scale] = handle.split(' ');
+    return new Node(look, [application, path], Number(scale));
+  }
+
+  call<Reply>(method: string, signature?: string, ...args: unknown[]): Promise<Reply | undefined> {
+    return this.look.ask({
+      to: this.application,
+      path: this.path,
+      method: `org.a11y.atspi.${method}`,
+      signature,
+      args,
+    });
+  }
+
+  get<Value>(property: string): Promise<Value | undefined> {
+    return this.look.ask(propertyCall(this.application, this.path, `org.a11y.atspi.${property}`));
+  }
+
+  related(reference: Reference | undefined): Node | undefined {
+    return reference?.[0] && reference[1] !== nullPath
+      ? new Node(this.look, reference, this.scale)
+      : undefined;
+  }
+
+  #all = (references: Reference[]) => references.flatMap((reference) => this.related(reference) ?? []);
+
+  role = async () => roleCalled(await this.call<number>('Accessible.GetRole'));
+  name = async () => (await this.get<string>('Accessible.Name')) ?? '';
+  states = () => this.call<number[]>('Accessible.GetState');
+  is = async (state: State) => hasState(await this.states(), state);
+  parent = async () => this.related(await this.get<Reference>('Accessible.Parent'));
+  childCount = async () => (await this.get<number>('Accessible.ChildCount')) ?? 0;
+
+  async offers(name: string): Promise<boolean> {
+    return (
+      (await this.call<string[]>('Accessible.GetInterfaces'))?.includes(`org.a11y.atspi.${name}`) ?? false
+    );
+  }
+
+  /** None of a node that has too many to list: a spreadsheet claims two billion. */
+  async children(): Promise<Node[]> {
+    const count = await this.childCount();
+    return count > 0 && count <= mostChildren
+      ? this.#all((await this.call<Reference[]>('Accessible.GetChildren')) ?? [])
+      : [];
+  }
+
+  async bounds(): Promise<Rect | undefined> {
+    const extents = await this.call<number[]>('Component.GetExtents', 'u', screenCoordinates);
+    const [x = 0, y = 0, width = 0, height = 0] = extents?.map((value) => value * this.scale) ?? [];
+    // GTK puts what is out of view at the least integer.
+    return width > 0 && height > 0 && x > -(2 ** 30) ? { x, y, width, height } : undefined;
+  }
+
+  async childAt({ x, y }: Point): Promise<Node | undefined> {
+    const point = [x, y].map((value) => Math.floor(value / this.scale));
+    const child = this.related(
+      await this.call<Reference>('Component.GetAccessibleAtPoint', 'iiu', ...point, screenCoordinates),
+    );
+    return child?.path === this.path ? undefined : child;
+  }
+
+  /** Has the application search below this node, for `most` matches or else all. Nothing if it cannot. */
+  async matches(rule: Rule, most = 0): Promise<Node[] | undefined> {
+    const found = await this.call<Reference[]>(
+      'Collection.GetMatches',
+      '(aiia{ss}iaiiasib)uib',
+      matchRuleOf(rule),
+      treeOrder,
+      most,
+      true,
+    );
+    return found && this.#all(found);
+  }
+
+  /** Nearest first, ending with the window. */
+  async ancestors(depthLeft = 200): Promise<Node[]> {
+    const parent = depthLeft > 0 ? await this.parent() : undefined;
+    return parent && parent.path !== applicationPath
+      ? [parent, ...(await parent.ancestors(depthLeft - 1))]
+      : [];
+  }
+}
+
+export async function filterAsync<T>(items: T[], keep: (item: T) => Promise<boolean>): Promise<T[]> {
+  const kept = await Promise.all(items.map(keep));
+  return items.filter((_, index) => kept[index]);
+}

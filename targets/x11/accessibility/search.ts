@@ -1,0 +1,75 @@
+import { contains, type Point, type Rect } from '../../../artifacts-schema/geometry.ts';
+import { filterAsync, type Node } from './node.ts';
+import { cellsInView } from './tables.ts';
+import { hasState, tableRoles, type Rule } from './vocabulary.ts';
+
+/** `cellsWithin` is where the cells of tables count. Without it, tables are not entered. */
+export type Search = Rule & { cellsWithin?: Rect };
+
+async function selfIfMatching(node: Node, { roles, states }: Search): Promise<Node[]> {
+  const [role, bits] = await Promise.all([node.role(), node.states()]);
+  return (roles?.includes(role) ?? true) && states.every((state) => hasState(bits, state)) ? [node] : [];
+}
+
+const flatMapAsync = async (nodes: Node[], expand: (node: Node) => Promise<Node[]>) =>
+  (await Promise.all(nodes.map(expand))).flat();
+
+/** Visits a node by itself, and leaves its children to `visitChild`. */
+async function step(
+  node: Node,
+  search: Search,
+  visitChild: (child: Node) => Promise<Node[]>,
+): Promise<Node[]> {
+  const [role, isShowing, self] = await Promise.all([
+    node.role(),
+    node.is('showing'),
+    selfIfMatching(node, search),
+    node.childCount(),
+  ]);
+  // A notebook that hides its tabs still shows a page.
+  if (!isShowing && role !== 'page tab') return [];
+  if (!tableRoles.includes(role))
+    return [...self, ...(await flatMapAsync(await node.children(), visitChild))];
+  const cells = search.cellsWithin ? await cellsInView(node, search.cellsWithin) : [];
+  return [...self, ...(await flatMapAsync(cells, (cell) => walk(cell, search)))];
+}
+
+const walk = (node: Node, search: Search): Promise<Node[]> =>
+  step(node, search, (child) => walk(child, search));
+
+/**
+ * The matches at and below a node, in tree order. An application searches itself far faster than we can walk it,
+ * but it would visit every cell of every table, so it is only given the branches that have none.
+ */
+export async function find(node: Node, search: Search): Promise<Node[]> {
+  if (tableRoles.includes(await node.role())) return walk(node, search);
+  const [self, tables] = await Promise.all([
+    selfIfMatching(node, search),
+    node.matches({ states: [], roles: tableRoles }, 1),
+  ]);
+  if (!tables) return walk(node, search);
+  const [table] = tables;
+  if (!table) return [...self, ...((await node.matches(search)) ?? [])];
+  const spine = new Set((await table.ancestors()).map(({ path }) => path));
+  const visit = (child: Node): Promise<Node[]> =>
+    spine.has(child.path) ? step(child, search, visit) : find(child, search);
+  return step(node, search, visit);
+}
+
+async function covers(node: Node, point: Point): Promise<boolean> {
+  const [isShowing, bounds] = await Promise.all([node.is('showing'), node.bounds()]);
+  return isShowing && bounds !== undefined && contains(bounds, point);
+}
+
+/** GTK's hit test does not see into a notebook, whose pages are the children of its tabs. */
+async function pageAt(tabList: Node, point: Point): Promise<Node | undefined> {
+  const tabs = await tabList.children();
+  const pages = await flatMapAsync(tabs, (tab) => tab.children());
+  return (await filterAsync([...pages, ...tabs], (node) => covers(node, point)))[0];
+}
+
+export async function innermostAt(node: Node, point: Point, depthLeft = 200): Promise<Node> {
+  const [hit, role] = await Promise.all([node.childAt(point), node.role()]);
+  const child = role === 'page tab list' ? ((await pageAt(node, point)) ?? hit) : hit;
+  return child && depthLeft > 0 ? innermostAt(child, point, depthLeft - 1) : node;
+}
