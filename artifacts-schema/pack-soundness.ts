@@ -1,6 +1,7 @@
+import { isDateLayout } from './dates.ts';
 import type { Pack } from './pack.ts';
 import type { Step } from './step.ts';
-import { parametersIn, reference } from './template.ts';
+import { namesIn, parameterOf, reference } from './template.ts';
 
 type Fault = { path: (string | number)[]; message: string };
 
@@ -18,14 +19,39 @@ export const picturesIn = (part: unknown): string[] => [
   ...new Set(stringsIn(part, (key) => key === 'image')),
 ];
 
-/** The parameters that part of a pack refers to. */
-export const parametersUsedBy = (part: unknown): string[] => [
-  ...new Set(stringsIn(part, (key) => key !== 'summary').flatMap(parametersIn)),
+/** The names in all the templates of part of a pack. */
+export const namesUsedBy = (part: unknown): string[] => [
+  ...new Set(stringsIn(part, (key) => key !== 'summary').flatMap(namesIn)),
 ];
 
+export const parametersUsedBy = (part: unknown): string[] => [...new Set(namesUsedBy(part).map(parameterOf))];
+
+/** A copy of part of a pack with the names in its templates changed. */
+export function renamed<Part>(part: Part, rename: (name: string) => string): Part {
+  const inTemplate = (template: string) =>
+    template.replaceAll(/\$\$|\$\{([^{}]+)\}/g, (whole, name?: string) =>
+      name === undefined ? whole : reference(rename(name)),
+    );
+  return JSON.parse(
+    JSON.stringify(part, (_, value: unknown) => (typeof value === 'string' ? inTemplate(value) : value)),
+  ) as Part;
+}
+
+function isKnown({ parameters, transitions }: Pack, name: string, readsCount: boolean): boolean {
+  const owner = parameterOf(name);
+  const [mark, detail] = [name[owner.length], name.slice(owner.length + 1)];
+  const parameter = Object.hasOwn(parameters, owner) ? parameters[owner] : undefined;
+  if (mark === '.') return parameter?.fields?.includes(detail) === true;
+  if (mark === ':') return parameter?.type === 'date' && isDateLayout(detail);
+  return (
+    parameter !== undefined ||
+    (readsCount && transitions.some(({ action }) => action.kind === 'read' && action.into === name))
+  );
+}
+
 function* referenceFaults(pack: Pack, part: unknown, path: Fault['path']): Generator<Fault> {
-  for (const name of parametersUsedBy(part)) {
-    if (!Object.hasOwn(pack.parameters, name))
+  for (const name of namesUsedBy(part)) {
+    if (!isKnown(pack, name, path[0] !== 'verifiers'))
       yield { path, message: `${reference(name)} is not in parameters` };
   }
   for (const window of stringsIn(part, (key) => key === 'window')) {
@@ -38,6 +64,10 @@ function* stepFaults(pack: Pack, step: Step): Generator<string> {
     if (!Object.hasOwn(pack.states, state)) yield `"${state}" is not in states`;
   }
   if (pack.states[step.from]?.terminal) yield `it leaves "${step.from}", which is terminal`;
+  if (step.when && pack.parameters[step.when.list]?.type !== 'list')
+    yield `"${step.when.list}" is not a list`;
+  if (step.onlyWith && !Object.hasOwn(pack.parameters, step.onlyWith))
+    yield `"${step.onlyWith}" is not in parameters`;
   const { kind } = step.action;
   if (!pack.actionKinds.includes(kind)) yield `"${kind}" is not in actionKinds`;
   if (

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Parameter } from './parameter.ts';
 import { artifact, Hash } from './artifact.ts';
 import { faultsOf } from './pack-soundness.ts';
 import { LaunchCommand, Platform } from './screen.ts';
@@ -13,15 +14,6 @@ export const PackName = z
     /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,
     'expected a letter or digit, then up to 63 of those or . _ -',
   );
-
-export const Parameter = z.strictObject({
-  type: z.enum(['text', 'secret']),
-  /** What the demonstration used. */
-  example: z.string().optional(),
-  /** Used when a run gives no value. Text that the compiler proposes as a parameter has one. */
-  default: z.string().optional(),
-});
-export type Parameter = z.infer<typeof Parameter>;
 
 export const State = z.strictObject({
   description: z.string().optional(),

@@ -4,7 +4,7 @@ import { Point, Rect } from './geometry.ts';
 import { Button, Key, Modifier } from './input.ts';
 import { ElementState } from './screen.ts';
 import { ElementEvidence, Id, Picture, Target } from './target.ts';
-import { Pattern, Template } from './template.ts';
+import { ParameterName, Pattern, Template } from './template.ts';
 
 const modifiers = z.array(Modifier).optional();
 const durationMs = z.int().positive().max(600_000);
@@ -35,10 +35,19 @@ export const Action = z.discriminatedUnion('kind', [
     /** The field's box, measured from the target's point, where there is no accessibility to give it. */
     box: Rect.optional(),
   }),
+  /** Sets a check box. With no accessibility, the target's picture shows it clear and `ticked` shows it set. */
+  z.strictObject({ kind: z.literal('tick'), on: Template, ticked: Picture.optional() }),
+  /** Binds the target's text, less the fixed words that it comes `after` and `before`, to a name. It sends no input. */
+  z.strictObject({
+    kind: z.literal('read'),
+    into: ParameterName,
+    after: z.string().optional(),
+    before: z.string().optional(),
+  }),
 ]);
 export type Action = z.infer<typeof Action>;
 
-export const ActionKind = z.enum(['click', 'hover', 'hold', 'drag', 'scroll', 'key', 'type']);
+export const ActionKind = z.enum(['click', 'hover', 'hold', 'drag', 'scroll', 'key', 'type', 'tick', 'read']);
 
 /** Something that the screen shows. */
 export const Effect = z.discriminatedUnion('kind', [
@@ -65,6 +74,10 @@ export const Step = z.strictObject({
   to: Id,
   /** Shown in Temporal's Web UI, so it holds no typed text. */
   summary: z.string(),
+  /** It can be taken only while `more` of a list's items follow, which moves on to the next, or only at the `last`. */
+  when: z.strictObject({ list: ParameterName, item: z.enum(['more', 'last']) }).optional(),
+  /** It does nothing if this parameter is blank. */
+  onlyWith: ParameterName.optional(),
   window: Id,
   /** For keys and text, the control that must have the focus. */
   target: Target.optional(),

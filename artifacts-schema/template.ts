@@ -7,6 +7,12 @@ export const ParameterName = z
 export const Values = z.record(ParameterName, z.string());
 export type Values = z.infer<typeof Values>;
 
+/** The text for every name that a template may use, which is more than the parameters. */
+export const Texts = z.record(z.string(), z.string());
+
+/** The parameter behind a name such as `lines.quantity` or `due:dd/MM/yyyy`. */
+export const parameterOf = (name: string): string => name.replace(/[.:].*/s, '');
+
 /** Text in which `${name}` stands for a parameter's value and `$$` for a dollar sign. */
 export const Template = z.string();
 
@@ -34,7 +40,9 @@ export function partsOf(template: string): Part[] {
   return [...parts, { text: template.slice(done) }];
 }
 
-export const parametersIn = (template: string): string[] =>
+export const parametersIn = (template: string): string[] => namesIn(template).map(parameterOf);
+
+export const namesIn = (template: string): string[] =>
   partsOf(template).flatMap((part) => ('name' in part && !['*', '#'].includes(part.name) ? [part.name] : []));
 
 function valueOf(name: string, values: Values): string {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Point } from './geometry.ts';
 import { artifact, Hash } from './artifact.ts';
 import { InputEvent } from './input.ts';
 import { PackName } from './pack.ts';
@@ -52,6 +53,15 @@ export const TraceEvent = z.discriminatedUnion('kind', [
     element: Element.optional(),
     left: Element.optional(),
   }),
+  /** The person pointed at text that a run is to read. */
+  z.strictObject({
+    ...stamp,
+    kind: z.literal('read'),
+    name: ParameterName,
+    at: Point,
+    window: WindowInfo,
+    element: Element.optional(),
+  }),
   z.strictObject({
     ...stamp,
     kind: z.literal('application'),
@@ -67,6 +77,8 @@ export const Trace = artifact('trace', {
   platform: Platform,
   instruction: z.string().optional(),
   parameters: Values,
+  /** Those that a run may leave blank. */
+  optional: z.array(ParameterName),
   secrets: z.array(ParameterName),
   events: z.array(TraceEvent),
   changes: z.array(WatchedChange),

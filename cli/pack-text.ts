@@ -1,5 +1,6 @@
 import { type PackChange, shortHash } from '../artifacts-schema/pack-index.ts';
-import type { Pack, Parameter } from '../artifacts-schema/pack.ts';
+import type { Pack } from '../artifacts-schema/pack.ts';
+import type { Parameter } from '../artifacts-schema/parameter.ts';
 import type { Action, Step } from '../artifacts-schema/step.ts';
 import type { Target } from '../artifacts-schema/target.ts';
 import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
@@ -32,6 +33,10 @@ function describeAction(action: Action): string {
       return `${held}${button}drag${action.onto ? ` onto ${describeTarget(action.onto.target)},` : ''}`;
     case 'scroll':
       return `${held}scroll ${action.notches.x} right and ${action.notches.y} down`;
+    case 'tick':
+      return `set to ${quote(action.on)} the tick`;
+    case 'read':
+      return `read ${action.into}`;
     default:
       return `${held}${button}${action.kind}`;
   }
@@ -39,7 +44,7 @@ function describeAction(action: Action): string {
 
 /** Made from the action and not from the summary, which an imported pack could word as it likes. */
 function describeStep(
-  { id, from, to, action, target, window, effects, commits }: Step,
+  { id, from, to, when, action, target, window, effects, commits }: Step,
   index: number,
   branches: boolean,
 ): string {
@@ -48,16 +53,16 @@ function describeStep(
     : '';
   const lines = [
     `${index + 1}. ${describeAction(action)}${place} in ${window}${commits ? '  [commits]' : ''}`,
-    `   ${id}${branches ? `, ${from} -> ${to}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
+    `   ${id}${branches ? `, ${from} -> ${to}` : ''}${when ? ` ${when.item === 'more' ? 'while more of' : 'at the last of'} ${when.list}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
   ];
   return lines.map(oneLine).join('\n');
 }
 
 function describeParameter({ type, example, default: fallback }: Parameter): string {
   if (type === 'secret') return 'secret';
-  return fallback === undefined
-    ? `required${example === undefined ? '' : `, such as ${quote(example)}`}`
-    : `default ${quote(fallback)}`;
+  const need =
+    fallback === undefined ? 'required' : fallback === '' ? 'optional' : `default ${quote(fallback)}`;
+  return `${need}${type === 'text' ? '' : ` ${type}`}${example === undefined ? '' : `, such as ${quote(example)}`}`;
 }
 
 /** Every program that a run of the pack may start. */

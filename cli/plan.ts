@@ -2,7 +2,7 @@ import type { ReplyOf } from '../artifacts-schema/operations/operation.ts';
 import type { runOperations } from '../artifacts-schema/operations/runs.ts';
 import { shortHash } from '../artifacts-schema/pack-index.ts';
 import type { Step } from '../artifacts-schema/step.ts';
-import { fill } from '../artifacts-schema/template.ts';
+import { fill, namesIn, reference } from '../artifacts-schema/template.ts';
 import { quote } from '../artifacts-schema/verifier-description.ts';
 import { type Report, table } from './output.ts';
 import { commandsOf, packSections, section } from './pack-text.ts';
@@ -14,7 +14,16 @@ export function showPlan({ revision, status, pack, values }: ReplyOf<typeof runO
   };
   const filled = ({ action, ...step }: Step): Step => ({
     ...step,
-    action: action.kind === 'type' ? { ...action, text: fill(action.text, shown) } : action,
+    action:
+      action.kind === 'type'
+        ? {
+            ...action,
+            text: fill(action.text, {
+              ...Object.fromEntries(namesIn(action.text).map((name) => [name, reference(name)])),
+              ...shown,
+            }),
+          }
+        : action,
   });
   const transitions = pack.transitions.map(filled);
   const rows = Object.entries(shown).map(([name, value]) => [name, quote(value)]);

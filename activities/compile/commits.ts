@@ -32,7 +32,14 @@ function clickCommits(element: Element | undefined, count: number, sequel: Seque
 
 /** Whether an act may change something that outlasts the screen. When in doubt, it does. */
 export function commits(act: Act, sequel: Sequel): boolean {
-  if (act.kind === 'type' || act.kind === 'scroll' || act.kind === 'hover' || sequel.opensMenu) return false;
+  if (
+    act.kind === 'type' ||
+    act.kind === 'scroll' ||
+    act.kind === 'hover' ||
+    act.kind === 'read' ||
+    sequel.opensMenu
+  )
+    return false;
   if (act.kind === 'key')
     return (
       !harmlessChords.test(chordOf(act)) &&

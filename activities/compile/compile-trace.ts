@@ -7,31 +7,33 @@ import { Trace } from '../../artifacts-schema/trace.ts';
 import { getArtifact, type Store } from '../store/store.ts';
 import { deriveVerifiers } from '../verify/derive.ts';
 import { Demonstration } from './demonstration.ts';
+import { withChoicesByName } from './drop-downs.ts';
 import { resolveEntries } from './entries.ts';
 import { readGestures } from './gestures.ts';
+import { foldList, foldVerifier } from './lists.ts';
 import { Parameters } from './parameters.ts';
+import { Questions } from './questions.ts';
 import { type LooseStep, StepWriter } from './steps.ts';
 import { withoutStrays } from './strays.ts';
 
-/** One demonstration is a straight line through the graph. */
-function graphOf(steps: LooseStep[], trace: Hash): Pick<Pack, 'start' | 'states' | 'transitions'> {
+/** One demonstration is a straight line through the graph, but for a loop over each list. */
+function graphOf(
+  steps: LooseStep[],
+  trace: Hash,
+  lists: string[],
+): Pick<Pack, 'start' | 'states' | 'transitions'> {
   const stateAt = (index: number) =>
     index === 0 ? 'start' : index === steps.length ? 'done' : `after-${index}`;
-  const transitions = steps.map((step, index): Step => ({
-    ...step,
+  const line = steps.map(({ source, ...step }, index): Step => ({
     id: `step-${index + 1}`,
     from: stateAt(index),
     to: stateAt(index + 1),
-    source: { trace, ...step.source },
+    ...step,
+    source: { trace, ...source },
   }));
-  return {
-    start: 'start',
-    states: {
-      ...Object.fromEntries(transitions.map(({ from }) => [from, {}])),
-      done: { terminal: 'success' },
-    },
-    transitions,
-  };
+  const transitions = lists.reduce(foldList, line);
+  const states = Object.fromEntries(transitions.map(({ from }) => [from, {}]));
+  return { start: 'start', states: { ...states, done: { terminal: 'success' } }, transitions };
 }
 
 function launchRoutines({ events }: Trace, windows: Pack['windows']): Pack['routines']['launch'] {
@@ -66,21 +68,27 @@ export async function compileTrace(
   const gestures = readGestures(trace.events, ({ id }, character) =>
     demonstration.staysInText(id, character),
   );
-  const acts = await withoutStrays(demonstration, await resolveEntries(demonstration, gestures), notes);
+  const acts = await withoutStrays(
+    demonstration,
+    await withChoicesByName(demonstration, await resolveEntries(demonstration, gestures)),
+    notes,
+  );
   if (acts.length === 0) {
     throw new UsageError(
       `The recording of "${trace.name}" holds no action in any window. Record again, and do the task before pressing the keep key.`,
     );
   }
 
-  const parameters = new Parameters(trace, answers);
+  const questions = new Questions(answers);
+  const parameters = new Parameters(trace, questions);
+  const lists = Object.keys(parameters.all).filter((name) => parameters.all[name]?.type === 'list');
   const writer = new StepWriter(demonstration, parameters, acts);
-  const graph = graphOf(await writer.write(), traceHash);
+  const graph = graphOf(await writer.write(), traceHash, lists);
   const windows = writer.windows.evidence;
   parameters.questionUnused(
     parametersUsedBy(graph.transitions.map(({ action, target }) => [action, target])),
   );
-  const derived = deriveVerifiers(trace.changes, (text) => parameters.written(text), parameters.values);
+  const derived = deriveVerifiers(trace.changes, (text) => parameters.written(text), parameters.given);
   return {
     format: 'reprise.pack',
     version: 1,
@@ -93,8 +101,8 @@ export async function compileTrace(
     windows,
     routines: { launch: launchRoutines(trace, windows) },
     ...graph,
-    verifiers: derived.verifiers,
-    questions: parameters.questions,
+    verifiers: derived.verifiers.map((verifier) => lists.reduce(foldVerifier, verifier)),
+    questions: questions.open,
     notes: [...warningsAbout(trace, graph.transitions), ...notes, ...derived.notes],
   };
 }

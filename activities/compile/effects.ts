@@ -5,11 +5,11 @@ import type { Target } from '../../artifacts-schema/target.ts';
 import { literal } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
-import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
+import { type Scene, viewOf } from './demonstration.ts';
 import { isSame } from './element-target.ts';
 import type { Act } from './entries.ts';
-import type { PackWindows } from './pack-windows.ts';
 import { echoPattern, messagePattern } from './patterns.ts';
+import type { Workbench } from './workbench.ts';
 
 /** An act, with its window just before it and the screen once the next act was due. */
 export type Moment = { act: Act; window: string; before: View; after: Scene | undefined; target?: Target };
@@ -17,10 +17,8 @@ export type Moment = { act: Act; window: string; before: View; after: Scene | un
 /** A field that was filled since the last commit. */
 export type Filled = { field: Element; target: Target };
 
-type Context = { demonstration: Demonstration; windows: PackWindows };
-
 /** The windows that an act opened and that matter: those used later, and those still open at the end. */
-export function windowsOpenedBy({ demonstration, windows }: Context, { act, after }: Moment): View[] {
+export function windowsOpenedBy({ demonstration, windows }: Workbench, { act, after }: Moment): View[] {
   return (after?.views ?? []).filter((view) => {
     if (windows.openerOf(view) !== act) return false;
     if (windows.actsIn(view).length > 0) return true;
@@ -30,7 +28,7 @@ export function windowsOpenedBy({ demonstration, windows }: Context, { act, afte
   });
 }
 
-function windowEffects(context: Context, moment: Moment, commits: boolean): Effect[] {
+function windowEffects(context: Workbench, moment: Moment, commits: boolean): Effect[] {
   const { demonstration, windows } = context;
   const { act, before, after } = moment;
   const effects = windowsOpenedBy(context, moment).map((view): Effect => ({
@@ -80,7 +78,7 @@ function stateEffect({ act, window, target }: Moment, tree: Element[]): Effect[]
 
 /** What a form shows once it has taken a record: its fields emptied, and a message. */
 function formEffects(
-  { windows }: Context,
+  { windows }: Workbench,
   window: string,
   filled: Filled[],
   was: Element[],
@@ -119,7 +117,7 @@ function formEffects(
 }
 
 async function pixelEffect(
-  { demonstration }: Context,
+  { demonstration }: Workbench,
   { act, window, before, after }: Moment,
   commits: boolean,
 ): Promise<Effect[]> {
@@ -145,7 +143,7 @@ async function pixelEffect(
 
 /** What a run must see after an act. It takes the strongest evidence that the demonstration offers. */
 export async function effectsOf(
-  context: Context,
+  context: Workbench,
   moment: Moment,
   commits: boolean,
   filled: Filled[],

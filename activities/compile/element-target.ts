@@ -1,6 +1,6 @@
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { ElementEvidence } from '../../artifacts-schema/target.ts';
-import { literal, parametersIn } from '../../artifacts-schema/template.ts';
+import { literal, namesIn } from '../../artifacts-schema/template.ts';
 import { ancestryOf, labelOf, matching, rowOf } from '../../targets/perception/element-evidence.ts';
 import { isMultiline } from './entries.ts';
 import type { Parameters } from './parameters.ts';
@@ -27,7 +27,7 @@ function nameOf(element: Element, parameters: Parameters): string {
   if (isItem(element) || Object.values(parameters.declared).includes(name))
     return withCountersFree(parameters.picked(name, place));
   // A value that is one word of a button's or a menu item's name is more likely chance than meant.
-  const [parameter] = parametersIn(parameters.bind(name, place));
+  const [parameter] = namesIn(parameters.bind(name, place));
   const value = parameters.declared[parameter ?? ''];
   const meant =
     parameter !== undefined &&
@@ -56,7 +56,7 @@ function rowParameter(element: Element, tree: Element[], parameters: Parameters)
   // A small number is in many rows by chance.
   const slight = /^\d{1,2}$/.test(cell.name);
   return !slight ||
-    parameters.ask({ text: cell.name, value: cell.name, parameters: parametersIn(template) }, place)
+    parameters.ask({ text: cell.name, value: cell.name, parameters: namesIn(template) }, place)
     ? template
     : undefined;
 }
@@ -68,7 +68,7 @@ function descriptionsOf(element: Element, tree: Element[], parameters: Parameter
   const caption = labelOf(element, tree);
   const label = caption === undefined ? undefined : withCountersFree(literal(caption));
   const name = element.name === '' || isNamedByContent(element) ? undefined : nameOf(element, parameters);
-  const row = parametersIn(name ?? '').length === 0 ? rowParameter(element, tree, parameters) : undefined;
+  const row = namesIn(name ?? '').length === 0 ? rowParameter(element, tree, parameters) : undefined;
   if (row !== undefined && role === 'table cell' && label !== undefined)
     return [{ role, label, row, ancestry }];
 
@@ -83,7 +83,7 @@ function descriptionsOf(element: Element, tree: Element[], parameters: Parameter
   const neighbours =
     row === undefined ? rowOf(element, tree).map((other) => ({ ...plain, row: literal(other.name) })) : [];
   // The other cells of a row would not be the same for another value.
-  const fixed = parametersIn(name ?? '').length === 0;
+  const fixed = namesIn(name ?? '').length === 0;
   return [
     plain,
     { ...plain, label },

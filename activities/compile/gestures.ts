@@ -32,6 +32,7 @@ export type Gesture =
         | ({ kind: 'hold'; durationMs: number } & Pressed)
         | ({ kind: 'drag'; path: Point[]; release: Spot } & Pressed)
         | { kind: 'hover'; spot: Spot }
+        | { kind: 'read'; spot: Spot; name: string }
         | { kind: 'scroll'; spot: Spot; notches: Point; modifiers: Modifier[] }
         | { kind: 'key'; key: string; modifiers: Modifier[]; times: number }
       ));
@@ -71,6 +72,10 @@ class GestureReader {
         masked: event.masked,
         secrets: [...gesture.secrets, event.name],
       });
+    }
+    if (event.kind === 'read') {
+      const { id, name, window, at, element } = event;
+      this.add({ kind: 'read', events: [id], window, name, spot: { event: id, window, at, element } });
     }
     if (event.kind !== 'input') return;
     const { input, window, id, element } = event;

@@ -21,12 +21,9 @@ export class PackWindows {
   private readonly acts: Act[];
   readonly typed: string[];
 
-  constructor(demonstration: Demonstration, acts: Act[]) {
+  constructor(demonstration: Demonstration, acts: Act[], declared: string[]) {
     [this.demonstration, this.acts] = [demonstration, acts];
-    this.typed = [
-      ...Object.values(demonstration.trace.parameters),
-      ...acts.flatMap((act) => (act.kind === 'type' ? act.text : [])),
-    ];
+    this.typed = [...declared, ...acts.flatMap((act) => (act.kind === 'type' ? act.text : []))];
   }
 
   /** The window as it was just before an event. */

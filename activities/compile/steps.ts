@@ -1,60 +1,55 @@
-import { contains, distance, type Point, relativeTo } from '../../artifacts-schema/geometry.ts';
-import type { Action, Effect, Step } from '../../artifacts-schema/step.ts';
-import type { Target } from '../../artifacts-schema/target.ts';
-import { literal } from '../../artifacts-schema/template.ts';
-import { labelOf } from '../../targets/perception/element-evidence.ts';
+import { contains, relativeTo } from '../../artifacts-schema/geometry.ts';
+import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
+import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { chordOf } from '../../targets/perception/typed-text.ts';
 import { commits, type Sequel } from './commits.ts';
 import { type Demonstration, viewOf } from './demonstration.ts';
+import { choiceEffects, opensDropDown } from './drop-downs.ts';
 import { effectsOf, type Filled, type Moment, windowsOpenedBy } from './effects.ts';
-import { isContainer } from './element-target.ts';
-import { type Act, type Entry, isMultiline } from './entries.ts';
+import type { Act, Entry } from './entries.ts';
 import { firstEventOf, lastEventOf } from './gestures.ts';
+import { pressing, typing } from './keyboard-actions.ts';
 import { PackWindows } from './pack-windows.ts';
 import type { Parameters } from './parameters.ts';
+import { pointing } from './pointer-actions.ts';
+import { reading } from './reads.ts';
 import { summarise } from './summary.ts';
 import { Targets } from './targets.ts';
+import { ticking } from './ticks.ts';
 import { findTypedBox, type TypedBox } from './typed-box.ts';
+import type { Doing, Workbench } from './workbench.ts';
 
 export type LooseStep = Omit<Step, 'id' | 'from' | 'to' | 'source'> & {
   source: Omit<NonNullable<Step['source']>, 'trace'>;
 };
 
-type Doing = { action: Action; target?: Target; needs?: Effect[] };
-
-const listed = <T>(items: T[]) => (items.length > 0 ? items : undefined);
-
-/** Drops the points of a drag that lie within a few pixels of the last one kept. */
-function thinned(path: Point[]): Point[] {
-  let last = { x: 0, y: 0 };
-  return path.filter(
-    (point, index) => (index === path.length - 1 || distance(point, last) >= 6) && (last = point),
-  );
-}
+const clearsAField = (act: Act) =>
+  act.kind === 'key' && /^(Control\+[a/]|(Shift\+)?(Home|End|Backspace|Delete))$/.test(chordOf(act));
 
 /** Makes a guarded step of each act. */
-export class StepWriter {
-  readonly windows: PackWindows;
+export class StepWriter implements Workbench {
   readonly demonstration: Demonstration;
-  private readonly parameters: Parameters;
-  private readonly targets: Targets;
+  readonly parameters: Parameters;
+  readonly windows: PackWindows;
+  readonly targets: Targets;
   private readonly acts: Act[];
   private readonly boxes = new Map<Act, TypedBox>();
+  private readonly steps: LooseStep[] = [];
   private filled: Filled[] = [];
 
   constructor(demonstration: Demonstration, parameters: Parameters, acts: Act[]) {
     [this.demonstration, this.parameters, this.acts] = [demonstration, parameters, acts];
-    this.windows = new PackWindows(demonstration, acts);
+    this.windows = new PackWindows(demonstration, acts, Object.values(parameters.declared));
     this.targets = new Targets(demonstration, parameters);
   }
 
   async write(): Promise<LooseStep[]> {
-    for (const [index, act] of this.acts.entries())
+    for (const [index, act] of this.acts.entries()) {
       if (act.kind === 'type') await this.findWhereTyped(act, this.acts[index - 1]);
-    const steps = [];
-    for (const index of this.acts.keys()) steps.push(...(await this.stepsAt(index)));
+    }
+    for (const index of this.acts.keys()) await this.writeStep(index);
     this.windows.addAmbient();
-    return steps;
+    return this.steps;
   }
 
   private momentAt(index: number): Moment {
@@ -72,13 +67,14 @@ export class StepWriter {
   }
 
   private async findWhereTyped(entry: Entry, previous: Act | undefined): Promise<void> {
-    const { demonstration, targets } = this;
+    const { demonstration } = this;
     const { window, field } = entry;
-    const views = [
-      demonstration.sceneBefore(firstEventOf(entry)),
-      demonstration.sceneAfter(lastEventOf(entry)),
-    ].map((scene) => viewOf(scene, window));
-    const [before, after] = field ? [] : await Promise.all(views.map((view) => demonstration.frame(view)));
+    const scenes = field
+      ? []
+      : [demonstration.sceneBefore(firstEventOf(entry)), demonstration.sceneAfter(lastEventOf(entry))];
+    const [before, after] = await Promise.all(
+      scenes.map((scene) => demonstration.frame(viewOf(scene, window))),
+    );
     const click =
       previous?.kind === 'click' && previous.window.id === window.id
         ? relativeTo(previous.spot.at, window.bounds)
@@ -86,169 +82,100 @@ export class StepWriter {
     const typedBox = before && after && findTypedBox(before, after, click);
     if (typedBox) this.boxes.set(entry, typedBox);
     const area = field ? relativeTo(field.bounds, window.bounds) : typedBox?.box;
-    if (area) targets.volatile.set(window.id, [...(targets.volatile.get(window.id) ?? []), area]);
+    if (area) this.targets.addVolatile(window, area);
   }
 
-  private async stepsAt(index: number): Promise<LooseStep[]> {
+  private async writeStep(index: number): Promise<void> {
     const moment = this.momentAt(index);
     const { act, window, before, after } = moment;
-    const doing = await this.doing(moment);
+    const doing = await this.doing(moment, index);
+    const { action, target } = doing;
     const sequel = this.sequelOf(moment, index);
-    const committing = commits(act, sequel);
-    // Where the caret went is shown by reading back what is typed there.
-    const effects =
-      sequel.placesCaret && !('spot' in act && act.spot.element)
-        ? []
-        : await effectsOf(this, { ...moment, target: doing.target }, committing, this.filled);
+    const committing = action.kind !== 'tick' && commits(act, sequel);
+    const effects = await this.effects({ ...moment, target }, doing, sequel, committing);
     if (committing) this.filled = [];
+    if (act.kind === 'type' && act.field && !act.transient && target)
+      this.filled.push({ field: act.field, target });
+
     const source = { events: act.events, before: before.frame, after: viewOf(after, act.window)?.frame };
     const step: LooseStep = {
       kind: 'step',
-      summary: summarise(doing.action, doing.target),
+      summary: summarise(action, target),
       window,
       ...doing,
       effects,
       commits: committing,
       source,
     };
-
     // The demonstration found the caret in place. A run, with no accessibility to ask, must put it there.
-    const opening =
+    if (
       this.boxes.has(act) &&
-      doing.target &&
+      target &&
       this.windows.evidence[window]?.origin === 'start' &&
-      this.windows.actsIn(before)[0] === act;
-    const action = { kind: 'click', button: 'left', count: 1 } as const;
-    return opening ? [{ ...step, summary: 'Click in the field', action, effects: [] }, step] : [step];
+      this.windows.actsIn(before)[0] === act
+    ) {
+      this.steps.push({
+        ...step,
+        summary: 'Click in the field',
+        action: { kind: 'click', button: 'left', count: 1 },
+        effects: [],
+      });
+    }
+    this.steps.push(step);
+    this.markOptional(sequel);
+  }
+
+  /** There is nothing to pick when an optional value is blank, and so no list to open. */
+  private markOptional({ inDropDown }: Sequel): void {
+    const onlyWith = parametersUsedBy(this.steps.at(-1)?.target).find(
+      (name) => this.parameters.all[name]?.default === '',
+    );
+    if (onlyWith !== undefined)
+      for (const step of this.steps.slice(inDropDown ? -2 : -1)) step.onlyWith = onlyWith;
+  }
+
+  private async doing(moment: Moment, index: number): Promise<Doing> {
+    const { act, before } = moment;
+    if (act.kind === 'type') return typing(this, act, before, this.boxes.get(act));
+    if (act.kind === 'key') return pressing(this, act, before, this.acts[index - 1]);
+    if (act.kind === 'read') return reading(this, act, before);
+    return (await ticking(this, moment)) ?? pointing(this, act, before);
+  }
+
+  private async effects(
+    moment: Moment,
+    { action }: Doing,
+    sequel: Sequel,
+    committing: boolean,
+  ): Promise<Effect[]> {
+    // A tick checks its own box, and where the caret went is shown by reading back what is typed there.
+    const blindFocus = sequel.placesCaret && !('spot' in moment.act && moment.act.spot.element);
+    if (action.kind === 'tick' || action.kind === 'read' || blindFocus) return [];
+    return [
+      ...(await effectsOf(this, moment, committing, this.filled)),
+      ...(await choiceEffects(this, moment)),
+    ];
   }
 
   private sequelOf(moment: Moment, index: number): Sequel {
     const { act, before } = moment;
     const opened = windowsOpenedBy(this, moment);
-    const next = this.acts
-      .slice(index + 1)
-      .find(
-        (later) =>
-          later.kind !== 'key' ||
-          !/^(Control\+[a/]|(Shift\+)?(Home|End|Backspace|Delete))$/.test(chordOf(later)),
-      );
-    const typedHere = next?.kind === 'type' && next.window.id === act.window.id;
-    const box = next && this.boxes.get(next)?.box;
     const opener = before.window.kind === 'popup' ? this.windows.openerOf(before) : undefined;
-    const openedBy = opener && 'spot' in opener ? opener.spot.element : undefined;
     return {
       opensMenu: opened.some(({ window }) => window.kind === 'popup'),
       opensForm: opened.some((view) => this.windows.actsIn(view).some(({ kind }) => kind === 'type')),
-      placesCaret:
-        typedHere &&
-        ('spot' in act
-          ? !next.field && (!box || contains(box, relativeTo(act.spot.at, act.window.bounds)))
-          : act.kind === 'key' && /Backspace|Delete/.test(act.key)),
-      inDropDown:
-        opener?.kind === 'type' ||
-        [openedBy, ...(openedBy?.ancestry ?? [])].some((element) => element?.role === 'combo box'),
+      placesCaret: this.placesCaret(
+        act,
+        this.acts.slice(index + 1).find((later) => !clearsAField(later)),
+      ),
+      inDropDown: opener?.kind === 'type' || opensDropDown(opener),
     };
   }
 
-  private async doing({ act, before, window }: Moment): Promise<Doing> {
-    if (act.kind === 'type') return this.typing(act, before);
-    if (act.kind === 'key') return this.pressing(act, before, window);
-    const target = await this.targets.ofPointer(act.spot, before, act.kind === 'scroll');
-    if (act.kind === 'hover') return { target, action: { kind: 'hover' } };
-    const modifiers = listed(act.modifiers);
-    if (act.kind === 'scroll') return { target, action: { kind: 'scroll', notches: act.notches, modifiers } };
-    const { button } = act;
-    if (act.kind === 'click')
-      return { target, action: { kind: 'click', button, count: act.count, modifiers } };
-    if (act.kind === 'hold')
-      return {
-        target,
-        action: { kind: 'hold', button, durationMs: Math.min(act.durationMs, 600_000), modifiers },
-      };
-    const { release, spot } = act;
-    const elsewhere =
-      release.window.id !== spot.window.id ||
-      (release.element && release.element.handle !== spot.element?.handle && !isContainer(release.element));
-    const view = this.windows.viewAt(firstEventOf(act), release.window);
-    const onto = elsewhere
-      ? { window: this.windows.nameOf(view), target: await this.targets.ofPointer(release, view) }
-      : undefined;
-    return {
-      target,
-      action: { kind: 'drag', button, path: onto ? act.path.slice(-1) : thinned(act.path), onto, modifiers },
-    };
-  }
-
-  private async pressing(
-    act: Extract<Act, { kind: 'key' }>,
-    before: Moment['before'],
-    window: string,
-  ): Promise<Doing> {
-    const action: Action = {
-      kind: 'key',
-      key: act.key,
-      modifiers: listed(act.modifiers),
-      times: act.times > 1 ? act.times : undefined,
-    };
-    const event = firstEventOf(act);
-    const inMenu = this.demonstration
-      .sceneBefore(event)
-      ?.views.some((view) => view.window.kind === 'popup' && this.windows.openerOf(view)?.kind !== 'type');
-    // A shortcut belongs to the window. Any other key means what the focused control takes it to mean.
-    const shortcut =
-      /^F\d|^Escape$/.test(act.key) ||
-      (act.key.length === 1 && act.modifiers.length > 0 && !'acvx'.includes(act.key)) ||
-      act.modifiers.includes('Alt');
-    if (inMenu || shortcut) return { action };
-    const previous = this.acts[this.acts.indexOf(act) - 1];
-    const focus =
-      (await this.demonstration.focusBefore(event, act.window)) ??
-      (previous?.kind === 'type' && previous.window.id === act.window.id ? previous.field : undefined);
-    const button =
-      act.key === 'Enter'
-        ? (await this.demonstration.elements(before)).find(({ states }) => states.includes('default'))
-        : undefined;
-    const needs = button && [
-      {
-        kind: 'element' as const,
-        window,
-        element: { role: button.role, name: literal(button.name) },
-        states: { enabled: true },
-      },
-    ];
-    return {
-      action,
-      needs,
-      target: focus && !isContainer(focus) ? await this.targets.ofFocus(focus, before) : undefined,
-    };
-  }
-
-  private async typing(entry: Entry, before: Moment['before']): Promise<Doing> {
-    const { field, transient, readBack } = entry;
-    const caption = field && (field.label ?? (field.name === field.value ? '' : field.name) ?? '');
-    const fieldName =
-      caption ||
-      (field && !isMultiline(field) && labelOf(field, await this.demonstration.elements(before))) ||
-      '';
-    const text = this.parameters.typed(entry, fieldName);
-    const multiline = isMultiline(field) && !transient && field?.role !== 'paragraph';
-    const action = { kind: 'type', text, mode: entry.mode, multiline, readBack } as const;
-    const focus = transient ? await this.demonstration.focusBefore(firstEventOf(entry), entry.window) : field;
-    if (field) {
-      const target = focus && (await this.targets.ofFocus(focus, before));
-      if (target && !transient) this.filled.push({ field, target });
-      return { action, target };
-    }
-    const typedBox = this.boxes.get(entry);
-    const picture = typedBox && (await this.targets.picture(before, typedBox.point));
-    if (!typedBox || !picture) return { action };
-    return {
-      target: { picture },
-      action: {
-        ...action,
-        mode: typedBox.oneLine ? 'fill' : 'start',
-        box: relativeTo(typedBox.box, typedBox.point),
-      },
-    };
+  private placesCaret(act: Act, next: Act | undefined): boolean {
+    if (next?.kind !== 'type' || next.window.id !== act.window.id) return false;
+    if (!('spot' in act)) return clearsAField(act);
+    const box = this.boxes.get(next)?.box;
+    return !next.field && (!box || contains(box, relativeTo(act.spot.at, act.window.bounds)));
   }
 }

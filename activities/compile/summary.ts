@@ -1,6 +1,6 @@
 import type { Action } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
-import { parametersIn, reference } from '../../artifacts-schema/template.ts';
+import { namesIn, reference } from '../../artifacts-schema/template.ts';
 
 function subjectOf({ element, text }: Target): string {
   if (!element) return text === undefined ? 'the pictured control' : `"${text}"`;
@@ -15,7 +15,7 @@ export function summarise(action: Action, target: Target | undefined): string {
   const subject = target ? subjectOf(target) : '';
   switch (action.kind) {
     case 'type':
-      return `Type ${parametersIn(action.text).map(reference).join(' and ') || 'text'}${subject && ` into ${subject}`}`;
+      return `Type ${namesIn(action.text).map(reference).join(' and ') || 'text'}${subject && ` into ${subject}`}`;
     case 'key':
       return `Press ${chordOf(action.modifiers, action.key)}${action.times ? ` ${action.times} times` : ''}`;
     case 'click': {
@@ -28,6 +28,10 @@ export function summarise(action: Action, target: Target | undefined): string {
       return `Hold ${subject} for ${action.durationMs} ms`;
     case 'scroll':
       return `Scroll ${subject}`;
+    case 'tick':
+      return `Set ${subject} to ${action.on}`;
+    case 'read':
+      return `Read ${action.into} from ${subject}`;
     case 'hover':
       return `Point at ${subject}`;
   }

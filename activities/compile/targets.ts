@@ -8,7 +8,7 @@ import {
   relativeTo,
 } from '../../artifacts-schema/geometry.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
-import type { Element } from '../../artifacts-schema/screen.ts';
+import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Picture, Target } from '../../artifacts-schema/target.ts';
 import { parametersIn, reference } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
@@ -32,12 +32,16 @@ const scrolls = ({ role }: Element) =>
 /** Turns places in the demonstration into evidence by which a run finds them again. */
 export class Targets {
   /** Where text is typed, by window. Those pixels differ from run to run. */
-  readonly volatile = new Map<string, Rect[]>();
+  private readonly volatile = new Map<string, Rect[]>();
   private readonly demonstration: Demonstration;
   private readonly parameters: Parameters;
 
   constructor(demonstration: Demonstration, parameters: Parameters) {
     [this.demonstration, this.parameters] = [demonstration, parameters];
+  }
+
+  addVolatile({ id }: WindowInfo, area: Rect): void {
+    this.volatile.set(id, [...(this.volatile.get(id) ?? []), area]);
   }
 
   async ofPointer(spot: Spot, view: View, scrolling = false): Promise<Target> {
@@ -89,13 +93,14 @@ export class Targets {
     };
   }
 
-  async picture(view: View, point: Point): Promise<Picture | undefined> {
+  /** `alone` takes the control just as that view shows it, with no allowance for how it looked earlier. */
+  async picture(view: View, point: Point, alone?: 'alone'): Promise<Picture | undefined> {
     const { demonstration } = this;
     const at = await demonstration.frame(view);
     const views = demonstration.scenes
       .flatMap((scene) => viewOf(scene, view.window) ?? [])
       .filter(({ appearedAfter }) => appearedAfter === view.appearedAfter);
-    const before = views.slice(0, Math.max(0, views.indexOf(view)));
+    const before = alone ? [] : views.slice(0, Math.max(0, views.indexOf(view)));
     const frames = await Promise.all(
       [...new Set([before[0], before.at(-1)])].map((other) => demonstration.frame(other)),
     );

@@ -11,6 +11,7 @@ import type { AgentConnection } from '../../targets/client/connect-agent.ts';
 import { isOver, progressOf } from './progress.ts';
 import type { Records } from './records.ts';
 import type { RunLog } from './run-log.ts';
+import { currentValues } from './run-values.ts';
 import type { Tenancy } from './tenancy.ts';
 import { closing, joinQueue } from './turn.ts';
 import { parametersOfType } from './values.ts';
@@ -119,7 +120,7 @@ export class Attendance {
   async #openSession(): Promise<Session | void> {
     const { records, tenancy } = this.#site;
     const log = this.#log;
-    const { runId, revision, holder, values } = log.request;
+    const { runId, revision, holder } = log.request;
     const pack = await records.pack(revision);
     const names = parametersOfType(pack, 'secret');
     const { secrets = {}, environment } =
@@ -142,7 +143,7 @@ export class Attendance {
       run: runId,
       lease: holder,
       windows: pack.windows,
-      values: { ...values, ...secrets },
+      values: { ...currentValues(pack, log.standing), ...secrets },
       secrets: names,
     };
     const contextFor = async (part: unknown) => ({ ...context, pictures: await records.pictures(part) });

@@ -7,6 +7,7 @@ import { judgeData, judgeRun, takeBaseline } from '../verify/judge.ts';
 import type { Errand, Session } from './attendance.ts';
 import { isOver, progressOf } from './progress.ts';
 import { exitsOf } from './route.ts';
+import { verifiersFor } from './run-values.ts';
 
 // Each of these looks at the log first, and does nothing unless it is what the run has to do next.
 
@@ -40,7 +41,7 @@ export const begin: Errand = async (session) => {
   );
   if (begun.status !== 'done') return meet(session, begun, 'before the first step');
   // Only now, since an application may write its files as it starts.
-  const seen = await takeBaseline(call, { verifiers: pack.verifiers, context, signal });
+  const seen = await takeBaseline(call, { verifiers: verifiersFor(pack, log.standing), context, signal });
   if (seen.status !== 'done') return meet(session, seen, 'before the first step');
   const baseline = await putArtifact(log.store, Baseline, seen.baseline);
   await log.append({ kind: 'begun', baseline }, () => !log.standing.baseline);
@@ -107,7 +108,7 @@ export const take =
 export const check: Errand = async ({ log, pack, call, signal, contextFor }) => {
   const { standing, store } = log;
   if (!standing.baseline || progressOf(pack, log).status !== 'walked') return undefined;
-  const { verifiers } = pack;
+  const verifiers = verifiersFor(pack, standing);
   const [context, baseline] = await Promise.all([
     contextFor(verifiers),
     getArtifact(store, Baseline, standing.baseline),

@@ -9,7 +9,12 @@ import { enterInLedger } from './ledger.ts';
 import type { Records } from './records.ts';
 import { openRunName, type RunLog } from './run-log.ts';
 
-async function draftReceipt(records: Records, log: RunLog, ending: Ending, startedAt: string): Promise<Receipt> {
+async function draftReceipt(
+  records: Records,
+  log: RunLog,
+  ending: Ending,
+  startedAt: string,
+): Promise<Receipt> {
   const { runId, name, revision, desktop, values, rehearse } = log.request;
   const pack = await records.pack(revision).catch((error: unknown) => {
     if (error instanceof UsageError) return undefined;
@@ -25,20 +30,29 @@ async function draftReceipt(records: Records, log: RunLog, ending: Ending, start
     steps: [...log.standing.steps],
     checks: log.standing.judgement?.checks ?? [],
     modelCalls: 0,
-    outputs: {},
+    outputs: log.standing.outputs,
     log: log.head,
   };
 }
 
 export type StoredReceipt = { hash: Hash; receipt: Receipt };
 
-async function seal(records: Records, log: RunLog, ending: Ending, startedAt: string): Promise<StoredReceipt> {
+async function seal(
+  records: Records,
+  log: RunLog,
+  ending: Ending,
+  startedAt: string,
+): Promise<StoredReceipt> {
   while (!log.standing.receipt) {
     const receipt = await draftReceipt(records, log, ending, startedAt);
     const hash = await putArtifact(records.store, Receipt, receipt);
-    if (log.head === receipt.log && (await log.tryAppend({ kind: 'closed', receipt: hash }))) return { hash, receipt };
+    if (log.head === receipt.log && (await log.tryAppend({ kind: 'closed', receipt: hash })))
+      return { hash, receipt };
   }
-  return { hash: log.standing.receipt, receipt: await getArtifact(records.store, Receipt, log.standing.receipt) };
+  return {
+    hash: log.standing.receipt,
+    receipt: await getArtifact(records.store, Receipt, log.standing.receipt),
+  };
 }
 
 /** Ends the run's authority, gives it its one receipt and tells the ledger. Safe to repeat. */

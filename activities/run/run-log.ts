@@ -49,6 +49,7 @@ export class RunLog {
   private constructor(store: Store, request: RunRequest, requestedAt: string, head: Hash) {
     this.store = store;
     this.request = request;
+    this.standing.values = request.values;
     this.requestedAt = requestedAt;
     this.#head = head;
   }

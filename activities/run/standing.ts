@@ -2,10 +2,14 @@ import type { Hash } from '../../artifacts-schema/artifact.ts';
 import type { AuditHead } from '../../artifacts-schema/audit.ts';
 import type { StepRecord } from '../../artifacts-schema/receipt.ts';
 import type { RunEvent, RunEventOf, Wait } from '../../artifacts-schema/run.ts';
+import type { Values } from '../../artifacts-schema/template.ts';
 import type { Judgement } from '../../artifacts-schema/verdict.ts';
 
 /** Where a run stands, as its log tells it. */
 export class Standing {
+  values: Values = {};
+  /** What read steps have found. */
+  readonly outputs: Values = {};
   execution?: string;
   baseline?: Hash;
   /** Where the last finished step led. */
@@ -56,6 +60,7 @@ export class Standing {
     if (verdict.status === 'halted' || verdict.status === 'unknown') this.stuck = verdict;
     if (verdict.status !== 'done') return;
     this.#finished.set(event.step, event.visit);
+    Object.assign(this.outputs, report.read);
     this.state = event.to;
     this.chosen = undefined;
   }

@@ -1,24 +1,51 @@
 import { closest, distance } from 'fastest-levenshtein';
+import { isIsoDate } from '../../artifacts-schema/dates.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
+import {
+  itemField,
+  itemsIn,
+  mostListItems,
+  type Parameter,
+  truthOf,
+} from '../../artifacts-schema/parameter.ts';
 import { secretVariable } from '../../artifacts-schema/secrets.ts';
-import { parametersIn, type Values } from '../../artifacts-schema/template.ts';
+import { namesIn, type Values } from '../../artifacts-schema/template.ts';
 
 const longestValue = 100_000;
 const lineBreakOrTab = /[\n\t\u2028\u2029]/;
 const untypable = /(?![\n\t])[\p{Cc}\p{Cs}]/u;
 
+/** Whatever is not a secret is given as text. */
 export const parametersOfType = (pack: Pack, type: 'text' | 'secret'): string[] =>
-  Object.entries(pack.parameters).flatMap(([name, parameter]) => (parameter.type === type ? [name] : []));
+  Object.entries(pack.parameters).flatMap(([name, parameter]) =>
+    (parameter.type === 'secret') === (type === 'secret') ? [name] : [],
+  );
+
+function typeFault(
+  name: string,
+  { type, fields = [], default: fallback }: Parameter,
+  value: string,
+): string | undefined {
+  if (type === 'boolean' && truthOf(value) === undefined)
+    return `"${name}" sets a check box. Give true or false.`;
+  if (type === 'date' && !isIsoDate(value) && value !== fallback) {
+    return `"${name}" is a date, and the order of day and month must be plain. Write it as YYYY-MM-DD.`;
+  }
+  const fitsFields = (item: object) => Object.keys(item).toSorted().join() === fields.toSorted().join();
+  if (type !== 'list' || itemsIn(value)?.every(fitsFields)) return undefined;
+  const shape = JSON.stringify([Object.fromEntries(fields.map((field) => [field, '…']))]);
+  return `"${name}" is a list of 1 to ${mostListItems} items. Write it as JSON, like ${shape}.`;
+}
 
 /** Makes a test of one value. Its answer never quotes the value, which may be a secret. */
 export function valueChecker(pack: Pack): (name: string, value: string) => string | undefined {
   const singleLine = new Set(
     pack.transitions.flatMap(({ action }) =>
-      action.kind === 'type' && !action.multiline ? parametersIn(action.text) : [],
+      action.kind === 'type' && !action.multiline ? namesIn(action.text) : [],
     ),
   );
-  return (name, value) => {
+  const checkText = (name: string, value: string) => {
     if (value.length > longestValue) {
       return `"${name}" has ${value.length} characters, and a value can have ${longestValue}. Shorten it.`;
     }
@@ -28,6 +55,19 @@ export function valueChecker(pack: Pack): (name: string, value: string) => strin
       return `"${name}" holds a line break or tab, which would submit the form or leave the field. Remove it.`;
     }
     return undefined;
+  };
+  return (name, value) => {
+    const parameter = pack.parameters[name];
+    const texts =
+      parameter?.type === 'list'
+        ? (itemsIn(value) ?? [])
+            .flatMap(Object.entries<string>)
+            .map(([field, text]) => [itemField(name, field), text] as const)
+        : [[name, value] as const];
+    return (
+      (parameter && typeFault(name, parameter, value)) ??
+      texts.map((text) => checkText(...text)).find(Boolean)
+    );
   };
 }
 

@@ -1,6 +1,6 @@
 import { mapValues } from '../../artifacts-schema/comparison/values.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
-import type { Values } from '../../artifacts-schema/template.ts';
+import { parameterOf, type Values } from '../../artifacts-schema/template.ts';
 import type { Finding } from '../../artifacts-schema/verdict.ts';
 import {
   canVerify,
@@ -83,7 +83,9 @@ export function deriveVerifiers(
     };
   }
   const covered = parametersUsedBy(verifiers);
-  const uncovered = Object.keys(values).filter((name) => !covered.includes(name));
+  const uncovered = [...new Set(Object.keys(values).map(parameterOf))].filter(
+    (name) => !covered.includes(name),
+  );
   if (uncovered.length > 0) {
     notes.push(
       `No verifier checks ${uncovered.join(', ')}: the demonstrated value was not clearly found in what changed.`,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Bytes } from '../artifact.ts';
 import { Key } from '../input.ts';
-import { Values } from '../template.ts';
+import { ParameterName, Values } from '../template.ts';
 import { TraceEvent } from '../trace.ts';
 import { WatchedChange } from '../watch.ts';
 import type { Operations } from './operation.ts';
@@ -15,6 +15,9 @@ export const recordOperations = {
       secrets: Values,
       /** Absolute paths on the driven machine. */
       watch: z.array(z.string()),
+      /** Names for the texts that the person will point at, in order, pressing `readKey` at each. */
+      reads: z.array(ParameterName),
+      readKey: Key,
       keepKey: Key,
       discardKey: Key,
     }),

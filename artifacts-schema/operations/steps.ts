@@ -5,7 +5,7 @@ import { Interruption } from '../interruption.ts';
 import { LaunchCommand } from '../screen.ts';
 import { Effect, Step } from '../step.ts';
 import { Id, WindowEvidence } from '../target.ts';
-import { ParameterName, Values } from '../template.ts';
+import { ParameterName, Texts, Values } from '../template.ts';
 import type { Operations } from './operation.ts';
 
 /** Sent with every call, so that a restarted agent needs only its journal. */
@@ -14,7 +14,7 @@ export const RunContext = z.strictObject({
   run: z.string().regex(/^[\w-]{1,128}$/),
   lease: z.string(),
   windows: z.record(Id, WindowEvidence),
-  values: Values,
+  values: Texts,
   /** Which of the values must stay out of messages, frames and the journal. */
   secrets: z.array(ParameterName),
   /** The PNG of each picture that the rest of the request names. */
@@ -48,6 +48,8 @@ export const StepReport = z.strictObject({
       at: Point.optional(),
     })
     .optional(),
+  /** What a read step found. */
+  read: Values.optional(),
   timing: z.strictObject({ guardMs: z.number(), actionMs: z.number(), effectMs: z.number() }),
 });
 export type StepReport = z.infer<typeof StepReport>;

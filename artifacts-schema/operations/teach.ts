@@ -16,6 +16,7 @@ export const teachOperations = {
       target: z.string(),
       instruction: z.string().optional(),
       parameters: Values,
+      optional: z.array(z.string()),
       secretNames: z.array(z.string()),
       /** As the caller wrote them. */
       watch: z.array(z.string()),

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { ParameterName, Values } from '../template.ts';
+import { ParameterName, Texts } from '../template.ts';
 import { Baseline, Check } from '../verdict.ts';
 import { DataVerifier } from '../verifier.ts';
 import type { Operations } from './operation.ts';
 
-const subject = { verifiers: z.array(DataVerifier), values: Values, secrets: z.array(ParameterName) };
+const subject = { verifiers: z.array(DataVerifier), values: Texts, secrets: z.array(ParameterName) };
 
 /** Both only read, so they need no lease and are safe to repeat. */
 export const verifyOperations = {

@@ -12,7 +12,10 @@ import { keyNamed } from '../sharing.ts';
 
 type RecordOptions = {
   param?: Record<string, string>;
+  optional?: string[];
   secret?: string[];
+  read?: string[];
+  readKey: string;
   watch?: string[];
   instruction?: string;
   window?: string;
@@ -29,34 +32,24 @@ function announce(line: string): void {
   if (!output.json && apart) process.stdout.write(`${line}\n`);
 }
 
-async function checkNames(parameters: Record<string, string>, secrets: string[]): Promise<void> {
-  const { ParameterName } = await import('../../artifacts-schema/template.ts');
-  if (secrets.some((name) => name.includes('='))) {
-    throw new UsageError(
-      '--secret takes only a name. Its value comes from REPRISE_SECRET_<NAME> or a prompt.',
-    );
-  }
-  const names = [...Object.keys(parameters), ...secrets];
-  for (const [index, name] of names.entries()) {
-    const fault = ParameterName.safeParse(name).error?.issues[0]?.message;
-    if (fault) throw new UsageError(`"${name}" cannot name a parameter: ${fault}.`);
-    if (names.indexOf(name) < index) throw new UsageError(`"${name}" is declared twice. Keep one.`);
-  }
-  const empty = Object.keys(parameters).find((name) => parameters[name] === '');
-  if (empty)
-    throw new UsageError(`--param ${empty}= has no value. Give the value that you are about to use.`);
-}
-
 async function record(name: string, options: RecordOptions): Promise<Report> {
   const {
     param: parameters = {},
     secret: secretNames = [],
+    optional = [],
+    read: reads = [],
     watch = [],
     instruction,
     window,
     target,
   } = options;
-  await checkNames(parameters, secretNames);
+  (await import('../declarations.ts')).checkDeclarations({
+    parameters,
+    optional,
+    secrets: secretNames,
+    reads,
+  });
+  const readKey = await keyNamed(options.readKey, '--read-key');
   const keepKey = await keyNamed(options.keepKey, '--keep-key');
   const discardKey = await keyNamed(options.discardKey, '--discard-key');
   if (keepKey === discardKey)
@@ -69,12 +62,16 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     announce(
       `Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`,
     );
+    if (reads.length > 0) progress(`Point at ${reads.join(', then ')} when it shows, and press ${readKey}.`);
   }
   const request = {
     name,
     target,
     instruction,
     parameters,
+    optional,
+    reads,
+    readKey,
     secretNames,
     secrets,
     watch,
@@ -127,6 +124,9 @@ export function addTeachCommands(program: Command): void {
     .command('record <name>')
     .description('record a demonstration of a task')
     .option('--param <name=value>', 'this demonstrated value is a parameter (repeatable)', assignment)
+    .option('--optional <name>', 'a run may leave this parameter blank (repeatable)', collect)
+    .option('--read <name>', 'text that you will point at, for runs to read (repeatable)', collect)
+    .option('--read-key <key>', 'marks the text under the pointer as the next to read', 'Pause')
     .option('--secret <name>', 'a parameter whose value is never stored (repeatable)', collect)
     .option('--watch <path>', 'a file, folder or SQLite database that the task changes (repeatable)', collect)
     .option('--instruction <text>', 'what the task is for')

@@ -31,26 +31,27 @@ export class Aiming {
     this.lookout = lookout;
   }
 
-  /** Looks afresh while the backend holds a press back. */
+  /** Looks now, which is right only while the application has nothing to react to. */
+  async afresh(at: Point, patienceMs: number): Promise<Aim> {
+    await this.lookout.look();
+    const seen = this.lookout.latest;
+    const window = windowAt(
+      seen.map((sight) => sight.window),
+      at,
+    );
+    const element = window && (await this.desktop.accessibility.elementAt(window, at));
+    await this.lookout.readTrees(patienceMs);
+    const read = this.lookout.latest;
+    return {
+      sights: seen.map((sight) => ({ ...sight, elements: sightOf(read, sight.window)?.elements })),
+      window,
+      element,
+    };
+  }
+
+  /** For while the backend holds a press back. */
   async inspect(at: Point): Promise<void> {
-    const aim = (async () => {
-      await this.lookout.look();
-      const window = windowAt(
-        this.lookout.latest.map((sight) => sight.window),
-        at,
-      );
-      const element = window && (await this.desktop.accessibility.elementAt(window, at));
-      const sights = this.lookout.latest;
-      await this.lookout.readTrees(treePatienceMs);
-      return {
-        sights: sights.map((sight) => ({
-          ...sight,
-          elements: sightOf(this.lookout.latest, sight.window)?.elements,
-        })),
-        window,
-        element,
-      };
-    })();
+    const aim = this.afresh(at, treePatienceMs);
     this.inspection = { at, timeMs: performance.now(), aim };
     this.inspections.emit('begun');
     await aim;

@@ -46,7 +46,7 @@ export const createRecordHandlers = ({
 }: {
   desktop: Desktop;
 }): Handlers<typeof recordOperations> => ({
-  async record({ window, secrets, watch, keepKey, discardKey }, { signal, emit }) {
+  async record({ window, secrets, watch, reads, readKey, keepKey, discardKey }, { signal, emit }) {
     const only = window === undefined ? undefined : await applicationNamed(desktop, window);
     const watching = await startWatching(watch);
     const publisher = new Publisher(Object.values(secrets), (events, blobs) =>
@@ -75,6 +75,8 @@ export const createRecordHandlers = ({
           if (over) return;
           if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key))
             end(input.key === keepKey ? 'kept' : 'discarded');
+          else if (input.kind === 'key' && input.down && input.key === readKey && reads[0] !== undefined)
+            recording.onRead(reads.shift() ?? '');
           else recording.onInput(input);
         }),
       );

@@ -12,6 +12,8 @@ import { Lookout } from './lookout.ts';
 
 type Unstamped<T> = T extends unknown ? Omit<T, 'id' | 'timeMs'> : never;
 
+const readPatienceMs = 2000;
+
 /** Turns a person's input into trace events. Each is observed as it arrives, and written in turn. */
 export class Recording {
   readonly lookout: Lookout;
@@ -54,6 +56,20 @@ export class Recording {
     else if (input.kind === 'wheel') this.onAction(input, timeMs, this.aiming.ofPointer(input.at));
     else if (this.press) this.inTurn(() => this.writeEdge(input, timeMs));
     else this.hovers.moved(input.at);
+  }
+
+  /** The person is pointing at text that is to be read under `name`. */
+  onRead(name: string): void {
+    const [at, timeMs] = [this.pointer, performance.now()];
+    this.inTurn(async () => {
+      if (!at) return;
+      const { sights, window, element } = await this.aiming.afresh(at, readPatienceMs);
+      await this.endTyping(sights);
+      if (!window || !this.isRecorded(window)) return;
+      await this.touch(window, timeMs);
+      this.writeScene(sights, timeMs);
+      this.write({ kind: 'read', name, at, window, element }, timeMs);
+    });
   }
 
   /** Writes the last scene, and releases all that was held back. */

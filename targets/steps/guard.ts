@@ -65,10 +65,16 @@ async function expectOnTop(
   throw new Unmet(`The ${hit.role} "${hit.name}" lies over ${what}.`);
 }
 
-async function clearSpot(watch: Watch, stack: WindowInfo[], name: string, target: Target): Promise<Located> {
+async function clearSpot(
+  watch: Watch,
+  stack: WindowInfo[],
+  name: string,
+  target: Target,
+  toRead = false,
+): Promise<Located> {
   const spot = await locate(watch, windows.candidatesFor(watch, stack, name), target);
   const what = describeTarget(target, watch.values);
-  if (spot.element && !spot.element.states.includes('enabled'))
+  if (spot.element && !toRead && !spot.element.states.includes('enabled'))
     throw new Unmet(`It found ${what}, which is disabled.`);
   expectUncovered(stack, spot);
   if (spot.element) await expectOnTop(watch, spot, spot.element, what);
@@ -172,7 +178,7 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
   if (byKeyboard || !target) return clearKeyboard(watch, stack, window, step);
 
   await expectNoSuggestions(watch, stack, window);
-  const spot = await clearSpot(watch, stack, step.window, target);
+  const spot = await clearSpot(watch, stack, step.window, target, action.kind === 'read');
   const onto =
     action.kind === 'drag' && action.onto
       ? await clearSpot(watch, stack, action.onto.window, action.onto.target)

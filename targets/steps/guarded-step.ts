@@ -1,5 +1,6 @@
 import { grow, relativeTo } from '../../artifacts-schema/geometry.ts';
-import type { StepReport, StepVerdict } from '../../artifacts-schema/operations/steps.ts';
+import type { RequestOf } from '../../artifacts-schema/operations/operation.ts';
+import type { stepOperations, StepReport, StepVerdict } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Pixels } from '../perception/pixels.ts';
 import { Interrupted, Refused } from '../presence/hands.ts';
@@ -10,8 +11,10 @@ import { type Before, takeBaseline } from './effects.ts';
 import { type Clearance, confirmClearance } from './guard.ts';
 import type { Progress } from './journal.ts';
 import { perform } from './perform.ts';
+import { readFromScreen } from './reading.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Session } from './session.ts';
+import { onlyTicks, tickAsClick } from './ticking.ts';
 import { typeAndLook } from './typing-by-sight.ts';
 import { surroundings, typeAndRead } from './typing.ts';
 import { Hopeless, Unmet, unmetBy } from './waiting.ts';
@@ -27,10 +30,13 @@ export class GuardedStep {
   frameBefore: Pixels | undefined;
   private readonly step: Step;
   private readonly key: string;
+  /** A second click on a box that is already as it should be would undo it. */
+  private readonly setsABox: boolean;
   private readonly verifiedNext: boolean;
 
-  constructor({ step, visit, verifiedNext }: { step: Step; visit: number; verifiedNext: boolean }) {
-    this.step = step;
+  constructor({ step, visit, verifiedNext, context }: RequestOf<typeof stepOperations.step>) {
+    this.step = step.action.kind === 'tick' ? tickAsClick(step, step.action, context.values) : step;
+    this.setsABox = step.action.kind === 'tick' || onlyTicks(step);
     this.key = `${step.id}#${visit}`;
     this.verifiedNext = verifiedNext;
   }
@@ -45,8 +51,14 @@ export class GuardedStep {
   async run(session: Session): Promise<StepVerdict> {
     const { step, key } = this;
     const earlier = this.recall(session);
-    if (earlier?.stage === 'done') return { status: 'done' };
+    const idle = step.onlyWith !== undefined && session.values[step.onlyWith] === '';
+    if (earlier?.stage === 'done' || idle) return { status: 'done' };
     try {
+      if (step.action.kind === 'read') {
+        this.report.read = { [step.action.into]: await readFromScreen(session, step, step.action) };
+        return { status: 'done' };
+      }
+      if (await this.isSetAlready(session)) return { status: 'done' };
       if (!earlier || !(await this.finishedEarlier(session, earlier))) await this.attempt(session);
       session.journal.note({ kind: 'done', key, step });
       return { status: 'done' };
@@ -86,7 +98,7 @@ export class GuardedStep {
     }
   }
 
-  /** Returns nothing if the control is already as the step would leave it: a second click would untick a box. */
+  /** Returns nothing if there turned out to be nothing to do. */
   private async act(session: Session, clearance: Clearance): Promise<Before | undefined> {
     const { step, key, report } = this;
     const { journal, desktop, hands, signal } = session;
@@ -97,7 +109,7 @@ export class GuardedStep {
       captureWindow(desktop, stack, window),
     ]);
     this.frameBefore ??= frame;
-    if (this.onlyTicks() && baseline.shown.every(Boolean)) return undefined;
+    if (this.setsABox && baseline.shown.every(Boolean)) return undefined;
 
     const earlier = journal.progressOf(key);
     const { action } = step;
@@ -128,12 +140,10 @@ export class GuardedStep {
     return before;
   }
 
-  private onlyTicks(): boolean {
-    const { effects, commits } = this.step;
+  private async isSetAlready(session: Session): Promise<boolean> {
     return (
-      !commits &&
-      effects.length > 0 &&
-      effects.every((effect) => effect.kind === 'element' && effect.states?.checked !== undefined)
+      this.setsABox &&
+      (await takeBaseline(session, await session.desktop.windows(), this.step.effects)).shown.every(Boolean)
     );
   }
 

@@ -20,6 +20,8 @@ const noJournal = "The run's journal is missing from this desktop, so what it ha
 const screenCheckMs = 2000;
 const cachedPictures = 256;
 
+const secretsOf = ({ secrets, values }: RunContext) => secrets.map((name) => values[name] ?? '');
+
 async function chooseStep(watch: Watch, steps: Step[]): Promise<string> {
   return waitFor(
     watch,
@@ -87,12 +89,7 @@ export function createStepHandlers({
 
   /** Runs `work` with the hands, and turns what stops it into a reply that holds no secret. */
   async function driving<T>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
-    const hide = <Reply>(reply: Reply) =>
-      withoutSecrets(
-        reply,
-        context.secrets.map((name) => context.values[name] ?? ''),
-        ['reason'],
-      );
+    const hide = <Reply>(reply: Reply) => withoutSecrets(reply, secretsOf(context), ['reason']);
     try {
       return hide(await drive(context.lease, signal, work));
     } catch (error) {
@@ -127,8 +124,9 @@ export function createStepHandlers({
         return { status: 'done', step: await chooseStep(watch, steps) } as const;
       }),
 
-    step: ({ context, ...request }, { signal }) =>
+    step: (request, { signal }) =>
       inTurn(async () => {
+        const { context } = request;
         const step = new GuardedStep(request);
         const watch = watchFor(context, signal);
         if (!watch) {
@@ -151,11 +149,10 @@ export function createStepHandlers({
         }
         const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch)];
         const [before, after] = await Promise.all(frames.map(async (frame) => frame && encodePng(frame)));
-        const report = withoutSecrets(
-          step.report,
-          context.secrets.map((name) => context.values[name] ?? ''),
-          ['window'],
-        );
+        const report = withoutSecrets(step.report, secretsOf(context), [
+          'window',
+          ...Object.keys(step.report.read ?? {}),
+        ]);
         return { verdict, report, frames: { before, after } };
       }),
 
@@ -173,11 +170,7 @@ export function createStepHandlers({
       if (window) await desktop.caughtUp(window, signal);
       const stranger = strangerIn(watch, await desktop.windows());
       const reply = { shown, surprise: stranger && (await describeStranger(watch, stranger)) };
-      return withoutSecrets(
-        reply,
-        context.secrets.map((name) => context.values[name] ?? ''),
-        ['detail', 'surprise'],
-      );
+      return withoutSecrets(reply, secretsOf(context), ['detail', 'surprise']);
     },
 
     async forget({ run }) {

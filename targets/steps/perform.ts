@@ -71,7 +71,7 @@ export async function perform(
   markSent: MarkSent,
 ): Promise<void> {
   const { hands, signal } = session;
-  if (action.kind === 'hover') return markSent();
+  if (action.kind === 'hover' || action.kind === 'tick' || action.kind === 'read') return markSent();
   await holding(hands, action.modifiers, async () => {
     switch (action.kind) {
       case 'key':

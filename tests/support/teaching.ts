@@ -82,9 +82,9 @@ export async function startClassroom(startDesktop = startTestDesktop, target = '
         await xdotool('mousemove', ...(await placeOf(name)), 'click', ...options, 1);
         await pause(250);
       },
-      rows(columns = 'customer, reference, quantity') {
+      rows(columns = 'customer, reference, quantity', table = 'orders') {
         const database = new DatabaseSync(path('orders.db'), { readOnly: true, timeout: 5000 });
-        const rows = database.prepare(`select ${columns} from orders order by id`).all();
+        const rows = database.prepare(`select ${columns} from ${table} order by id`).all();
         database.close();
         return rows.map((row) => Object.values(row));
       },

@@ -45,7 +45,7 @@ test('binds declared values as whole words, proposes the rest, and leaves out th
 test('picks the exact row, and leaves a box that is already ticked', async () => {
   expect(await runOrder()).toMatchObject({
     outcome: 'verified',
-    written: [['Phil Ross', 'INV-7', 25, 1, expect.any(String)]],
+    written: [['Phil Ross', 'INV-7', 25, 1, 'Rail']],
   });
 });
 

@@ -39,7 +39,7 @@ test('keeps a password and a secret typed in plain view off the disk, as keys, t
   expect(await room.run('secrets', {}, { env: running })).toMatchObject({ outcome: 'completed_unverified' });
   expect(form.takeLog()).toEqual(['save zqzq11 WWWWother']);
 
-  const texts = textsUnder(room.reprise.home, room.desktop.env.REPRISE_DESKTOP_STATE, pack.folder);
+  const texts = textsUnder(room.reprise.home, room.desktop.folder, pack.folder);
   expect(texts.filter((text) => /zqzq|WWWW/.test(text))).toEqual([]);
   expect(keysIn(texts)).toMatch(/^[abc]+$/);
   // Text in the field would give the strip many shades; empty or blacked out, it has a few at most.

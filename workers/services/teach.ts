@@ -85,7 +85,10 @@ async function findTrace({ store }: Stack, name: string, prefix = ''): Promise<s
 export function teachService(stack: Stack, caller: Caller): Handlers<typeof teachOperations> {
   const { store, work } = stack;
   return {
-    async recordTrace({ name: given, target, instruction, parameters, secretNames, ...request }, context) {
+    async recordTrace(
+      { name: given, target, instruction, parameters, optional, secretNames, ...request },
+      context,
+    ) {
       const name = packName(given);
       const watch = request.watch.map((path) => watchedPath(path, target, caller));
       const { secrets, secretsNeeded } = gatherSecrets(secretNames, request.secrets, caller);
@@ -100,6 +103,7 @@ export function teachService(stack: Stack, caller: Caller): Handlers<typeof teac
           platform,
           instruction,
           parameters,
+          optional,
           secrets: secretNames,
         });
         const record = () => recordInto(spool, agent, { ...request, watch, secrets }, context);

@@ -1,0 +1,94 @@
+import { centreOf, contains } from '../../artifacts-schema/geometry.ts';
+import type { Element } from '../../artifacts-schema/screen.ts';
+import type { Effect } from '../../artifacts-schema/step.ts';
+import { type Demonstration, viewOf } from './demonstration.ts';
+import type { Moment } from './effects.ts';
+import { describeElement } from './element-target.ts';
+import type { Act } from './entries.ts';
+import { firstEventOf } from './gestures.ts';
+import type { Workbench } from './workbench.ts';
+
+export const opensDropDown = (act: Act | undefined): boolean => {
+  const element = act && 'spot' in act ? act.spot.element : undefined;
+  return [element, ...(element?.ancestry ?? [])].some((control) => control?.role === 'combo box');
+};
+
+const isOption = ({ role, name }: Element): boolean =>
+  /^(menu item|list item|table cell)$/.test(role) && name !== '';
+
+/** The click that would have done what Enter did in an open list. */
+async function asClick(demonstration: Demonstration, enter: Act): Promise<Act | undefined> {
+  const event = firstEventOf(enter);
+  const view = demonstration.sceneBefore(event)?.views.find(({ window }) => window.kind === 'popup');
+  const options = (await demonstration.elements(view)).filter(isOption);
+  const box = (await demonstration.elements(viewOf(demonstration.sceneAfter(event), enter.window))).filter(
+    ({ role }) => role === 'combo box',
+  );
+  const highlighted = options.filter(({ states }) => states.includes('selected'));
+  // The tree from before may be a key behind, so what the box shows afterwards comes first.
+  const element =
+    options.find(({ name }) => box.some((control) => control.name === name || control.value === name)) ??
+    highlighted[0];
+  if (!view || !element) return undefined;
+  const spot = { event, window: view.window, at: centreOf(element.bounds), element };
+  return {
+    kind: 'click',
+    events: enter.events,
+    window: view.window,
+    spot,
+    button: 'left',
+    modifiers: [],
+    count: 1,
+    timeMs: 0,
+  };
+}
+
+/** Arrow keys count from whatever was chosen last, so a choice made with them becomes a click on the option. */
+export async function withChoicesByName(demonstration: Demonstration, acts: Act[]): Promise<Act[]> {
+  const kept: Act[] = [];
+  for (const act of acts) {
+    const opener = kept.findLastIndex(
+      (earlier) => earlier.kind !== 'key' || !/^(Arrow|Page|Home|End|.$)/.test(earlier.key),
+    );
+    const click =
+      act.kind === 'key' && /^(Enter|Space)$/.test(act.key) && opensDropDown(kept[opener])
+        ? await asClick(demonstration, act)
+        : undefined;
+    const moves = click ? kept.splice(opener + 1) : [];
+    kept.push(
+      click ? { ...click, events: [...click.events, ...moves.flatMap(({ events }) => events)] } : act,
+    );
+  }
+  return kept;
+}
+
+/** After a click on an option, the box must show it. */
+export async function choiceEffects(
+  { demonstration, parameters, windows }: Workbench,
+  { act, before, after, target }: Moment,
+): Promise<Effect[]> {
+  const [opener, name] = [windows.openerOf(before), target?.element?.name];
+  if (act.kind !== 'click' || !opener || !opensDropDown(opener) || name === undefined) return [];
+  parameters.offer(
+    name,
+    (await demonstration.elements(before)).filter(isOption).map((option) => option.name),
+  );
+  const view = viewOf(after, opener.window);
+  const tree = await demonstration.elements(view);
+  const box = tree.find(
+    (control) =>
+      control.role === 'combo box' &&
+      control.name === act.spot.element?.name &&
+      'spot' in opener &&
+      contains(control.bounds, opener.spot.at),
+  );
+  return box && view
+    ? [
+        {
+          kind: 'element',
+          window: windows.nameOf(view),
+          element: { ...describeElement(box, tree, parameters).evidence, name },
+        },
+      ]
+    : [];
+}

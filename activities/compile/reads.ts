@@ -1,0 +1,51 @@
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { relativeTo } from '../../artifacts-schema/geometry.ts';
+import type { Action } from '../../artifacts-schema/step.ts';
+import type { Target } from '../../artifacts-schema/target.ts';
+import { anyText, literal } from '../../artifacts-schema/template.ts';
+import type { View } from '../../artifacts-schema/trace.ts';
+import { textAt } from '../../targets/perception/read-text.ts';
+import { describeElement, isContainer } from './element-target.ts';
+import type { Act } from './entries.ts';
+import type { Workbench } from './workbench.ts';
+
+/** In a sentence with one number or code, that is the value and the words are fixed. Any other text is a value whole. */
+export function splitReading(text: string): { after?: string; value: string; before?: string } {
+  const [, after, value, before] = /^(\D*\p{L}\D*?[\s#])(\S*\d(?:\S*[\p{L}\p{N}])?)(\D*)$/u.exec(text) ?? [];
+  return value === undefined ? { value: text } : { after, value, before: before || undefined };
+}
+
+export async function reading(
+  { demonstration, parameters, targets }: Workbench,
+  { spot, name }: Extract<Act, { kind: 'read' }>,
+  view: View,
+): Promise<{ action: Action; target: Target }> {
+  const element = spot.element && !isContainer(spot.element) ? spot.element : undefined;
+  const point = relativeTo(spot.at, spot.window.bounds);
+  const frame = element ? undefined : await demonstration.frame(view);
+  const seen = frame && (await textAt(frame, point));
+  const text = (seen?.text ?? (element?.value || element?.name) ?? '').trim();
+  const { value, ...around } = element?.states.includes('editable')
+    ? { value: text, after: undefined }
+    : splitReading(text);
+  const action = { kind: 'read', into: name, ...around } as const;
+  if (element && text !== '') {
+    const nameless = { ...element, name: element.name === text ? '' : element.name };
+    const tree = (await demonstration.elements(view)).map((other) =>
+      other.handle === element.handle ? nameless : other,
+    );
+    const { evidence, unique } = describeElement(nameless, tree, parameters);
+    parameters.read(name, value);
+    if (around.after !== undefined && element.name === text)
+      return { action, target: { element: { role: element.role, name: literal(around.after) + anyText } } };
+    if (unique) return { action, target: { element: evidence } };
+  }
+  if (seen) targets.addVolatile(spot.window, seen.area);
+  const picture = seen && (await targets.picture(view, { x: seen.area.x + 4, y: point.y }));
+  parameters.read(name, value);
+  if (picture) return { action, target: { picture } };
+  const cause = text === '' ? 'there was no text under the pointer' : 'nothing tells its text from the rest';
+  throw new UsageError(
+    `"${name}" cannot be read: ${cause}. Record again, and point at the value when you press the read key.`,
+  );
+}
