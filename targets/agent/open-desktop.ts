@@ -5,6 +5,7 @@ type Backend = (env: NodeJS.ProcessEnv) => Promise<Desktop>;
 
 // Each is imported only where it runs, since the others' native libraries are absent there.
 const backends: Partial<Record<NodeJS.Platform, Backend>> = {
+  linux: async (env) => (await import('../x11/desktop.ts')).openX11Desktop(env),
   darwin: async () => (await import('../macos/desktop.ts')).openMacDesktop(),
   win32: async (env) =>
     (await import('../windows/desktop.ts')).openWindowsDesktop({
