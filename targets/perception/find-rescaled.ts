@@ -12,7 +12,7 @@ import { letteringOf } from './glyphs.ts';
 import { identityOf } from './identity.ts';
 import { inkAt, type Ink } from './ink.ts';
 import { isDimmed } from './likeness.ts';
-import { solidLine } from './lines.ts';
+import { Line, solidLine } from './lines.ts';
 import { drawingOfPicture } from './marks.ts';
 import { pageIn, pageOf, type Page } from './page.ts';
 import { bottomOf, gapAcross, gapDown, rightOf } from './phrases.ts';
@@ -68,8 +68,10 @@ function captioned(picture: Pixels, point: Point): Captioned | undefined {
   if (!ink || !marks.every((mark) => contains(grow(ink.area, 2), centreOf(mark.area)))) return undefined;
   const border = [...lines.keys()].filter((at) => (lines[at] ?? 0) & solidLine);
   const spread = (values: number[]) => Math.max(...values) - Math.min(...values);
+  const only = (kind: number) => border.filter((at) => ((lines[at] ?? 0) & solidLine) === kind);
   const isOneBorder =
-    spread(border.map((at) => at % width)) <= 8 && spread(border.map((at) => at / width)) <= 8;
+    spread(only(Line.vertical).map((at) => at % width)) <= 8 &&
+    spread(only(Line.horizontal).map((at) => at / width)) <= 8;
   const isOnLine = gapDown(ink.area, dotAt(point)) <= ink.area.height;
   return (border.length > 0 ? isOneBorder : isOnLine)
     ? { page, ink, point, isLabel: border.length > 0 }

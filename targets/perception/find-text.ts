@@ -3,6 +3,7 @@ import { letteringOf } from './glyphs.ts';
 import { identityOf } from './identity.ts';
 import type { Ink } from './ink.ts';
 import { mayBeCutOff, pageOf, type Page } from './page.ts';
+import { gapAcross, gapDown, isRuledOff } from './phrases.ts';
 import type { Pixels } from './pixels.ts';
 import { charactersOf, tidy } from './spelling.ts';
 
@@ -17,9 +18,28 @@ export async function findTextOn(page: Page, text: string): Promise<TextPlaces> 
   for (const ink of page.texts.filter((candidate) => couldHold(candidate, tidy(text)))) {
     const identity = await identityOf(page, ink, text);
     if (identity === 'different') continue;
-    (identity === 'same' && !mayBeCutOff(page, ink) ? places.matches : places.unsure).push(ink.area);
+    (identity === 'same' && !mayBeCutOff(page, ink) && !mayRunOn(page, ink, text)
+      ? places.matches
+      : places.unsure
+    ).push(ink.area);
   }
   return places;
+}
+
+/** In a fixed-width font a space can be wide enough to split "Phil Smith" into two phrases. */
+function mayRunOn({ drawing, texts }: Page, { area }: Ink, text: string): boolean {
+  const widestSpace = (1.75 * area.width) / Math.max(2, text.length);
+  return texts.some(({ area: other }) => {
+    const [left, right] = other.x < area.x ? [other, area] : [area, other];
+    const isWord = other !== area && other.width > other.height * 0.5 && other.height <= area.height * 1.4;
+    return (
+      isWord &&
+      gapDown(area, other) < -3 &&
+      gapAcross(area, other) > 0 &&
+      gapAcross(area, other) <= widestSpace &&
+      !isRuledOff(drawing, left, right)
+    );
+  });
 }
 
 /** Reading is the slow part, and most phrases have far too many glyphs, or too little room. */

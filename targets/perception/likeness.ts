@@ -1,4 +1,4 @@
-import { grow, type Point } from '../../artifacts-schema/geometry.ts';
+import { centreOf, grow, type Point } from '../../artifacts-schema/geometry.ts';
 import { isCaretShaped } from './changes.ts';
 import { stepBetween, unknown } from './grey.ts';
 import { solidLine } from './lines.ts';
@@ -135,7 +135,7 @@ function keepsLines({ wanted, seen, under }: Overlay): boolean {
   );
 }
 
-/** Brightness alone would take a red lamp for a green one. */
+/** Brightness alone would take a red lamp for a green one. Selection tints the paper, and with it everything. */
 function keepsTints(
   frame: Pixels,
   pattern: Pattern,
@@ -143,8 +143,17 @@ function keepsTints(
   { wanted, seen, under }: Overlay,
 ): boolean {
   const tint = (colour: number, shift: number) => ((colour >> shift) & 255) - ((colour >> 8) & 255);
-  return everyPixel(frame, pattern, corner, (a, b, index) => {
-    const change = max(abs(tint(a, 0) - tint(b, 0)), abs(tint(a, 16) - tint(b, 16)));
-    return change <= largestTintChange || Boolean(wanted.lines[index] || seen.lines[under(index)]);
-  });
+  const isKept = (a: number, b: number) =>
+    max(abs(tint(a, 0) - tint(b, 0)), abs(tint(a, 16) - tint(b, 16))) <= largestTintChange;
+  const papers = new Set(wanted.marks.map(({ area }) => indexIn(wanted, area.x - 1, centreOf(area).y)));
+  const isSelectionChanged = !everyPixel(
+    frame,
+    pattern,
+    corner,
+    (a, b, index) => !papers.has(index) || isKept(a, b),
+  );
+  const isLine = (index: number) => Boolean(wanted.lines[index] || seen.lines[under(index)]);
+  return (
+    isSelectionChanged || everyPixel(frame, pattern, corner, (a, b, index) => isKept(a, b) || isLine(index))
+  );
 }

@@ -30,7 +30,7 @@ const families: [members: string, decide: (place: Place) => string][] = [
   ['5Ss', (place) => (isShort(place) ? 's' : fiveOrS(place.glyph))],
   ['i', dottedOrNot],
   ['8B', ({ glyph }) => eightOrB(glyph)],
-  ['.,', ({ glyph, lettering }) => (bottomOf(glyph.area) > lettering.baseline ? ',' : '.,')],
+  ['.,', stopOrComma],
   ...['cC', 'vV', 'wW', 'xX', 'zZ'].map((pair): [string, (place: Place) => string] => [
     pair,
     (place) => (isShort(place) ? pair.charAt(0) : place.hasCapitals ? pair.charAt(1) : pair),
@@ -45,11 +45,26 @@ export function possibleCharacters(character: string, place: Place): string {
   // The model has hardly met a dotted or slashed zero.
   if (/[DBQe689]/.test(character) && place.hasCapitals && !isShort(place) && isMarkedZero(place.glyph))
     return '0';
+  if (/[il]/.test(character) && hasTwoStems(place)) return '\ufffd';
   return families.find(([members]) => members.includes(character))?.[1](place) ?? character;
 }
 
 const isShort = ({ glyph, lettering }: Place) =>
   glyph.accents === 0 && glyph.area.height <= lettering.tallest * 0.8;
+
+/** The tail of a small comma is very faint. */
+function stopOrComma({ glyph, lettering }: Place): string {
+  const below = lettering.baseline - glyph.area.y;
+  return bottomOf(glyph.area) > lettering.baseline ||
+    weightOf(glyph, below) + weightOf(glyph, below + 1) >= 0.25
+    ? ','
+    : '.,';
+}
+
+/** What was read as one stroke may be two that touch, or a "ü". */
+const hasTwoStems = ({ glyph, lettering }: Place) =>
+  glyph.area.width - reach(glyph, 'left', 0.6, 0.6) - reach(glyph, 'right', 0.6, 0.6) >
+  lettering.tallest * 0.42;
 
 function ringOf(place: Place): string {
   const { glyph, hasCapitals, typeface } = place;

@@ -1,6 +1,7 @@
 import { grow, intersection, type Rect } from '../../artifacts-schema/geometry.ts';
+import { withoutCaret } from './adornments.ts';
 import { changedAreas } from './changes.ts';
-import { inkAt, inkOf, trimmed, withoutCaret, type Ink } from './ink.ts';
+import { inkAt, inkOf, trimmed, type Ink } from './ink.ts';
 import { drawingOf } from './marks.ts';
 import { phrasesOf } from './phrases.ts';
 import { clip, type Pixels } from './pixels.ts';

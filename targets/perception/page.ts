@@ -1,7 +1,8 @@
 import type { Rect } from '../../artifacts-schema/geometry.ts';
+import { withoutCaret, withoutIcon } from './adornments.ts';
 import { letteringOf } from './glyphs.ts';
 import { unknown } from './grey.ts';
-import { inkOf, withoutCaret, withoutIcon, type Ink } from './ink.ts';
+import { inkOf, type Ink } from './ink.ts';
 import { Line } from './lines.ts';
 import { typefaceOf, type Typeface } from './typeface.ts';
 import { drawingOf, indexIn, type Drawing } from './marks.ts';
@@ -18,12 +19,12 @@ export const pageOf = (frame: Pixels, area: Rect = boundsOf(frame)): Page => pag
 export function pageIn(drawing: Drawing): Page {
   const texts = phrasesOf(drawing)
     .filter((phrase) => phrase.area.height <= tallestText)
-    .map((phrase) => withoutIcon(withoutCaret(inkOf(drawing, phrase))))
+    .map((phrase) => withoutIcon(drawing, withoutCaret(inkOf(drawing, phrase))))
     .filter((ink) => ink.area.height >= 5);
   const typefaces = new Map<number, Typeface>();
   const typeface = (tallest: number) => {
     const alike = () =>
-      texts.filter(({ area }) => area.height >= tallest - 1 && area.height <= tallest * 1.6);
+      texts.filter(({ area }) => area.height >= tallest - 1 && area.height <= tallest * 1.7);
     const found =
       typefaces.get(tallest) ??
       typefaceOf(
@@ -36,14 +37,14 @@ export function pageIn(drawing: Drawing): Page {
   return { drawing, texts, typeface };
 }
 
-/** Whether text runs right up to a border or the window's edge, so that there may be more of it. */
-export function mayBeCutOff({ drawing }: Page, { area }: Ink): boolean {
+/** Whether text ends within `reach` of a border, or at the window's edge, so that there may be more of it. */
+export function mayBeCutOff({ drawing }: Page, { area }: Ink, reach = 0): boolean {
   const y = area.y + (area.height >> 1);
   const [before, after] = [indexIn(drawing, area.x - 1, y), indexIn(drawing, rightOf(area), y)];
   const isBeyond = (at: number) => drawing.levels[at] === unknown;
   return (
     isBeyond(before) ||
     isBeyond(after) ||
-    [after, after + 1].some((at) => (drawing.lines[at] ?? 0) & Line.vertical)
+    [after, after + reach].some((at) => (drawing.lines[at] ?? 0) & Line.vertical)
   );
 }

@@ -48,7 +48,7 @@ function readTogether(a: Rect, b: Rect): boolean {
   return isAccent || (sharesLine && gapAcross(a, b) <= Math.max(8, taller * spaceInHeights));
 }
 
-function isRuledOff(drawing: Drawing, left: Rect, right: Rect): boolean {
+export function isRuledOff(drawing: Drawing, left: Rect, right: Rect): boolean {
   const y = right.y + (right.height >> 1);
   for (let x = rightOf(left); x < right.x; x++) {
     if ((drawing.lines[indexIn(drawing, x, y)] ?? 0) & (Line.vertical | Line.corner)) return true;

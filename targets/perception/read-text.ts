@@ -16,6 +16,8 @@ import { textOf, tidy } from './spelling.ts';
 
 /** Enough around an area to tell its borders from its text. */
 const context = 48;
+/** How far above and below a click to look: enough for its line, and for a sample of the font. */
+const clickReach = 300;
 
 /** The likeliest reading of an area, line by line. To check it against a known value, use `showsText`. */
 export async function readText(frame: Pixels, area: Rect): Promise<string> {
@@ -28,7 +30,10 @@ export async function readText(frame: Pixels, area: Rect): Promise<string> {
 /** The label or cell under a point, or the nearest on its line within the same box. */
 export async function textAt(frame: Pixels, point: Point): Promise<{ text: string; area: Rect } | undefined> {
   if (!contains(boundsOf(frame), point)) return undefined;
-  const page = pageOf(frame);
+  const page = pageOf(
+    frame,
+    clip(frame, { x: 0, y: point.y - clickReach, width: frame.width, height: 2 * clickReach }),
+  );
   const dot = dotAt({ x: Math.floor(point.x), y: Math.floor(point.y) });
   const box = boxAround(page.drawing, dot);
   const isBeside = ({ area }: Ink) =>

@@ -50,7 +50,7 @@ async function phraseShows(page: Page, ink: Ink, text: string): Promise<Shown> {
   if (isFull && opinions.some((opinion) => isLikePartOf(opinion.text, text))) return 'unsure';
   // Some carets are drawn over the last glyph.
   const differsAtEnd = (opinion: Opinion) => unlikeness(opinion.text.slice(0, -1), text.slice(0, -1)) === 0;
-  if (mayBeCutOff(page, ink) && opinions.some(differsAtEnd)) return 'unsure';
+  if (mayBeCutOff(page, ink, 1) && opinions.some(differsAtEnd)) return 'unsure';
   return clearlyDiffers(opinions, text) ? 'no' : 'unsure';
 }
 

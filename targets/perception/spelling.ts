@@ -1,3 +1,4 @@
+import { linesUp, loneGlyphs } from './alignment.ts';
 import type { Lettering } from './glyphs.ts';
 import { familyOf, possibleCharacters } from './look-alikes.ts';
 import type { Typeface } from './typeface.ts';
@@ -7,6 +8,7 @@ import type { Typeface } from './typeface.ts';
  * It is `counted` if there is one glyph for each.
  */
 export type Spelling = { read: string; choices: string[]; counted: boolean };
+type Evidence = { lettering: Lettering; typeface: () => Typeface; isClean: boolean };
 
 const accentMarks = ['\u0308', '\u0301', '\u0300', '\u0302', '\u0303', '\u030a', '\u030c'];
 
@@ -27,45 +29,53 @@ const mostDots = (text: string) =>
   );
 
 function align(text: string, letterings: Lettering[], typeface: () => Typeface): Spelling | undefined {
-  const isWhole = (version: string) => (letterings[0]?.strokes ?? 0) <= mostStrokes(version);
-  if (!isWhole(text)) return undefined;
-  for (const version of [text, ...withoutStutters(text)].filter(isWhole)) {
-    const characters = charactersOf(version);
-    const lettering = letterings
-      .slice(0, version === text ? undefined : 1)
-      .find((one) => linesUp(one, characters));
+  const [first] = letterings;
+  if (!first || first.strokes > mostStrokes(text)) return undefined;
+  for (const read of [
+    text,
+    ...withoutStutters(text).filter((shorter) => first.strokes <= mostStrokes(shorter)),
+  ]) {
+    const lettering = (read === text ? letterings : [first]).find((one) => linesUp(one, charactersOf(read)));
     if (!lettering) continue;
-
-    const choices = lettering.glyphs.map((glyph, index) => {
-      const character = characters[index] ?? '';
-      const shapes = possibleCharacters(character, {
-        glyph,
-        index,
-        lettering,
-        hasCapitals: hasCapitals(version),
-        typeface,
-      });
-      // Letters that had to be prised apart are too misshapen to overrule the model.
-      const isDoubtful =
-        lettering !== letterings[0] && /[a-z]/i.test(character) && !shapes.includes(character);
-      return accented(character, glyph.accents) ?? (isDoubtful ? shapes + character : shapes);
+    const choices = choicesFor(read, [...lettering.glyphs.keys()], {
+      lettering,
+      typeface,
+      isClean: lettering === first,
     });
-    return { choices: narrow(version, choices), read: version, counted: true };
+    return { read, choices, counted: true };
   }
   const characters = charactersOf(text);
   if (letterings.every(({ glyphs }) => glyphs.length > characters.length)) return undefined;
-  return { choices: narrow(text, characters.map(familyOf)), read: text, counted: false };
+  const choices = choicesFor(text, loneGlyphs(first, characters) ?? [], {
+    lettering: first,
+    typeface,
+    isClean: false,
+  });
+  return { read: text, choices, counted: false };
 }
 
-/** Two glyphs that touch, with another that is broken, would also give the right count. */
-const linesUp = ({ glyphs, tallest }: Lettering, characters: string[]) =>
-  glyphs.length === characters.length &&
-  glyphs.every(
-    ({ area }, index) => area.width <= Math.max(tallest, 8) * widestInHeights(characters[index] ?? ''),
-  );
-
-const widestInHeights = (character: string) =>
-  /[MWmw@%&_-]/.test(character) ? 2 : /[\da-z]/.test(character) ? 1.05 : 1.25;
+function choicesFor(
+  text: string,
+  glyphIndexes: (number | undefined)[],
+  { lettering, typeface, isClean }: Evidence,
+): string[] {
+  const choices = charactersOf(text).map((character, position) => {
+    const index = glyphIndexes[position] ?? -1;
+    const glyph = lettering.glyphs[index];
+    if (!glyph) return familyOf(character);
+    const shapes = possibleCharacters(character, {
+      glyph,
+      index,
+      lettering,
+      hasCapitals: hasCapitals(text),
+      typeface,
+    });
+    // Letters that had to be prised apart are too misshapen to overrule the model.
+    const isDoubtful = !isClean && /[a-z]/i.test(character) && !shapes.includes(character);
+    return accented(character, glyph.accents) ?? (isDoubtful ? shapes + character : shapes);
+  });
+  return narrow(text, choices);
+}
 
 /** A line drawn low through a text crosses no more strokes than this. More, and the reading has dropped a letter. */
 const mostStrokes = (text: string) =>
@@ -75,7 +85,7 @@ const mostStrokes = (text: string) =>
     0,
   );
 
-const hasCapitals = (text: string) => /[1-9ABD-HJ-NP-RTYbdfhk]/.test(text);
+const hasCapitals = (text: string) => /[1-9ABD-NP-RTYbdfhkl]/.test(text);
 
 export const tidy = (text: string): string =>
   text

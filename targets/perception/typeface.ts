@@ -7,7 +7,9 @@ export type Typeface = 'marked zeros' | 'fixed width' | 'proportional' | 'unknow
 
 /** What the lettering of about this height in a window says of its font. */
 export function typefaceOf(letterings: Lettering[], tallest: number): Typeface {
-  const alike = letterings.filter((lettering) => Math.abs(lettering.tallest - tallest) <= 1);
+  const alike = letterings.filter(
+    (lettering) => lettering.tallest >= tallest - 1 && lettering.tallest <= tallest * 1.25,
+  );
   if (alike.some(hasMarkedZero)) return 'marked zeros';
   if (alike.some(hasWideI)) return 'fixed width';
   return alike.some(hasUnevenPitch) ? 'proportional' : 'unknown';

@@ -140,7 +140,11 @@ export const fieldTrial: Trial = async function* (stage, dice) {
     );
   };
   const names = [name, twin, ...otherLabels.slice(1)];
-  const shown = await show(names, (text) => (text === 'City' ? { text: 'Leeds', focused: true } : {}));
+  const focused = dice.pick(['City', name]);
+  const shown = await show(names, (text) => ({
+    text: text === 'City' ? 'Leeds' : '',
+    focused: text === focused,
+  }));
   const picture = demonstrate(shown, dice, [], [grow(shown.area('City'), -4)]);
   const find = (kind: string, shot: Shot) => attempt(kind, picture, shot.frame, shot.area('target'), detail);
 
@@ -190,6 +194,53 @@ export const rowTrial: Trial = async function* (stage, dice) {
   const sorted = await show([wanted, ...others], (id) => (id === others[0] ? 'paid' : 'open'));
   yield attempt('row, re-sorted', picture, sorted.frame, sorted.area('target'), detail);
   yield attempt('row deleted', picture, (await show(others, () => 'open')).frame, undefined, detail);
+};
+
+export const checkBoxTrial: Trial = async function* (stage, dice) {
+  const look = dice.look();
+  const show = (state: Partial<Control>) => {
+    const boxes: Control[] = [
+      { kind: 'check', id: 'target', text: 'Rush 1', ...state },
+      { kind: 'check', text: 'Rush 2' },
+      { kind: 'check', text: 'Gift' },
+    ];
+    return stage.show(
+      look,
+      dice.shuffle(boxes).map((box) => [box]),
+    );
+  };
+  const picture = demonstrate(await show({ hovered: true }), dice);
+  for (const focused of [false, true]) {
+    const { frame, area } = await show({ focused });
+    yield attempt(
+      focused ? 'check box with focus' : 'check box at rest',
+      picture,
+      frame,
+      area('target'),
+      JSON.stringify(look),
+    );
+  }
+};
+
+export const listTrial: Trial = async function* (stage, dice) {
+  const look = dice.look();
+  const names = dice.shuffle(['Phil', 'Philip', 'Phil Smith', 'Joan', 'John']);
+  const cells = (order: string[]) => order.map((name) => [name]);
+  const wasSelected = dice.pick([true, false]);
+  const shown = await stage.show(look, [
+    [{ kind: 'table', cells: cells(names), selectedRow: wasSelected ? 0 : 1 }],
+  ]);
+  const picture = demonstrate({ ...shown, area: () => shown.area('0,0') }, dice);
+  const { frame, area } = await stage.show(look, [
+    [{ kind: 'table', cells: cells(names.toReversed()), selectedRow: wasSelected ? 3 : 4 }],
+  ]);
+  yield attempt(
+    'list entry, selection changed',
+    picture,
+    frame,
+    area('4,0'),
+    `${names[0]} ${JSON.stringify(look)}`,
+  );
 };
 
 export const canvasTrial: Trial = async function* (stage, dice) {

@@ -8,7 +8,7 @@ import type { Pixels } from '../../../targets/perception/pixels.ts';
 export const toolkits = ['tk', 'gtk'] as const;
 
 export type Control = {
-  kind: 'label' | 'button' | 'entry' | 'canvas' | 'table';
+  kind: 'label' | 'button' | 'check' | 'entry' | 'canvas' | 'table';
   /** Names its area in the shot. A table's cells are named `row,column`. */
   id?: string;
   text?: string;
@@ -16,6 +16,8 @@ export type Control = {
   mask?: string;
   cells?: string[][];
   selectedRow?: number;
+  /** Of a label's text, against the rest. */
+  scale?: number;
 } & Partial<Record<'focused' | 'hovered' | 'disabled' | 'selected', boolean>>;
 export type Look = { font: string; size: number; scale?: number; dark?: boolean; margin?: number };
 export type Shot = { frame: Pixels; area: (id: string) => Rect };

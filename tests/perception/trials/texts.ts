@@ -13,6 +13,7 @@ const nearNames = [
   ['Neil', 'Nell', 'Neal'],
   ['Muller', 'Müller', 'Miller'],
   ['Acme Ltd', 'Acme Ltd 2', 'Acne Ltd'],
+  ['report-1.txt', 'report-7.txt', 'report-11.txt'],
   ['Marion', 'Marian', 'Mario'],
   ['Bolt M8', 'Bolt M6', 'Bolt M80'],
   ['ann@example.com', 'anna@example.com', 'ann@example.co'],
@@ -75,7 +76,8 @@ export const tableTrial: Trial = async function* (stage, dice) {
   const show = (cells: string[][]) =>
     stage.show(look, [[{ kind: 'table', cells, selectedRow: dice.between(0, 2) }]]);
   const [whole, without] = [await show([...rows, filler]), await show([...rows.slice(1), filler])];
-  for (const [column, kind] of ['name', 'identifier', 'number'].entries()) {
+  const identifier = look.font.includes('Sans') ? 'identifier (sans-serif)' : 'identifier (serif)';
+  for (const [column, kind] of ['name', identifier, 'number'].entries()) {
     const text = rows[0]?.[column] ?? '';
     const cell = whole.area(`0,${column}`);
     const detail = `${columns[column]?.join(' | ')} ${JSON.stringify(look)}`;
