@@ -1,8 +1,11 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { releaseOcr } from '../../targets/perception/ocr-engine.ts';
+import { startSandbox, stopSandbox } from '../../targets/sandbox/sandbox.ts';
 import { trials } from '../../tests/perception/trials/all.ts';
 import { openStage, toolkits } from '../../tests/perception/trials/stage.ts';
 import { runTrial, type Result } from '../../tests/perception/trials/trial.ts';
-import { startTestDesktop } from '../../tests/support/desktop.ts';
 import { median, type Figure } from './figure.ts';
 
 /** Seeds below 10,000 were used in tuning. Whoever tunes on these should move on to others. */
@@ -13,13 +16,14 @@ type Scored = { kind: string; result: Result; ms: number };
 
 /** Right, missed and wrong answers on real Tk and GTK windows, in six fonts, six sizes and two themes. */
 export default async function perception(): Promise<Figure[]> {
-  const desktop = await startTestDesktop();
+  const folder = await mkdtemp(join(tmpdir(), 'reprise-bench-'));
+  // The pointer rests in the middle, which at this size is clear of the stage.
+  const sandbox = await startSandbox(folder, { width: 1920, height: 1280 });
   try {
-    await desktop.run('xdotool', 'mousemove', 1200, 750);
     const outcomes: Scored[] = [];
     for (const [index, toolkit] of toolkits.entries()) {
       const seeds = Array.from({ length: seedsEach }, (_, nth) => firstSeed + index * seedsEach + nth);
-      const stage = openStage(toolkit, desktop.env);
+      const stage = openStage(toolkit, { ...process.env, ...sandbox.env });
       for (const trial of Object.values(trials)) outcomes.push(...(await runTrial(trial, stage, seeds)));
       await stage.close();
     }
@@ -28,7 +32,8 @@ export default async function perception(): Promise<Figure[]> {
     );
   } finally {
     await releaseOcr();
-    await desktop.stop();
+    await stopSandbox(folder);
+    await rm(folder, { recursive: true, force: true });
   }
 }
 

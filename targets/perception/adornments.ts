@@ -12,15 +12,21 @@ const inkedColumns = (ink: Ink) =>
     column.some(isVisible),
   );
 
-/** Drops a caret from the end: a bar that is as tall as all the text and reaches below its baseline. */
-export function withoutCaret(ink: Ink): Ink {
+/** Drops a caret, or the edge of a selection, from either end: a bar that overhangs the text. */
+export const withoutCaret = (ink: Ink): Ink => withoutBar(withoutBar(ink, 'end'), 'start');
+
+function withoutBar(ink: Ink, side: 'start' | 'end'): Ink {
   const { width, height } = ink.area;
-  const isBar = (x: number) => columnOf(ink, x).every(isVisible);
-  let end = width;
-  while (end > 0 && isBar(end - 1)) end--;
-  if (end === width || !isCaretShaped({ ...ink.area, width: width - end })) return ink;
-  const rest = trimmed(ink, 0, end);
-  return rest.area.width === 0 || baselineOf(rest) <= ink.area.y + height - 2 ? rest : ink;
+  const isBar = (steps: number) =>
+    columnOf(ink, side === 'start' ? steps : width - 1 - steps).every(isVisible);
+  let thickness = 0;
+  while (thickness < width && isBar(thickness)) thickness++;
+  if (thickness === 0 || !isCaretShaped({ ...ink.area, width: thickness })) return ink;
+  const rest = side === 'start' ? trimmed(ink, thickness) : trimmed(ink, 0, width - thickness);
+  if (rest.area.width === 0) return rest;
+  // A word can start with the stem of a p, which is no higher than the rest.
+  const risesAbove = side === 'end' || rest.area.y >= ink.area.y + 2;
+  return risesAbove && baselineOf(rest) <= ink.area.y + height - 2 ? rest : ink;
 }
 
 /** The row below the feet of most letters. */

@@ -13,7 +13,7 @@ import { differingAreas, isCaretShaped } from './changes.ts';
 import { placesLike, widestMargin } from './find-picture.ts';
 import { Line } from './lines.ts';
 import { drawingOf, indexIn, type Drawing } from './marks.ts';
-import { phrasesOf } from './phrases.ts';
+import { phrasesOf, rightOf } from './phrases.ts';
 import { boundsOf, clip, crop, packed, type Pixels } from './pixels.ts';
 
 type Frames = { at: Pixels; earlier: Pixels[] };
@@ -54,7 +54,14 @@ export function choosePicture(frames: Frames, clicked: Point, volatile: Rect[]):
 function wholeField(drawing: Drawing, typed: Rect): Rect {
   const box = boxAround(drawing, centreOf(typed));
   const isBoxed = isField(box) && box.width < drawing.area.width - 4;
-  return isBoxed ? union(typed, box) : typed;
+  if (!isBoxed) return typed;
+  // A caret as tall as the field passes for its side, but stands hard against the text.
+  const endsAtCaret = drawing.marks.some(
+    ({ area }) => intersection(area, box) && rightOf(area) >= rightOf(box) - 1,
+  );
+  const beyond = { x: Math.min(rightOf(box) + 6, rightOf(drawing.area) - 2), y: centreOf(box).y };
+  const rest = boxAround(drawing, beyond);
+  return [box, ...(endsAtCaret && rest.height === box.height ? [rest] : [])].reduce(union, typed);
 }
 
 /** Thin bars that blinked, and those that stand alone. */

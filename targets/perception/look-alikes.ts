@@ -29,9 +29,14 @@ const families: [members: string, decide: (place: Place) => string][] = [
   ['1lI|', strokeOf],
   ['5Ss', (place) => (isShort(place) ? 's' : fiveOrS(place.glyph))],
   ['i', dottedOrNot],
+  [
+    'pP',
+    ({ glyph, lettering, hasCapitals }) =>
+      bottomOf(glyph.area) > lettering.baseline + 1 ? 'p' : hasCapitals ? 'P' : 'pP',
+  ],
   ['8B', ({ glyph }) => eightOrB(glyph)],
   ['.,', stopOrComma],
-  ...['cC', 'vV', 'wW', 'xX', 'zZ'].map((pair): [string, (place: Place) => string] => [
+  ...['aA', 'cC', 'uU', 'vV', 'wW', 'xX', 'zZ'].map((pair): [string, (place: Place) => string] => [
     pair,
     (place) => (isShort(place) ? pair.charAt(0) : place.hasCapitals ? pair.charAt(1) : pair),
   ]),

@@ -21,7 +21,11 @@ export function diceFor(seed: number) {
   let rolls = 0;
   const roll = () => hash('sha1', `${seed} ${rolls++}`, 'buffer').readUInt32BE();
   const between = (low: number, high: number) => low + (roll() % (high - low + 1));
-  const pick = <T>(items: readonly T[]) => items[between(0, items.length - 1)] as T;
+  const pick = <T>(items: readonly T[]): T => {
+    const item = items[between(0, items.length - 1)];
+    if (item === undefined) throw new Error('There is nothing to pick from.');
+    return item;
+  };
   const shuffle = <T>(items: readonly T[]) =>
     items
       .map((item) => ({ item, order: between(0, 1e6) }))
