@@ -1,3 +1,5 @@
+import { createReportActivities } from '../activities/batch/report-activities.ts';
+import { createRowActivities } from '../activities/batch/row-activities.ts';
 import { createCompileActivities } from '../activities/compile/compile-activities.ts';
 import { compileTrace } from '../activities/compile/compile-trace.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
@@ -9,8 +11,11 @@ import type { Stack } from './stack/stack.ts';
 /** They run beside the workflows, and touch no desktop. */
 export const controlActivities = ({ work, store }: Stack) => ({
   ...createCompileActivities(store, compileTrace),
-  ...createReceiptActivities(work.records),
+  ...createReceiptActivities(work.records),...createRowActivities(work.batches),
 });
+
+/** They use this machine's files, so no other machine's worker may take them. */
+export const homeActivities = ({ work }: Stack) => createReportActivities(work.batches, work.provisions);
 
 /** They run on one desktop's task queue. */
 export const desktopActivities = ({ work }: Stack, desktop: OpenDesktop) => ({

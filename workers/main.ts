@@ -1,6 +1,6 @@
 import { DefaultLogger, Runtime } from '@temporalio/worker';
 import { messageOf } from '../artifacts-schema/errors.ts';
-import { controlActivities, desktopActivities } from './activities.ts';
+import { controlActivities, desktopActivities, homeActivities } from './activities.ts';
 import { loadDesktopRecords } from './desktops/desktop-records.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
 import { builtFile } from './installation.ts';

@@ -1,3 +1,4 @@
+import { Batches } from '../activities/batch/batches.ts';
 import { Spools } from '../activities/record/spool.ts';
 import type { Provisions } from '../activities/run/attendance.ts';
 import { Records } from '../activities/run/records.ts';
@@ -5,10 +6,14 @@ import type { Store } from '../activities/store/store.ts';
 import type { Home } from './home.ts';
 
 /** What a worker's services and activities share about the work in hand. */
-export const createWork = (home: Home, store: Store) => ({
-  records: new Records(store),
-  spools: new Spools(home.root, store),
-  /** By run or batch. */
-  provisions: new Map<string, Provisions>(),
-});
+export function createWork(home: Home, store: Store) {
+  const records = new Records(store);
+  return {
+    records,
+    batches: new Batches(records),
+    spools: new Spools(home.root, store),
+    /** By run or batch. */
+    provisions: new Map<string, Provisions>(),
+  };
+}
 export type Work = ReturnType<typeof createWork>;

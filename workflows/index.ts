@@ -1,2 +1,3 @@
 export { compilePack } from './compile.ts';
 export { runPack } from './run.ts';
+export { runBatch } from './batch.ts';

@@ -3,11 +3,15 @@ import { LedgerEntry } from '../../artifacts-schema/ledger.ts';
 import { isSuccess } from '../../artifacts-schema/outcome.ts';
 import type { Receipt } from '../../artifacts-schema/receipt.ts';
 import type { RunRequest } from '../../artifacts-schema/run.ts';
-import { getNamed } from '../store/named.ts';
+import { getNamed, namesIn } from '../store/named.ts';
 import { putArtifact, type Store } from '../store/store.ts';
 
 const folderOf = (pack: string) => `ledger/${pack}`;
 export const ledgerName = (pack: string, runId: string): string => `${folderOf(pack)}/${runId}`;
+
+export const packsInLedger = async (store: Store): Promise<string[]> => [
+  ...new Set((await namesIn(store, 'ledger')).map((name) => name.slice(0, name.indexOf('/')))),
+];
 
 export const mayHaveCommitted = ({ steps }: Receipt): boolean =>
   steps.some(({ commits, status }) => commits && (status === 'done' || status === 'unknown'));

@@ -22,8 +22,7 @@ export class Records {
   /** Up to date. */
   async log(runId: string): Promise<RunLog | undefined> {
     const known = this.#logs.get(runId);
-    await known?.refresh();
-    const log = known ?? (await RunLog.open(this.store, runId));
+    const log = known && (await known.refresh()) ? known : await RunLog.open(this.store, runId);
     this.#logs.set(runId, log);
     return log;
   }

@@ -1,6 +1,7 @@
 import type { Hash } from '../../artifacts-schema/artifact.ts';
+import { Receipt } from '../../artifacts-schema/receipt.ts';
 import { RunEntry, type RunEvent, type RunRequest } from '../../artifacts-schema/run.ts';
-import { namesIn } from '../store/named.ts';
+import { getNamed, namesIn } from '../store/named.ts';
 import { getArtifact, putArtifact, type Store } from '../store/store.ts';
 import { Standing } from './standing.ts';
 
@@ -24,6 +25,12 @@ export async function readEntries(store: Store, head: Hash, known?: Hash): Promi
     links.push({ ...(await getArtifact(store, RunEntry, hash)), hash });
   }
   return links.toReversed();
+}
+
+/** Quicker than reading the whole log. Nothing for a run that is open, or does not exist. */
+export async function storedReceipt(store: Store, runId: string): Promise<Receipt | undefined> {
+  const event = (await getNamed(store, RunEntry, runName(runId)))?.event;
+  return event?.kind === 'closed' ? getArtifact(store, Receipt, event.receipt) : undefined;
 }
 
 const putEntry = (store: Store, event: RunEvent, previous?: Hash) =>
@@ -74,11 +81,12 @@ export class RunLog {
     return this.#head;
   }
 
-  async refresh(): Promise<void> {
+  /** Says whether the run is still in the store. */
+ async refresh(): Promise<boolean> {
     const known = this.#head;
     const head = await this.store.resolve(runName(this.request.runId));
-    if (!head) throw new Error(`The log of ${this.request.runId} has gone from the store.`);
-    this.#follow(await readEntries(this.store, head, known));
+    if (head) this.#follow(await readEntries(this.store, head, known));
+ return head !== undefined;
   }
 
   /** Adds an entry only if nobody has added one since this log was read. Otherwise it reads theirs. */
@@ -87,7 +95,7 @@ export class RunLog {
     const hash = await putEntry(this.store, event, previous);
     const added = await this.store.swap(runName(this.request.runId), previous, hash);
     if (added) this.#follow([{ previous, hash, event }]);
-    else await this.refresh();
+    else if (!(await this.refresh())) throw new Error(`${this.request.runId} has gone from the store.`);
     return added;
   }
 

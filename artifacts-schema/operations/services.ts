@@ -1,5 +1,7 @@
+import { batchOperations } from './batches.ts';
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
+import { retentionOperations } from './retention.ts';
 import { runOperations } from './runs.ts';
 import { offerOperations, stackOperations } from './stack.ts';
 import { teachOperations } from './teach.ts';
@@ -9,7 +11,7 @@ export const serviceOperations = {
   ...stackOperations,
   ...offerOperations,
   ...lookOperations,
-  ...runOperations,
+  ...runOperations,...batchOperations,...retentionOperations,
   ...teachOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
+import { addBatchCommands } from './batch.ts';
+import { addGcCommand } from './gc.ts';
 import { addLookCommands } from './look.ts';
 import { addPackFolderCommands } from './pack-folders.ts';
 import { addPackCommands } from './packs.ts';
 import { addReceiptCommands } from './receipts.ts';
+import { addReconcileCommand } from './reconcile.ts';
 import { addRunCommands } from './run.ts';
 import { addSandboxCommands } from './sandbox.ts';
 import { addStackCommands } from './stack.ts';
@@ -14,10 +17,10 @@ export const commandGroups: ((program: Command) => void)[] = [
   addTeachCommands,
   addPackCommands,
   addRunCommands,
-  addReceiptCommands,
+  addReceiptCommands,addBatchCommands,addReconcileCommand,
   addPackFolderCommands,
   addLookCommands,
   addSandboxCommands,
-  addStackCommands,
+  addStackCommands,addGcCommand,
   addWorkerCommand,
 ];

@@ -2,9 +2,11 @@ import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { ServiceOperations } from '../../artifacts-schema/operations/services.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
+import { batchService } from './batch.ts';
 import { lookService } from './look.ts';
 import { offerService } from './offer.ts';
 import { receiptService } from './receipts.ts';
+import { retentionService } from './retention.ts';
 import { runService } from './run.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
@@ -17,5 +19,5 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...teachService(stack, caller),
   ...runService(stack, caller),
   ...steeringService(stack, caller),
-  ...receiptService(stack),
+  ...receiptService(stack),...batchService(stack, caller),...retentionService(stack, caller),
 });

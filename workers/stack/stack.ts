@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
 import { Client } from '@temporalio/client';
 import { openRunIds } from '../../activities/run/run-log.ts';
+import { hashOf } from '../../activities/store/blobs.ts';
 import type { Store } from '../../activities/store/store.ts';
 import { Desktops, type OpenDesktop } from '../desktops/registry.ts';
 import type { Home } from '../home.ts';
@@ -17,6 +19,8 @@ export type Stack = {
   server: Temporal;
   temporal: Client;
   controlQueue: string;
+ /** Served by this worker alone. */
+ homeQueue: string;
   desktops: Desktops;
   work: Work;
   /** Nothing for a cluster whose Web UI was not named. */
@@ -47,7 +51,8 @@ export async function openStack(
     server,
     temporal: new Client({ connection, namespace }),
     controlQueue,
-    desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
+ homeQueue: `${controlQueue}-home-${hashOf(Buffer.from(`${hostname()}:${settings.home.root}`)).slice(0, 8)}`,
+ desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
     work: createWork(settings.home, store),
     webUrlOf: (workflowId) =>
       webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
