@@ -3,8 +3,8 @@
 /** The workflow's id names its plan in the store. */
 export type BatchInput = {
   /** Served by the worker on the machine where the results file is. */
- homeQueue: string;
- lanes: Lane[];
+  homeQueue: string;
+  lanes: Lane[];
   /** How many rows there are to enter, and how many of them have been handed out. */
   rows: number;
   next: number;

@@ -37,7 +37,7 @@ export const BatchPlan = artifact('batch-plan', {
   header: z.array(z.string()),
   rows: z.array(PlannedRow),
   homeQueue: z.string(),
- lanes: z.array(z.strictObject({ desktop: z.string(), queue: z.string() })).min(1),
+  lanes: z.array(z.strictObject({ desktop: z.string(), queue: z.string() })).min(1),
   sharing: Sharing,
   rehearse: z.boolean(),
   /** How many failures in a row, on one desktop, pause the batch. */

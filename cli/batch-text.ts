@@ -48,7 +48,9 @@ export function showBatch(report: BatchReport): Report {
   const { waits: _waits, remainingMs: _remainingMs, ...json } = report;
   const { batchId, name, status, counts, results, warning, rows } = report;
   if (process.stderr.isTTY) process.stderr.write(clearLine);
-  const setAside = rows.filter(({ outcome }) => outcome === 'failed_execution' || outcome === 'reconciliation_required');
+  const setAside = rows.filter(
+    ({ outcome }) => outcome === 'failed_execution' || outcome === 'reconciliation_required',
+  );
   const lines = [
     `${batchId} has ${status}: ${describeCounts(counts)}.`,
     table(setAside.slice(0, listedRows).map(({ row, outcome, reason }) => [`  Row ${row}`, outcome, reason])),

@@ -1,21 +1,24 @@
 import { createReportActivities } from '../activities/batch/report-activities.ts';
 import { createRowActivities } from '../activities/batch/row-activities.ts';
+import { createScheduleActivities } from '../activities/batch/schedules.ts';
 import { createCompileActivities } from '../activities/compile/compile-activities.ts';
 import { compileTrace } from '../activities/compile/compile-trace.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
 import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
+import { openScheduled } from './services/schedules.ts';
 import { gatherSecrets } from './services/secrets.ts';
 import type { Stack } from './stack/stack.ts';
 
 /** They run beside the workflows, and touch no desktop. */
 export const controlActivities = ({ work, store }: Stack) => ({
   ...createCompileActivities(store, compileTrace),
-  ...createReceiptActivities(work.records),...createRowActivities(work.batches),
+  ...createReceiptActivities(work.records),
+  ...createRowActivities(work.batches),
 });
 
 /** They use this machine's files, so no other machine's worker may take them. */
-export const homeActivities = ({ work }: Stack) => createReportActivities(work.batches, work.provisions);
+export const homeActivities = (stack: Stack) => ({...createReportActivities(stack.work.batches, stack.work.provisions), ...createScheduleActivities(stack.store, (schedule, signal) => openScheduled(stack, schedule, signal))});
 
 /** They run on one desktop's task queue. */
 export const desktopActivities = ({ work }: Stack, desktop: OpenDesktop) => ({

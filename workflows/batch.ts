@@ -39,7 +39,8 @@ export async function runBatch(batch: BatchInput): Promise<void> {
   if (entered.status === 'rejected') throw entered.reason;
 }
 
-const historyIsLong = () => workflowInfo().continueAsNewSuggested || workflowInfo().historyLength > eventsPerExecution;
+const historyIsLong = () =>
+  workflowInfo().continueAsNewSuggested || workflowInfo().historyLength > eventsPerExecution;
 
 async function enterRows(batch: BatchInput): Promise<'finished' | 'stopped' | 'unfinished'> {
   let stopped = false;
@@ -92,5 +93,7 @@ async function pause(batch: BatchInput): Promise<void> {
 
 const releaseDesktops = ({ lanes }: BatchInput) =>
   Promise.allSettled(
-    lanes.map(({ queue }) => proxyActivities<DesktopActivities>({ ...tidying, taskQueue: queue }).releaseDesktop()),
+    lanes.map(({ queue }) =>
+      proxyActivities<DesktopActivities>({ ...tidying, taskQueue: queue }).releaseDesktop(),
+    ),
   );

@@ -31,7 +31,8 @@ export class Batches {
   }
 
   async find(batchId: string): Promise<Batch | undefined> {
-    const state = RunId.safeParse(batchId).success && (await getNamed(this.store, BatchState, stateName(batchId)));
+    const state =
+      RunId.safeParse(batchId).success && (await getNamed(this.store, BatchState, stateName(batchId)));
     if (!state) return undefined;
     const tally = await this.#tallies.forceFetch(state.plan);
     // One that lost the race for its pack, and whose command died before tidying up, never opens.

@@ -10,7 +10,10 @@ import { readRows, type RowsFile } from './files/read-rows.ts';
 import { checkResultsPath, defaultResultsPath } from './files/write-results.ts';
 import { ledgerColumns } from './row-source.ts';
 
-export type CheckedRows = Pick<BatchPlan, 'table' | 'header' | 'rows' | 'out'> & { key?: Key; notes: string[] };
+export type CheckedRows = Pick<BatchPlan, 'table' | 'header' | 'rows' | 'out'> & {
+  key?: Key;
+  notes: string[];
+};
 
 type Problem = RowsFile['problems'][number];
 
@@ -20,7 +23,9 @@ function valueProblems(pack: Pack, { rows }: RowsFile, { allowEmpty }: BatchOpti
   const check = valueChecker(pack);
   function problemWith(name: string, value: string): string | undefined {
     const missing = value === '' && !allowEmpty && pack.parameters[name]?.default === undefined;
-    return missing ? `"${name}" is empty. Fill it in, or give --allow-empty.` : check(name, withPlainLineBreaks(value));
+    return missing
+      ? `"${name}" is empty. Fill it in, or give --allow-empty.`
+      : check(name, withPlainLineBreaks(value));
   }
   return rows.flatMap(({ number: row, values }) =>
     Object.entries(values).flatMap(([name, value]) => {
@@ -45,12 +50,20 @@ function keyProblems({ rows, header, columns: [column] }: RowsFile): Problem[] {
 
 function refuseProblems(file: string, problems: Problem[]): void {
   if (problems.length === 0) return;
-  const lines = problems.toSorted((a, b) => a.row - b.row).map(({ row, message }) => `\n  Row ${row}: ${message}`);
+  const lines = problems
+    .toSorted((a, b) => a.row - b.row)
+    .map(({ row, message }) => `\n  Row ${row}: ${message}`);
   const more = lines.length > listedProblems ? `\n  There are ${lines.length - listedProblems} more.` : '';
-  throw new UsageError(`Nothing was entered. Correct this in ${file}:${lines.slice(0, listedProblems).join('')}${more}`);
+  throw new UsageError(
+    `Nothing was entered. Correct this in ${file}:${lines.slice(0, listedProblems).join('')}${more}`,
+  );
 }
 
-function keyIn({ header, columns: [column] }: RowsFile, parameters: string[], map?: string[]): Key | undefined {
+function keyIn(
+  { header, columns: [column] }: RowsFile,
+  parameters: string[],
+  map?: string[],
+): Key | undefined {
   if (column === undefined) return undefined;
   const filled = [...columnNames(parameters, map)].find(([, title]) => findColumn(header, title) === column);
   return { column: ledgerColumns(header)[column] ?? '', parameter: filled?.[0] };
@@ -61,11 +74,15 @@ export async function readCheckedRows(pack: Pack, options: BatchOptions): Promis
   const { file, out = defaultResultsPath(file), key, reading } = options;
   const names = parametersOfType(pack, 'text');
   const defaults = Object.fromEntries(names.map((name) => [name, pack.parameters[name]?.default]));
-  const { required = [], optional } = Object.groupBy(names, (name) => (defaults[name] === undefined ? 'required' : 'optional'));
+  const { required = [], optional } = Object.groupBy(names, (name) =>
+    defaults[name] === undefined ? 'required' : 'optional',
+  );
   const read = await readRows(file, { required, optional, columns: key === undefined ? [] : [key] }, reading);
   // What else is wrong with a row that could not be read says nothing.
   const unread = new Set(read.problems.map(({ row }) => row));
-  const others = [...valueProblems(pack, read, options), ...keyProblems(read)].filter(({ row }) => !unread.has(row));
+  const others = [...valueProblems(pack, read, options), ...keyProblems(read)].filter(
+    ({ row }) => !unread.has(row),
+  );
   refuseProblems(file, [...read.problems, ...others]);
   await checkResultsPath(out, file);
 
@@ -75,6 +92,8 @@ export async function readCheckedRows(pack: Pack, options: BatchOptions): Promis
     const valueOf = (name: string) => withPlainLineBreaks(values.get(name) ?? defaults[name] ?? '');
     return { ...row, values: Object.fromEntries(names.map((name) => [name, valueOf(name)])) };
   });
-  const table = hashOf(Buffer.from(JSON.stringify([header, rows.map(({ number, cells }) => [number, cells])])));
+  const table = hashOf(
+    Buffer.from(JSON.stringify([header, rows.map(({ number, cells }) => [number, cells])])),
+  );
   return { table, header, rows, out, key: keyIn(read, names, reading.map), notes };
 }

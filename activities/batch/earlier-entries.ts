@@ -25,23 +25,31 @@ function keyOf({ column, parameter }: Key, values: Values, row?: RowSource): str
 }
 
 /** An entry in doubt outranks the others, and otherwise the latest counts. */
-const decisive = (entries: Entered[] = []) => entries.find(({ state }) => state === 'uncertain') ?? entries.at(-1);
+const decisive = (entries: Entered[] = []) =>
+  entries.find(({ state }) => state === 'uncertain') ?? entries.at(-1);
 
-const cellsPrint = (row?: RowSource) => row && JSON.stringify(Object.entries(row.cells).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+const cellsPrint = (row?: RowSource) =>
+  row && JSON.stringify(Object.entries(row.cells).toSorted(([a], [b]) => (a < b ? -1 : 1)));
 
 /** Hands out each entry once, so that a second identical row is not taken for the first. */
 class Pool {
   readonly #taken = new Set<Entered>();
-  readonly #indexes: { print: (candidate: Candidate) => string | undefined; queues: Map<string | undefined, Entered[]> }[];
+  readonly #indexes: {
+    print: (candidate: Candidate) => string | undefined;
+    queues: Map<string | undefined, Entered[]>;
+  }[];
 
   /** Revisions differ in their parameters, so values are compared on those that both sides have. */
   constructor(entries: Entered[], parameters: string[]) {
     const newestFirst = entries.toReversed();
     const sharedBy = ({ values }: Entered) => parameters.filter((name) => Object.hasOwn(values, name));
-    const byValues = [...Map.groupBy(newestFirst, (entry) => sharedBy(entry).join()).entries()].flatMap(([joined, group]) => {
-      const print = ({ values }: { values: Values }) => JSON.stringify(joined.split(',').map((name) => values[name]));
-      return joined ? [{ print, queues: Map.groupBy(group, print) }] : [];
-    });
+    const byValues = [...Map.groupBy(newestFirst, (entry) => sharedBy(entry).join()).entries()].flatMap(
+      ([joined, group]) => {
+        const print = ({ values }: { values: Values }) =>
+          JSON.stringify(joined.split(',').map((name) => values[name]));
+        return joined ? [{ print, queues: Map.groupBy(group, print) }] : [];
+      },
+    );
     const byCells = Map.groupBy(newestFirst, ({ row }) => cellsPrint(row));
     this.#indexes = [{ print: ({ source }) => cellsPrint(source), queues: byCells }, ...byValues];
   }
@@ -60,7 +68,12 @@ class Pool {
 }
 
 /** For each row, the entry that says it was entered before. `entries` are oldest first. */
-export function matchEarlier(rows: Candidate[], table: Hash, entries: Entered[], key?: Key): (Match | undefined)[] {
+export function matchEarlier(
+  rows: Candidate[],
+  table: Hash,
+  entries: Entered[],
+  key?: Key,
+): (Match | undefined)[] {
   const keyed = Map.groupBy(entries, ({ values, row }) => key && keyOf(key, values, row));
   const keyless = keyed.get(undefined) ?? [];
   const sameTable = Map.groupBy(keyless, ({ row }) => (row?.table === table ? row.number : undefined));
@@ -68,7 +81,8 @@ export function matchEarlier(rows: Candidate[], table: Hash, entries: Entered[],
   const parameters = Object.keys(rows[0]?.values ?? {});
   const poolOf = (wanted: (entry: Entered) => boolean) => new Pool(elsewhere.filter(wanted), parameters);
   const doubtful = poolOf(({ state }) => state === 'uncertain');
-  const isWholeRun = ({ row, values }: Entered) => !row && parameters.every((name) => Object.hasOwn(values, name));
+  const isWholeRun = ({ row, values }: Entered) =>
+    !row && parameters.every((name) => Object.hasOwn(values, name));
   const single = poolOf((entry) => entry.state === 'entered' && isWholeRun(entry));
   const alike = poolOf((entry) => entry.state === 'entered' && !isWholeRun(entry));
 

@@ -10,9 +10,14 @@ import { sourcesIn } from './row-source.ts';
 
 type Choices = Pick<BatchOptions, 'again' | 'overlap' | 'limit'>;
 
-const origin = ({ runId, at }: Entered) => `${runId ? `by ${runId}` : 'in the demonstration'} on ${at.slice(0, 10)}`;
+const origin = ({ runId, at }: Entered) =>
+  `${runId ? `by ${runId}` : 'in the demonstration'} on ${at.slice(0, 10)}`;
 
-function settle(row: PlannedRow, match: Match | undefined, { again, overlap }: Choices): RowResult | undefined {
+function settle(
+  row: PlannedRow,
+  match: Match | undefined,
+  { again, overlap }: Choices,
+): RowResult | undefined {
   if (!match) return undefined;
   const { entry, ambiguous } = match;
   const { runId, outputs } = entry;
@@ -21,7 +26,9 @@ function settle(row: PlannedRow, match: Match | undefined, { again, overlap }: C
     return { outcome: 'reconciliation_required', reason, runId, outputs };
   }
   if (again || (ambiguous && overlap === 'enter')) return undefined;
-  const changed = Object.keys(entry.values).filter((name) => (row.values[name] ?? entry.values[name]) !== entry.values[name]);
+  const changed = Object.keys(entry.values).filter(
+    (name) => (row.values[name] ?? entry.values[name]) !== entry.values[name],
+  );
   const difference = changed.length > 0 ? `, with another ${changed.join(', ')}` : '';
   return { outcome: 'skipped', reason: `It was entered ${origin(entry)}${difference}.`, runId, outputs };
 }

@@ -15,14 +15,21 @@ export async function uncertainEntries(store: Store, pack?: string): Promise<Unc
 }
 
 /** Returns what is still uncertain. Nothing changes unless every verdict is about an uncertain run. */
-export async function reconcile(store: Store, pack: string | undefined, verdicts: Map<string, 'done' | 'redo'>): Promise<Uncertain[]> {
+export async function reconcile(
+  store: Store,
+  pack: string | undefined,
+  verdicts: Map<string, 'done' | 'redo'>,
+): Promise<Uncertain[]> {
   const uncertain = await uncertainEntries(store, pack);
   const stray = verdicts.keys().find((runId) => !uncertain.some((entry) => entry.runId === runId));
-  if (stray !== undefined) throw new UsageError(`"${stray}" is not an uncertain run. "reprise reconcile" lists them.`);
+  if (stray !== undefined)
+    throw new UsageError(`"${stray}" is not an uncertain run. "reprise reconcile" lists them.`);
   for (const { name, runId } of uncertain.filter((entry) => verdicts.has(entry.runId))) {
     await updateNamed(store, LedgerEntry, ledgerName(name, runId), (entry): LedgerEntry | undefined => {
       if (entry?.state !== 'uncertain') return entry;
-      return verdicts.get(runId) === 'done' ? { ...entry, state: 'entered', reason: 'A person found it done.' } : undefined;
+      return verdicts.get(runId) === 'done'
+        ? { ...entry, state: 'entered', reason: 'A person found it done.' }
+        : undefined;
     });
   }
   return uncertain.filter(({ runId }) => !verdicts.has(runId));

@@ -20,14 +20,19 @@ const restPerWrite = 20;
 const warn = (error: unknown) => log.warn(messageOf(error));
 
 /** Ends a batch's authority, and gives a receipt to any row that it requested and never started. Safe to repeat. */
-export async function closeBatch(batches: Batches, temporal: Client, batchId: string, status: 'finished' | 'stopped'): Promise<void> {
+export async function closeBatch(
+  batches: Batches,
+  temporal: Client,
+  batchId: string,
+  status: 'finished' | 'stopped',
+): Promise<void> {
   await batches.change(batchId, { status });
   for (const run of await openRuns(batches.records)) {
     const { holder, runId } = run.request;
-    if (holder === batchId && !(await isRunning(temporal, runId))) await closeRun(batches.records, run, 'canceled');
+    if (holder === batchId && !(await isRunning(temporal, runId)))
+      await closeRun(batches.records, run, 'canceled');
   }
 }
-
 
 export function createReportActivities(batches: Batches, provisions: Site['provisions']) {
   async function currentBatch(): Promise<Batch> {

@@ -5,7 +5,13 @@ import type { Tally } from './tally.ts';
 export async function saveResults(tally: Tally): Promise<Pick<BatchReport, 'results' | 'warning'>> {
   const { out, header, rows } = tally.plan;
   const results = await tally.alone(() =>
-    writeResults(out, header, rows.map((row) => ({ cells: row.cells, ...tally.resultFor(row) }))),
+    writeResults(
+      out,
+      header,
+      rows.map((row) => ({ cells: row.cells, ...tally.resultFor(row) })),
+    ),
   );
-  return results === out ? { results } : { results, warning: `${out} is open in another program, so the results are in ${results}.` };
+  return results === out
+    ? { results }
+    : { results, warning: `${out} is open in another program, so the results are in ${results}.` };
 }

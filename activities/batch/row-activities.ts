@@ -21,7 +21,15 @@ export async function batchOfCaller(batches: Batches): Promise<Batch> {
 
 function requestFor(plan: BatchPlan, row: PlannedRow): Omit<RunRequest, 'runId' | 'desktop' | 'abandon'> {
   const { batchId, name, revision, sharing, rehearse } = plan;
-  return { name, revision, holder: batchId, values: row.values, sharing, rehearse, row: sourcesIn(plan)(row) };
+  return {
+    name,
+    revision,
+    holder: batchId,
+    values: row.values,
+    sharing,
+    rehearse,
+    row: sourcesIn(plan)(row),
+  };
 }
 
 async function advance(batches: Batches, assignment: Assignment): Promise<RowTurn> {
@@ -37,9 +45,15 @@ async function advance(batches: Batches, assignment: Assignment): Promise<RowTur
     return { status: isSuccess(outcome) ? 'succeeded' : outcome === 'canceled' ? 'stopped' : 'failed' };
   }
   if (attempts.status === 'due') {
-    const leftovers = assignment.afterFailure || Boolean(attempts.failed) || (plan.rehearse && assignment.index > 0);
+    const leftovers =
+      assignment.afterFailure || Boolean(attempts.failed) || (plan.rehearse && assignment.index > 0);
     const { runId } = attempts;
-    await RunLog.request(store, { ...requestFor(plan, row), runId, desktop: lane.desktop, abandon: leftovers });
+    await RunLog.request(store, {
+      ...requestFor(plan, row),
+      runId,
+      desktop: lane.desktop,
+      abandon: leftovers,
+    });
     return { status: 'due', runId, desktopQueue: lane.queue, number: row.number };
   }
   const { runId, desktop } = attempts.log.request;

@@ -14,7 +14,12 @@ import { attemptsAt } from './attempts.ts';
 const timedRows = 25;
 const pending: RowResult = { outcome: 'pending', reason: '', outputs: {} };
 
-const resultOf = ({ outcome, reason, runId, outputs }: Receipt): RowResult => ({ outcome, reason, runId, outputs });
+const resultOf = ({ outcome, reason, runId, outputs }: Receipt): RowResult => ({
+  outcome,
+  reason,
+  runId,
+  outputs,
+});
 
 /** What has become of a batch's rows, as the receipts in the store tell it. */
 export class Tally {
@@ -51,14 +56,28 @@ export class Tally {
 
   progress({ status, pause }: BatchState): BatchProgress {
     const { batchId, name, rows, lanes, pauseAfter } = this.plan;
-    const counts = Object.fromEntries(RowOutcome.options.map((outcome) => [outcome, 0])) as BatchProgress['counts'];
+    const counts = Object.fromEntries(
+      RowOutcome.options.map((outcome) => [outcome, 0]),
+    ) as BatchProgress['counts'];
     for (const row of rows) counts[this.resultFor(row).outcome]++;
     const [toEnter, ended] = [this.toEnter.length, this.#ended.size];
     // The median, since a row that was paused says nothing about the next.
     const typicalMs = this.#durationsMs.toSorted((a, b) => a - b)[this.#durationsMs.length >> 1];
     const remainingMs = typicalMs && Math.round((typicalMs * (toEnter - ended)) / lanes.length);
-    const failing: Wait = { kind: 'person', message: `${pauseAfter} rows failed one after another. See "reprise runs".` };
-    return { batchId, name, status, counts, toEnter, ended, remainingMs, waits: pause ? [failing] : this.#waits };
+    const failing: Wait = {
+      kind: 'person',
+      message: `${pauseAfter} rows failed one after another. See "reprise runs".`,
+    };
+    return {
+      batchId,
+      name,
+      status,
+      counts,
+      toEnter,
+      ended,
+      remainingMs,
+      waits: pause ? [failing] : this.#waits,
+    };
   }
 
   /** Rows are handed out in order, so it looks no further than one unstarted row for each desktop. */
@@ -68,7 +87,9 @@ export class Tally {
     for (let index = this.#firstUnfinished, unstarted = 0; unstarted < this.plan.lanes.length; index++) {
       const row = this.toEnter[index];
       if (!row) break;
-      const attempts = this.#ended.has(row) ? undefined : await attemptsAt(this.#records, this.plan.batchId, row.number);
+      const attempts = this.#ended.has(row)
+        ? undefined
+        : await attemptsAt(this.#records, this.plan.batchId, row.number);
       if (attempts?.status === 'ended') this.#end(row, attempts.receipt);
       else if (attempts?.status === 'open') {
         const { request, standing } = attempts.log;

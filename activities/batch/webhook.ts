@@ -1,18 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { BatchPlan, BatchProgress } from '../../artifacts-schema/batch.ts';
 import { describeCounts } from '../../artifacts-schema/batch-progress.ts';
+import type { BatchPlan, BatchProgress } from '../../artifacts-schema/batch.ts';
 
 const attempts = 3;
 const answerMs = 5000;
 const betweenAttemptsMs = 500;
 
-/** It carries counts and no cell. `text` is what chat services show. */
-export async function announce({ webhook }: BatchPlan, event: 'paused' | 'finished' | 'stopped', progress: BatchProgress): Promise<void> {
+/** `text` is what chat services show. */
+type Notice = { event: 'paused' | 'finished' | 'stopped' | 'refused'; name: string; text: string } & Partial<
+  Pick<BatchProgress, 'batchId' | 'counts'>
+>;
+
+export async function post(webhook: string | undefined, notice: Notice): Promise<void> {
   if (!webhook) return;
-  const { batchId, name, counts, waits } = progress;
-  const why = waits.map(({ message }) => ` ${message}`).join('');
-  const text = `Reprise: the batch of ${name} has ${event}, with ${describeCounts(counts)}.${why}`;
-  const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ event, batchId, name, counts, text }) };
+  const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(notice) };
   for (let attempt = 1; ; attempt++) {
     try {
       const response = await fetch(webhook, { ...request, redirect: 'error', signal: AbortSignal.timeout(answerMs) });
@@ -24,4 +25,11 @@ export async function announce({ webhook }: BatchPlan, event: 'paused' | 'finish
       await delay(betweenAttemptsMs);
     }
   }
+}
+
+/** It carries counts, and no cell. */
+export function announce({ webhook }: BatchPlan, event: Notice['event'], { batchId, name, counts, waits }: BatchProgress): Promise<void> {
+  const why = waits.map(({ message }) => ` ${message}`).join('');
+  const text = `The batch of ${name} has ${event}, with ${describeCounts(counts)}.${why}`;
+  return post(webhook, { event, batchId, name, counts, text });
 }

@@ -18,7 +18,10 @@ async function expired(batches: Batches, cutoff: Date): Promise<{ runs: string[]
   const { store } = batches;
   const all = await runIds(store);
   const openBatches = (await batches.allOpen()).map(({ plan }) => plan.batchId);
-  const needed = new Set([...(await openRunIds(store)), ...(await uncertainEntries(store)).map(({ runId }) => runId)]);
+  const needed = new Set([
+    ...(await openRunIds(store)),
+    ...(await uncertainEntries(store)).map(({ runId }) => runId),
+  ]);
   async function hasExpired(runId: string): Promise<boolean> {
     if (needed.has(runId) || openBatches.some((batchId) => runId.startsWith(batchId))) return false;
     const last = await getNamed(store, RunEntry, runName(runId));
@@ -57,5 +60,9 @@ export async function collectGarbage(batches: Batches, cutoff: Date): Promise<Co
     (hash) => store.discard(hash, evidence.hashes.has(hash) ? evidenceCutoff : longAgo),
     { concurrency },
   );
-  return { runs: runs.length, blobs: freed.filter(Boolean).length, bytes: freed.reduce((sum, bytes) => sum + bytes, 0) };
+  return {
+    runs: runs.length,
+    blobs: freed.filter(Boolean).length,
+    bytes: freed.reduce((sum, bytes) => sum + bytes, 0),
+  };
 }

@@ -20,7 +20,9 @@ export class Reachable {
 
   async addFrom(names: string[]): Promise<void> {
     const concurrency = 32;
-    let level = (await pMap(names, (name) => this.#store.resolve(name), { concurrency })).flatMap((hash) => hash ?? []);
+    let level = (await pMap(names, (name) => this.#store.resolve(name), { concurrency })).flatMap(
+      (hash) => hash ?? [],
+    );
     while (level.length > 0) level = (await pMap(level, (hash) => this.#visit(hash), { concurrency })).flat();
   }
 

@@ -17,7 +17,11 @@ export const mayHaveCommitted = ({ steps }: Receipt): boolean =>
   steps.some(({ commits, status }) => commits && (status === 'done' || status === 'unknown'));
 
 /** A rehearsal, and a run that failed before any commit, leave no entry. */
-export async function enterInLedger(store: Store, { name, row }: RunRequest, receipt: Receipt): Promise<void> {
+export async function enterInLedger(
+  store: Store,
+  { name, row }: RunRequest,
+  receipt: Receipt,
+): Promise<void> {
   const { runId, startedAt, outcome, reason, values, outputs, rehearsal } = receipt;
   if (rehearsal || !(isSuccess(outcome) || mayHaveCommitted(receipt))) return;
   const entry = await putArtifact(store, LedgerEntry, {

@@ -82,11 +82,11 @@ export class RunLog {
   }
 
   /** Says whether the run is still in the store. */
- async refresh(): Promise<boolean> {
+  async refresh(): Promise<boolean> {
     const known = this.#head;
     const head = await this.store.resolve(runName(this.request.runId));
     if (head) this.#follow(await readEntries(this.store, head, known));
- return head !== undefined;
+    return head !== undefined;
   }
 
   /** Adds an entry only if nobody has added one since this log was read. Otherwise it reads theirs. */

@@ -49,10 +49,17 @@ export const batchOperations = {
       SecretsNeeded,
     ]),
   },
-  followBatch: { request: z.strictObject({ batchId: RunId, secrets: Values }), event: BatchProgress, reply: BatchReport },
+  followBatch: {
+    request: z.strictObject({ batchId: RunId, secrets: Values }),
+    event: BatchProgress,
+    reply: BatchReport,
+  },
   /** Applies a person's verdicts, by run, and lists what is still uncertain. */
   reconcile: {
-    request: z.strictObject({ name: z.string().optional(), verdicts: z.record(z.string(), z.enum(['done', 'redo'])) }),
+    request: z.strictObject({
+      name: z.string().optional(),
+      verdicts: z.record(z.string(), z.enum(['done', 'redo'])),
+    }),
     reply: z.array(LedgerEntry.extend({ name: z.string() })),
   },
 } satisfies Operations;

@@ -3,6 +3,7 @@ import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
 import { retentionOperations } from './retention.ts';
 import { runOperations } from './runs.ts';
+import { scheduleOperations } from './schedules.ts';
 import { offerOperations, stackOperations } from './stack.ts';
 import { teachOperations } from './teach.ts';
 
@@ -11,7 +12,9 @@ export const serviceOperations = {
   ...stackOperations,
   ...offerOperations,
   ...lookOperations,
-  ...runOperations,...batchOperations,...retentionOperations,
+  ...runOperations,
+  ...batchOperations,...scheduleOperations,
+  ...retentionOperations,
   ...teachOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

@@ -11,12 +11,16 @@ import { positiveInteger, targetOption } from '../options.ts';
 import { progress, type Report, reporting } from '../output.ts';
 import { askChoice, canAsk, supplying } from '../prompts.ts';
 import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing.ts';
+import { schedule } from './schedules.ts';
 
-type Given = SharingOptions & BatchOptions['reading'] &
-  Partial<Pick<BatchOptions, 'out' | 'key' | 'allowEmpty' | 'limit' | 'again' | 'overlap' | 'rehearse' | 'webhook'>> & {
+type Given = SharingOptions &
+  BatchOptions['reading'] &
+  Partial<
+    Pick<BatchOptions, 'out' | 'key' | 'allowEmpty' | 'limit' | 'again' | 'overlap' | 'rehearse' | 'webhook'>
+  > & {
     target: string;
     targets?: string;
-    sandboxes?: number;
+    sandboxes?: number; schedule?: string;
     pauseAfter: number;
   };
 
@@ -31,13 +35,22 @@ function targetsOf({ target, targets, sandboxes }: Given): string[] {
 
 async function optionsFrom(name: string, file: string, given: Given): Promise<BatchOptions> {
   const { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows } = given;
-const { key, allowEmpty = false, limit, again = false, overlap, rehearse = false, pauseAfter, webhook } = given;
+  const {
+    key,
+    allowEmpty = false,
+    limit,
+    again = false,
+    overlap,
+    rehearse = false,
+    pauseAfter,
+    webhook,
+  } = given;
   if (webhook !== undefined && !/^https?:$/.test(URL.parse(webhook)?.protocol ?? '')) {
     throw new UsageError('--webhook is not an address. Give one that starts with https:// or http://.');
   }
   return {
     ...{ name, file: resolve(file), out: given.out && resolve(given.out), key, allowEmpty },
- reading: { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows },
+    reading: { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows },
     ...{ limit, again, overlap, rehearse, pauseAfter, webhook },
     targets: targetsOf(given),
     sharing: await sharingFrom(given),
@@ -49,7 +62,9 @@ async function askAboutOverlap(ambiguous: string[]): Promise<'skip' | 'enter'> {
   const lines = [...ambiguous.slice(0, listedRows), ...more].map((line) => `\n  ${line}`).join('');
   const listing = `These rows look like ones that were entered from another file. That may be an overlap, or a repeat order:${lines}`;
   if (!canAsk()) {
-    throw new UsageError(`${listing}\nNothing was entered. Add --key COLUMN to tell rows apart, or --overlap skip or --overlap enter.`);
+    throw new UsageError(
+      `${listing}\nNothing was entered. Add --key COLUMN to tell rows apart, or --overlap skip or --overlap enter.`,
+    );
   }
   progress(listing);
   return askChoice('Skip them, or enter them as new?', ['skip', 'enter']);
@@ -57,17 +72,23 @@ async function askAboutOverlap(ambiguous: string[]): Promise<'skip' | 'enter'> {
 
 async function batch(name: string, file: string, given: Given): Promise<Report> {
   const options = await optionsFrom(name, file, given);
-  const request = { batchId: newWorkflowId('batch'), options, secrets: {} };
+  if (given.schedule !== undefined) return schedule(options, given.schedule);
+ const request = { batchId: newWorkflowId('batch'), options, secrets: {} };
   const onEvent = ({ note }: { note: string }) => progress(note);
   for (;;) {
-    const started = await supplying(request.secrets, () => throughRestarts(() => callStack('startBatch', request, { onEvent })));
+    const started = await supplying(request.secrets, () =>
+      throughRestarts(() => callStack('startBatch', request, { onEvent })),
+    );
     if ('ambiguous' in started) {
       options.overlap = await askAboutOverlap(started.ambiguous);
       continue;
     }
     const { batchId } = started;
-    progress(`${batchId === request.batchId ? 'Started' : 'Attached to'} ${batchId}. ${options.sharing.stopKey ?? 'F9'} stops it.`);
-    const follow = () => callStack('followBatch', { batchId, secrets: request.secrets }, { onEvent: showProgress() });
+    progress(
+      `${batchId === request.batchId ? 'Started' : 'Attached to'} ${batchId}. ${options.sharing.stopKey ?? 'F9'} stops it.`,
+    );
+    const follow = () =>
+      callStack('followBatch', { batchId, secrets: request.secrets }, { onEvent: showProgress() });
     return showBatch(await stoppable(async () => batchId, follow));
   }
 }
@@ -78,24 +99,51 @@ export function addBatchCommands(program: Command): void {
     .description('run a task once for each row of a CSV, TSV, XLSX or JSON Lines file')
     .option('--key <column>', 'the column that identifies a row, in this file and any other')
     .option('--out <file>', 'the results file (default: beside the rows)')
-    .option('--map <parameter=column>', 'fill a parameter from a column of another name (repeatable)', collect)
+    .option(
+      '--map <parameter=column>',
+      'fill a parameter from a column of another name (repeatable)',
+      collect,
+    )
     .option('--sheet <sheet>', 'which sheet of a workbook')
     .option('--encoding <encoding>', "a text file's encoding, such as windows-1252")
     .option('--delimiter <character>', "what separates a text file's cells")
-    .option('--date-format <format>', 'how to type dates whose format depends on the region, such as dd/mm/yyyy')
-    .option('--locale <locale>', "the region whose separators a workbook's numbers are shown with, such as de-DE")
-    .addOption(new Option('--hidden-rows <choice>', 'for rows that are hidden or filtered out').choices(['enter', 'skip']))
+    .option(
+      '--date-format <format>',
+      'how to type dates whose format depends on the region, such as dd/mm/yyyy',
+    )
+    .option(
+      '--locale <locale>',
+      "the region whose separators a workbook's numbers are shown with, such as de-DE",
+    )
+    .addOption(
+      new Option('--hidden-rows <choice>', 'for rows that are hidden or filtered out').choices([
+        'enter',
+        'skip',
+      ]),
+    )
     .option('--allow-empty', 'type nothing for an empty cell, and do not refuse it')
     .option('--limit <count>', 'enter no more rows than this', positiveInteger)
     .option('--rehearse', 'stop each row before its first commit')
     .option('--again', 'enter rows that the ledger has already')
-    .addOption(new Option('--overlap <choice>', 'for rows that look like ones from another file').choices(['skip', 'enter']))
-    .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, 5)
-    .option('--webhook <url>', 'where to post when it pauses or ends')
-    .addOption(targetOption())
-    .addOption(new Option('--targets <targets>', 'spread the rows over these, separated by commas').conflicts('target'))
     .addOption(
-      new Option('--sandboxes <count>', 'spread the rows over private desktops').argParser(positiveInteger).conflicts(['target', 'targets']),
+      new Option('--overlap <choice>', 'for rows that look like ones from another file').choices([
+        'skip',
+        'enter',
+      ]),
+    )
+    .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, 5)
+    .option('--schedule <cron>', 'do not start now, but at these local times, such as "0 2 * * 1-5"')
+.option('--webhook <url>', 'where to post when it pauses or ends')
+    .addOption(targetOption())
+    .addOption(
+      new Option('--targets <targets>', 'spread the rows over these, separated by commas').conflicts(
+        'target',
+      ),
+    )
+    .addOption(
+      new Option('--sandboxes <count>', 'spread the rows over private desktops')
+        .argParser(positiveInteger)
+        .conflicts(['target', 'targets']),
     );
   withSharingOptions(command).action(reporting(batch));
 }

@@ -8,6 +8,7 @@ import { addReceiptCommands } from './receipts.ts';
 import { addReconcileCommand } from './reconcile.ts';
 import { addRunCommands } from './run.ts';
 import { addSandboxCommands } from './sandbox.ts';
+import { addSchedulesCommand } from './schedules.ts';
 import { addStackCommands } from './stack.ts';
 import { addTeachCommands } from './teach.ts';
 import { addWorkerCommand } from './worker.ts';
@@ -17,10 +18,13 @@ export const commandGroups: ((program: Command) => void)[] = [
   addTeachCommands,
   addPackCommands,
   addRunCommands,
-  addReceiptCommands,addBatchCommands,addReconcileCommand,
+  addReceiptCommands,
+  addBatchCommands,
+  addReconcileCommand,addSchedulesCommand,
   addPackFolderCommands,
   addLookCommands,
   addSandboxCommands,
-  addStackCommands,addGcCommand,
+  addStackCommands,
+  addGcCommand,
   addWorkerCommand,
 ];

@@ -18,22 +18,34 @@ const describe = ({ name, runId, row, values, reason }: LedgerEntry & { name: st
     .map(oneLine)
     .join('\n');
 
-async function reconcile(name: string | undefined, { done = [], redo = [] }: { done?: string[]; redo?: string[] }): Promise<Report> {
+async function reconcile(
+  name: string | undefined,
+  { done = [], redo = [] }: { done?: string[]; redo?: string[] },
+): Promise<Report> {
   const both = done.find((runId) => redo.includes(runId));
   if (both) throw new UsageError(`${both} cannot be both done and to redo. Keep one.`);
-  const verdicts: Verdicts = Object.fromEntries([...done.map((runId) => [runId, 'done']), ...redo.map((runId) => [runId, 'redo'])]);
+  const verdicts: Verdicts = Object.fromEntries([
+    ...done.map((runId) => [runId, 'done']),
+    ...redo.map((runId) => [runId, 'redo']),
+  ]);
   let uncertain = await callStack('reconcile', { name, verdicts });
   const asking = canAsk() && !output.json && Object.keys(verdicts).length === 0;
   for (const entry of asking ? uncertain : []) {
     progress(describe(entry));
-    const verdict = await askChoice('Look in the application. Is this done, or to redo?', ['later', 'done', 'redo']);
+    const verdict = await askChoice('Look in the application. Is this done, or to redo?', [
+      'later',
+      'done',
+      'redo',
+    ]);
     if (verdict === 'later') continue;
     verdicts[entry.runId] = verdict;
     uncertain = await callStack('reconcile', { name, verdicts: { [entry.runId]: verdict } });
   }
   const sections = [
     ...uncertain.map(describe),
-    uncertain.length > 0 ? 'Look in the application, then run "reprise reconcile --done RUN" or "--redo RUN".' : 'Nothing is uncertain.',
+    uncertain.length > 0
+      ? 'Look in the application, then run "reprise reconcile --done RUN" or "--redo RUN".'
+      : 'Nothing is uncertain.',
     ...(Object.values(verdicts).includes('redo') ? ['Run the batch again to enter the rows to redo.'] : []),
   ];
   return { json: { settled: verdicts, uncertain }, text: sections.join('\n\n') };

@@ -31,19 +31,35 @@ export type Opening = {
   tell: (note: string) => void;
 };
 
-function commandOf({ table }: CheckedRows, { file: _file, overlap: _overlap, ...options }: BatchOptions): string {
+function commandOf(
+  { table }: CheckedRows,
+  { file: _file, overlap: _overlap, ...options }: BatchOptions,
+): string {
   return hashOf(Buffer.from(JSON.stringify([table, options])));
 }
 
 /** Safe to repeat, so whoever finds a batch open starts it, in case its own command died first. */
 function start(stack: Stack, { plan, tally }: Batch): Promise<void> {
   const lanes = plan.lanes.map(({ queue }) => ({ queue, failures: 0 }));
-  const args: [BatchInput] = [{ homeQueue: plan.homeQueue, lanes, rows: tally.toEnter.length, next: 0, pauseAfter: plan.pauseAfter }];
-  return startWorkflow(stack, 'runBatch', { workflowId: plan.batchId, summary: `${plan.name}, ${tally.toEnter.length} rows`, args });
+  const args: [BatchInput] = [
+    { homeQueue: plan.homeQueue, lanes, rows: tally.toEnter.length, next: 0, pauseAfter: plan.pauseAfter },
+  ];
+  return startWorkflow(stack, 'runBatch', {
+    workflowId: plan.batchId,
+    summary: `${plan.name}, ${tally.toEnter.length} rows`,
+    args,
+  });
 }
 
-export async function lanesFor(stack: Stack, caller: Caller, { targets, sharing }: BatchOptions, pack: Pack): Promise<BatchPlan['lanes']> {
-  const desktops = await Promise.all(targets.map((target) => openDesktopFor(stack, caller, { target, sharing }, pack)));
+export async function lanesFor(
+  stack: Stack,
+  caller: Caller,
+  { targets, sharing }: BatchOptions,
+  pack: Pack,
+): Promise<BatchPlan['lanes']> {
+  const desktops = await Promise.all(
+    targets.map((target) => openDesktopFor(stack, caller, { target, sharing }, pack)),
+  );
   const twice = targets.find((_, at) => desktops.findIndex(({ id }) => id === desktops[at]?.id) < at);
   if (twice) throw new UsageError(`${twice} is the same desktop as another target. Name each desktop once.`);
   return desktops.map(({ id, taskQueue }) => ({ desktop: id, queue: taskQueue }));
@@ -59,22 +75,24 @@ async function liveBatch(stack: Stack, batch: Batch | undefined): Promise<Batch 
 }
 
 /** Starts a batch or finds the one to attach to. The ledger is read only once nothing else is entering the pack. */
-export async function openBatch(stack: Stack, opening: Opening): Promise<{ batchId: string } | { ambiguous: string[] } | { secretsNeeded: string[] }> {
+export async function openBatch(
+  stack: Stack,
+  opening: Opening,
+): Promise<{ batchId: string } | { ambiguous: string[] } | { secretsNeeded: string[] }> {
   const { store, temporal, work } = stack;
   const { batchId, options, caller, signal } = opening;
   const name = packName(options.name);
   const { revision, pack } = await readRunnable(stack, name);
   const checked = await readCheckedRows(pack, options);
- for (const note of checked.notes) opening.tell(note);
- const command = commandOf(checked, options);
- const onOtherMachines = options.targets.every((target) => workerNamedBy(target) !== undefined);
+  for (const note of checked.notes) opening.tell(note);
+  const command = commandOf(checked, options);
+  const onOtherMachines = options.targets.every((target) => workerNamedBy(target) !== undefined);
   for (;;) {
     const latest = await work.batches.latestPlan(name);
     const live = await liveBatch(stack, await work.batches.ofPlan(latest));
     if (await work.batches.find(batchId)) return { batchId };
     if (live?.state.status === 'open' && live.plan.command === command) return { batchId: live.plan.batchId };
 
-    
     const { secrets, secretsNeeded } = secretsFor(pack, opening.secrets, caller);
     if (secretsNeeded.length > 0 && !opening.unattended && !onOtherMachines) return { secretsNeeded };
     const open = await settleOpenRuns(work.records, temporal);
@@ -90,9 +108,24 @@ export async function openBatch(stack: Stack, opening: Opening): Promise<{ batch
     const lanes = await lanesFor(stack, caller, options, pack);
     const { sharing, rehearse, pauseAfter, webhook } = options;
     const { table, header, out } = checked;
- const settings = { batchId, name, revision, command, table, header, out, homeQueue: stack.homeQueue, lanes, sharing, rehearse, pauseAfter, webhook };
+    const settings = {
+      batchId,
+      name,
+      revision,
+      command,
+      table,
+      header,
+      out,
+      homeQueue: stack.homeQueue,
+      lanes,
+      sharing,
+      rehearse,
+      pauseAfter,
+      webhook,
+    };
     signal.throwIfAborted();
-    if (secretsNeeded.length === 0) work.provisions.set(batchId, { secrets, environment: caller.environment });
+    if (secretsNeeded.length === 0)
+      work.provisions.set(batchId, { secrets, environment: caller.environment });
     // The next turn of the loop starts it.
     await work.batches.open({ format: 'reprise.batch-plan', version: 1, ...settings, ...planned }, latest);
   }

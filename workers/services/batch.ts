@@ -38,7 +38,10 @@ export function batchService(stack: Stack, caller: Caller): Handlers<typeof batc
 
     async followBatch({ batchId, secrets }, { signal, emit }) {
       await provideAgain(work, caller, batchId, (await current(batchId)).plan.revision, secrets);
-      const stopWatching = watching(() => current(batchId).then(({ tally, state }) => tally.progress(state)), emit);
+      const stopWatching = watching(
+        () => current(batchId).then(({ tally, state }) => tally.progress(state)),
+        emit,
+      );
       await awaitClosing(stack, batchId, signal).finally(stopWatching);
       work.provisions.delete(batchId);
       await closeBatch(work.batches, temporal, batchId, 'stopped');

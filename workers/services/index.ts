@@ -8,6 +8,7 @@ import { offerService } from './offer.ts';
 import { receiptService } from './receipts.ts';
 import { retentionService } from './retention.ts';
 import { runService } from './run.ts';
+import { scheduleService } from './schedules.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
 import { teachService } from './teach.ts';
@@ -19,5 +20,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...teachService(stack, caller),
   ...runService(stack, caller),
   ...steeringService(stack, caller),
-  ...receiptService(stack),...batchService(stack, caller),...retentionService(stack, caller),
+  ...receiptService(stack),
+  ...batchService(stack, caller),...scheduleService(stack, caller),
+  ...retentionService(stack, caller),
 });

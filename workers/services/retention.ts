@@ -14,7 +14,10 @@ function retentionDays({ environment }: Caller): number {
   throw new UsageError(`REPRISE_RETENTION_DAYS is "${days}". Set it to a whole number of days.`);
 }
 
-export const retentionService = ({ work, temporal }: Stack, caller: Caller): Handlers<typeof retentionOperations> => ({
+export const retentionService = (
+  { work, temporal }: Stack,
+  caller: Caller,
+): Handlers<typeof retentionOperations> => ({
   async collectGarbage({ keepDays = retentionDays(caller) }) {
     await settleOpenRuns(work.records, temporal);
     return { keepDays, ...(await collectGarbage(work.batches, new Date(Date.now() - keepDays * dayMs))) };

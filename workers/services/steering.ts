@@ -34,7 +34,9 @@ export function steeringService(
   async function select(id: string | undefined): Promise<Holding[]> {
     const [runs, batches] = await Promise.all([openRuns(work.records), work.batches.allOpen()]);
     const open = runs.filter(({ standing }) => !standing.receipt);
-    const singles = open.filter(({ request }) => !batches.some(({ plan }) => plan.batchId === request.holder));
+    const singles = open.filter(
+      ({ request }) => !batches.some(({ plan }) => plan.batchId === request.holder),
+    );
     const holdings = [
       ...singles.map((log) => ({ ...log.request, desktops: [log.request.desktop], logs: [log] })),
       ...batches.map(({ plan: { batchId: holder, revision, lanes }, state: { pause } }) => {
@@ -48,7 +50,10 @@ export function steeringService(
   }
 
   /** Whether it succeeded by any way to any of them. */
-  async function onDesktops(ids: string[], act: (agent: AgentConnection) => Promise<boolean>): Promise<boolean> {
+  async function onDesktops(
+    ids: string[],
+    act: (agent: AgentConnection) => Promise<boolean>,
+  ): Promise<boolean> {
     const ways = desktops.all().filter(({ id }) => ids.includes(id));
     return (await Promise.all(ways.map(({ agent }) => tryFor(agent().then(act))))).includes(true);
   }
@@ -58,7 +63,9 @@ export function steeringService(
     await Promise.all([
       onDesktops(desktops, async ({ call }) => (await call('stop', { lease: holder })).stopped),
       work.batches.change(holder, { status: 'stopped' }),
-      ...logs.map((log) => log.append({ kind: 'ended', cause: 'stopped', reason: 'Someone stopped the run.' })),
+      ...logs.map((log) =>
+        log.append({ kind: 'ended', cause: 'stopped', reason: 'Someone stopped the run.' }),
+      ),
       tryFor(temporal.workflow.getHandle(holder).cancel()),
     ]);
     return holder;
@@ -83,7 +90,8 @@ export function steeringService(
 
     async resume({ id, target, secrets }) {
       const resumed = new Set<string>();
-      for (const holding of await select(id)) { const { holder, revision } = holding;
+      for (const holding of await select(id)) {
+        const { holder, revision } = holding;
         const secretsNeeded = await provideAgain(work, caller, holder, revision, secrets);
         if (secretsNeeded.length > 0) return { secretsNeeded };
         if (await resume(holding)) resumed.add(holder);

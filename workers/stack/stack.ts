@@ -19,8 +19,8 @@ export type Stack = {
   server: Temporal;
   temporal: Client;
   controlQueue: string;
- /** Served by this worker alone. */
- homeQueue: string;
+  /** Served by this worker alone. */
+  homeQueue: string;
   desktops: Desktops;
   work: Work;
   /** Nothing for a cluster whose Web UI was not named. */
@@ -51,8 +51,8 @@ export async function openStack(
     server,
     temporal: new Client({ connection, namespace }),
     controlQueue,
- homeQueue: `${controlQueue}-home-${hashOf(Buffer.from(`${hostname()}:${settings.home.root}`)).slice(0, 8)}`,
- desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
+    homeQueue: `${controlQueue}-home-${hashOf(Buffer.from(`${hostname()}:${settings.home.root}`)).slice(0, 8)}`,
+    desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
     work: createWork(settings.home, store),
     webUrlOf: (workflowId) =>
       webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
