@@ -18,7 +18,10 @@ export const controlActivities = ({ work, store }: Stack) => ({
 });
 
 /** They use this machine's files, so no other machine's worker may take them. */
-export const homeActivities = (stack: Stack) => ({...createReportActivities(stack.work.batches, stack.work.provisions), ...createScheduleActivities(stack.store, (schedule, signal) => openScheduled(stack, schedule, signal))});
+export const homeActivities = (stack: Stack) => ({
+  ...createReportActivities(stack.work.batches, stack.work.provisions),
+  ...createScheduleActivities(stack.store, (schedule, signal) => openScheduled(stack, schedule, signal)),
+});
 
 /** They run on one desktop's task queue. */
 export const desktopActivities = ({ work }: Stack, desktop: OpenDesktop) => ({

@@ -53,7 +53,7 @@ async function start(): Promise<void> {
     maxCachedWorkflows: 50,
   });
   control.run().catch(crash);
- void keepPolling(stack.server, { taskQueue: stack.homeQueue, activities: homeActivities(stack) });
+  void keepPolling(stack.server, { taskQueue: stack.homeQueue, activities: homeActivities(stack) });
   await Promise.all([startFailure.clear(home), takenDown.clear(home)]);
   await openFrontDoor(stack, () => void leave(stack));
   if (process.connected) process.send?.('ready');

@@ -14,12 +14,22 @@ type Opener = (schedule: BatchSchedule, signal: AbortSignal) => Promise<string>;
 
 export function createScheduleActivities(store: Store, open: Opener) {
   const note = (id: string, result: string) =>
-    updateNamed(store, BatchSchedule, scheduleName(id), (schedule) => schedule && { ...schedule, last: { at: new Date().toISOString(), result } });
+    updateNamed(
+      store,
+      BatchSchedule,
+      scheduleName(id),
+      (schedule) => schedule && { ...schedule, last: { at: new Date().toISOString(), result } },
+    );
 
-  async function refuse({ id, options: { name, webhook } }: BatchSchedule, error: UsageError): Promise<never> {
+  async function refuse(
+    { id, options: { name, webhook } }: BatchSchedule,
+    error: UsageError,
+  ): Promise<never> {
     await note(id, error.message);
     const text = `The scheduled batch of ${name} did not start. "reprise schedules" says why.`;
-    await post(webhook, { event: 'refused', name, text }).catch((failure: unknown) => log.warn(messageOf(failure)));
+    await post(webhook, { event: 'refused', name, text }).catch((failure: unknown) =>
+      log.warn(messageOf(failure)),
+    );
     throw ApplicationFailure.nonRetryable(text, 'Refused');
   }
 
@@ -27,7 +37,9 @@ export function createScheduleActivities(store: Store, open: Opener) {
     /** Safe to repeat: the same command attaches to its batch, or finds its rows in the ledger. */
     openScheduledBatch: (id: string): Promise<{ batchId: string }> =>
       discreetly(async (signal) => {
-        const schedule = currentWorkflow().workflowId.startsWith(id) && (await getNamed(store, BatchSchedule, scheduleName(id)));
+        const schedule =
+          currentWorkflow().workflowId.startsWith(id) &&
+          (await getNamed(store, BatchSchedule, scheduleName(id)));
         if (!schedule || schedule.homeQueue !== Context.current().info.taskQueue) throw unauthorized();
         const batchId = await open(schedule, signal).catch((error: unknown) => {
           if (error instanceof UsageError) return refuse(schedule, error);

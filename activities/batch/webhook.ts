@@ -13,10 +13,18 @@ type Notice = { event: 'paused' | 'finished' | 'stopped' | 'refused'; name: stri
 
 export async function post(webhook: string | undefined, notice: Notice): Promise<void> {
   if (!webhook) return;
-  const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(notice) };
+  const request = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(notice),
+  };
   for (let attempt = 1; ; attempt++) {
     try {
-      const response = await fetch(webhook, { ...request, redirect: 'error', signal: AbortSignal.timeout(answerMs) });
+      const response = await fetch(webhook, {
+        ...request,
+        redirect: 'error',
+        signal: AbortSignal.timeout(answerMs),
+      });
       await response.body?.cancel();
       if (!response.ok) throw new Error(`The webhook answered ${response.status}.`);
       return;
@@ -28,7 +36,11 @@ export async function post(webhook: string | undefined, notice: Notice): Promise
 }
 
 /** It carries counts, and no cell. */
-export function announce({ webhook }: BatchPlan, event: Notice['event'], { batchId, name, counts, waits }: BatchProgress): Promise<void> {
+export function announce(
+  { webhook }: BatchPlan,
+  event: Notice['event'],
+  { batchId, name, counts, waits }: BatchProgress,
+): Promise<void> {
   const why = waits.map(({ message }) => ` ${message}`).join('');
   const text = `The batch of ${name} has ${event}, with ${describeCounts(counts)}.${why}`;
   return post(webhook, { event, batchId, name, counts, text });

@@ -27,7 +27,12 @@ const Listed = BatchSchedule.pick({ id: true, cron: true, last: true }).extend({
 export const scheduleOperations = {
   /** Replaces any schedule for the same pack and file. */
   scheduleBatch: {
-    request: z.strictObject({ options: BatchOptions, cron: z.string(), timeZone: z.string(), secrets: Values }),
+    request: z.strictObject({
+      options: BatchOptions,
+      cron: z.string(),
+      timeZone: z.string(),
+      secrets: Values,
+    }),
     reply: z.union([Listed, SecretsNeeded]),
   },
   listSchedules: { request: z.strictObject({}), reply: z.array(Listed) },

@@ -13,7 +13,8 @@ export const serviceOperations = {
   ...offerOperations,
   ...lookOperations,
   ...runOperations,
-  ...batchOperations,...scheduleOperations,
+  ...batchOperations,
+  ...scheduleOperations,
   ...retentionOperations,
   ...teachOperations,
 } satisfies Operations;

@@ -20,7 +20,8 @@ type Given = SharingOptions &
   > & {
     target: string;
     targets?: string;
-    sandboxes?: number; schedule?: string;
+    sandboxes?: number;
+    schedule?: string;
     pauseAfter: number;
   };
 
@@ -73,7 +74,7 @@ async function askAboutOverlap(ambiguous: string[]): Promise<'skip' | 'enter'> {
 async function batch(name: string, file: string, given: Given): Promise<Report> {
   const options = await optionsFrom(name, file, given);
   if (given.schedule !== undefined) return schedule(options, given.schedule);
- const request = { batchId: newWorkflowId('batch'), options, secrets: {} };
+  const request = { batchId: newWorkflowId('batch'), options, secrets: {} };
   const onEvent = ({ note }: { note: string }) => progress(note);
   for (;;) {
     const started = await supplying(request.secrets, () =>
@@ -133,7 +134,7 @@ export function addBatchCommands(program: Command): void {
     )
     .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, 5)
     .option('--schedule <cron>', 'do not start now, but at these local times, such as "0 2 * * 1-5"')
-.option('--webhook <url>', 'where to post when it pauses or ends')
+    .option('--webhook <url>', 'where to post when it pauses or ends')
     .addOption(targetOption())
     .addOption(
       new Option('--targets <targets>', 'spread the rows over these, separated by commas').conflicts(

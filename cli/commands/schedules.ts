@@ -7,17 +7,35 @@ import { supplying } from '../prompts.ts';
 const local = (time?: string) => (time ? new Date(time).toLocaleString() : 'never');
 
 export async function schedule(options: BatchOptions, cron: string): Promise<Report> {
-  const request = { options, cron, timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone, secrets: {} };
+  const request = {
+    options,
+    cron,
+    timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
+    secrets: {},
+  };
   const json = await supplying(request.secrets, () => callStack('scheduleBatch', request));
-  return { json, text: `Scheduled as ${json.id}. Next: ${local(json.next)}, if the stack is up. See "reprise up --at-login".` };
+  return {
+    json,
+    text: `Scheduled as ${json.id}. Next: ${local(json.next)}, if the stack is up. See "reprise up --at-login".`,
+  };
 }
 
 async function listSchedules({ remove }: { remove?: string }): Promise<Report> {
   if (remove !== undefined) await callStack('removeSchedule', { id: remove });
   const schedules = await callStack('listSchedules', {});
-  const rows = schedules.map(({ id, name, file, cron, next, last }) => [id, name, file, cron, local(next), last?.result ?? '-']);
+  const rows = schedules.map(({ id, name, file, cron, next, last }) => [
+    id,
+    name,
+    file,
+    cron,
+    local(next),
+    last?.result ?? '-',
+  ]);
   const heading = ['SCHEDULE', 'PACK', 'FILE', 'WHEN', 'NEXT', 'LAST'];
-  return { json: { schedules }, text: rows.length > 0 ? table([heading, ...rows]) : 'There are no schedules.' };
+  return {
+    json: { schedules },
+    text: rows.length > 0 ? table([heading, ...rows]) : 'There are no schedules.',
+  };
 }
 
 export function addSchedulesCommand(program: Command): void {

@@ -21,6 +21,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...runService(stack, caller),
   ...steeringService(stack, caller),
   ...receiptService(stack),
-  ...batchService(stack, caller),...scheduleService(stack, caller),
+  ...batchService(stack, caller),
+  ...scheduleService(stack, caller),
   ...retentionService(stack, caller),
 });

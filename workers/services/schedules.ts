@@ -15,19 +15,35 @@ import { lanesFor, openBatch } from './batch-opening.ts';
 import { readRunnable } from './run.ts';
 import { secretsFor } from './secrets.ts';
 
-export async function openScheduled(stack: Stack, { id, options, variables }: BatchSchedule, signal: AbortSignal): Promise<string> {
-  const { secrets = {}, environment = { ...withoutSecrets(process.env), ...variables } } = stack.work.provisions.get(id) ?? {};
+export async function openScheduled(
+  stack: Stack,
+  { id, options, variables }: BatchSchedule,
+  signal: AbortSignal,
+): Promise<string> {
+  const { secrets = {}, environment = { ...withoutSecrets(process.env), ...variables } } =
+    stack.work.provisions.get(id) ?? {};
   const caller = { environment, directory: stack.home.root, secrets: {} };
-  const opening = { batchId: newWorkflowId('batch'), options, caller, secrets, unattended: true, signal, tell() {} };
+  const opening = {
+    batchId: newWorkflowId('batch'),
+    options,
+    caller,
+    secrets,
+    unattended: true,
+    signal,
+    tell() {},
+  };
   const opened = await openBatch(stack, opening);
   if ('batchId' in opened) return opened.batchId;
   throw new UsageError('Some rows look like ones from another file. Run the batch yourself to see them.');
 }
 
 function checkUnattended({ key, overlap, again }: BatchOptions): void {
-  if (again) throw new UsageError('With --again, a schedule would enter the same rows every time. Leave it out.');
+  if (again)
+    throw new UsageError('With --again, a schedule would enter the same rows every time. Leave it out.');
   if (key === undefined && overlap === undefined) {
-    throw new UsageError('Nobody can be asked about rows that a schedule has seen before. Add --key COLUMN, or --overlap.');
+    throw new UsageError(
+      'Nobody can be asked about rows that a schedule has seen before. Add --key COLUMN, or --overlap.',
+    );
   }
 }
 
@@ -47,11 +63,17 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
   async function setTimes(id: string, cron: string, timezone: string): Promise<void> {
     const spec = { cronExpressions: [cron], timezone };
     const handle = temporal.schedule.getHandle(id);
-    if (await handle.describe().catch(ignoreMissing)) return handle.update((schedule) => ({ ...schedule, spec }));
+    if (await handle.describe().catch(ignoreMissing))
+      return handle.update((schedule) => ({ ...schedule, spec }));
     await temporal.schedule.create({
       scheduleId: id,
       spec,
-      action: { type: 'startWorkflow', workflowType: 'startScheduledBatch', taskQueue: controlQueue, args: [id, homeQueue] },
+      action: {
+        type: 'startWorkflow',
+        workflowType: 'startScheduledBatch',
+        taskQueue: controlQueue,
+        args: [id, homeQueue],
+      },
       // A time that the stack slept through is not made up hours later, when a person may be at the desktop.
       policies: { overlap: 'SKIP', catchupWindow: '1 hour' },
     });
@@ -69,11 +91,22 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
       const id = `schedule-${hashOf(Buffer.from(JSON.stringify([homeQueue, pack.name, options.file]))).slice(0, 8)}`;
       await setTimes(id, cron, timeZone).catch((error: unknown) => {
         const { cause } = error as Error;
-        if (!(error instanceof TypeError) && !(isGrpcServiceError(cause) && cause.details.includes('nvalid'))) throw error;
-        throw new UsageError(`"${cron}" is not a schedule (${messageOf(cause ?? error)}). Give five cron fields, such as "0 2 * * 1-5".`);
+        if (!(error instanceof TypeError) && !(isGrpcServiceError(cause) && cause.details.includes('nvalid')))
+          throw error;
+        throw new UsageError(
+          `"${cron}" is not a schedule (${messageOf(cause ?? error)}). Give five cron fields, such as "0 2 * * 1-5".`,
+        );
       });
       const variables = sessionVariables(caller.environment);
-      const schedule: BatchSchedule = { format: 'reprise.batch-schedule', version: 1, id, cron, options, homeQueue, variables };
+      const schedule: BatchSchedule = {
+        format: 'reprise.batch-schedule',
+        version: 1,
+        id,
+        cron,
+        options,
+        homeQueue,
+        variables,
+      };
       await updateNamed(store, BatchSchedule, scheduleName(id), () => schedule);
       work.provisions.set(id, { secrets, environment: caller.environment });
       return listed(schedule);
@@ -86,7 +119,8 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
     },
 
     async removeSchedule({ id }) {
-      if (!(await store.resolve(scheduleName(id)))) throw new UsageError(`There is no schedule "${id}". See "reprise schedules".`);
+      if (!(await store.resolve(scheduleName(id))))
+        throw new UsageError(`There is no schedule "${id}". See "reprise schedules".`);
       await temporal.schedule.getHandle(id).delete().catch(ignoreMissing);
       await removeName(store, scheduleName(id));
       work.provisions.delete(id);
