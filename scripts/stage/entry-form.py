@@ -27,6 +27,8 @@ def acknowledge(number):
     for field in fields:
         field.set_text('')
     status.set_text('Saved entry %d' % number)
+    if os.path.exists('unacknowledged'):
+        os.remove('unacknowledged')
     return False
 
 
@@ -37,6 +39,7 @@ def save(_):
         dialog.connect('response', lambda *_: dialog.destroy())
         dialog.show()
         return
+    open('unacknowledged', 'w').close()
     number = database.execute('insert into entries values (null%s)' % (', ?' * len(names)), values).lastrowid
     if acknowledge(number):
         GLib.timeout_add(20, acknowledge, number)

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -55,6 +55,10 @@ export class EntryForm {
     const rows = database.prepare(`select ${this.#fields.join(', ')} from entries order by id`).all();
     database.close();
     return rows.map((row) => Object.values(row).map(String));
+  }
+
+  isAcknowledged(): boolean {
+    return !existsSync(join(this.#folder, 'unacknowledged'));
   }
 
   /** Until the returned function is called, a save is written but the screen does not show it. */

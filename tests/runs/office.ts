@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import { parse, stringify } from 'yaml';
@@ -58,6 +58,11 @@ export async function startOffice() {
     startRun: (reference: string, more: string[] = [], name = 'entry') =>
       start(['run', name, '--set', `reference=${reference}`, '--set', 'amount=7', ...more]),
     written: (prefix: string, count = 1) => until(() => entriesOf(prefix).length >= count, `${count} of ${prefix}`),
+    filesHolding: (text: string, folder = '.') =>
+      readdirSync(join(reprise.home, folder), { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map(({ parentPath, name }) => join(parentPath, name))
+        .filter((path) => readFileSync(path).includes(text)),
     /** The next run launches it again, empty. */
     async closeForm() {
       process.kill(form.pid, 'SIGKILL');
