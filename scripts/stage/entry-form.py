@@ -1,7 +1,7 @@
 """A form that saves to entries.db in the folder given as its first argument. The others name its fields.
 
-While a file called "hold" is in the folder, a save is written and not yet acknowledged. A save whose first
-field starts with REFUSE opens a dialog and writes nothing.
+While a file called "hold" has a number in it, later entries are written and not yet acknowledged. A save whose
+first field starts with REFUSE opens a dialog and writes nothing.
 """
 import os
 import sqlite3
@@ -21,14 +21,20 @@ with open('pid', 'w') as file:
     file.write(str(os.getpid()))
 
 
+def is_held(number):
+    try:
+        with open('hold') as file:
+            return number > int(file.read() or 0)
+    except FileNotFoundError:
+        return False
+
+
 def acknowledge(number):
-    if os.path.exists('hold'):
+    if is_held(number):
         return True
     for field in fields:
         field.set_text('')
     status.set_text('Saved entry %d' % number)
-    if os.path.exists('unacknowledged'):
-        os.remove('unacknowledged')
     return False
 
 
@@ -39,7 +45,6 @@ def save(_):
         dialog.connect('response', lambda *_: dialog.destroy())
         dialog.show()
         return
-    open('unacknowledged', 'w').close()
     number = database.execute('insert into entries values (null%s)' % (', ?' * len(names)), values).lastrowid
     if acknowledge(number):
         GLib.timeout_add(20, acknowledge, number)

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {  mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -57,13 +57,11 @@ export class EntryForm {
     return rows.map((row) => Object.values(row).map(String));
   }
 
-  isAcknowledged(): boolean {
-    return !existsSync(join(this.#folder, 'unacknowledged'));
-  }
+  
 
-  /** Until the returned function is called, a save is written but the screen does not show it. */
+  /** Until the returned function is called, or this again, the next save is written but the screen does not show it. */
   holdAcknowledgements(): () => void {
-    writeFileSync(join(this.#folder, 'hold'), '');
+    writeFileSync(join(this.#folder, 'hold'), String(this.entries().length));
     return () => rmSync(join(this.#folder, 'hold'), { force: true });
   }
 }

@@ -85,7 +85,7 @@ test('sets a failed row aside, pauses after several, and holds them until they a
 
 test('writes each row once while one part after another is killed between a save and its acknowledgement', async () => {
   const rows = Array.from({ length: 7 }, (_, index) => `C-${index}`);
-  let acknowledge = office.form.holdAcknowledgements();
+  const acknowledge = office.form.holdAcknowledgements();
   let running = batch('chaos', rows, '--key', 'Reference');
   const batchId = await running.id();
   const victims = [
@@ -99,9 +99,7 @@ test('writes each row once while one part after another is killed between a save
     await office.written('C-', index + 1);
     process.kill(pidOf(await office.status()), 'SIGKILL');
     if (index === 0) running = batch('chaos', rows, '--key', 'Reference');
-    acknowledge();
-    await until(() => office.form.isAcknowledged() || index === victims.length - 1);
-    acknowledge = office.form.holdAcknowledgements();
+    office.form.holdAcknowledgements();
   }
   acknowledge();
   expect(await running.ended()).toMatchObject({ code: 0, batchId, counts: { verified: rows.length } });

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { matchEarlier } from '../../activities/batch/earlier-entries.ts';
 
 const rowsOf = (table: string, items: string[], extra = (_index: number) => ({})) =>
