@@ -37,6 +37,8 @@ export const RunRequest = z.strictObject({
   /** Whether to begin by cancelling the menus and dialogs that an earlier row left open. */
   abandon: z.boolean(),
   row: RowSource.optional(),
+  /** Whether other desktops may be writing to the data that its verifiers watch. */
+  sharesData: z.boolean().optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 
@@ -89,6 +91,6 @@ export const RunEntry = artifact('run-entry', {
 });
 export type RunEntry = z.infer<typeof RunEntry>;
 
-/** The workflows that want a desktop. The first that is still running has it. */
+/** The workflows that want a desktop, or to write to a pack's data. The first that is still running has it. */
 export const Turns = artifact('turns', { queue: z.array(z.string()) });
 export type Turns = z.infer<typeof Turns>;

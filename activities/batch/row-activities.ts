@@ -21,6 +21,7 @@ export async function batchOfCaller(batches: Batches): Promise<Batch> {
 
 function requestFor(plan: BatchPlan, row: PlannedRow): Omit<RunRequest, 'runId' | 'desktop' | 'abandon'> {
   const { batchId, name, revision, sharing, rehearse } = plan;
+  const sharesData = plan.lanes.length > 1;
   return {
     name,
     revision,
@@ -28,6 +29,7 @@ function requestFor(plan: BatchPlan, row: PlannedRow): Omit<RunRequest, 'runId' 
     values: row.values,
     sharing,
     rehearse,
+    sharesData,
     row: sourcesIn(plan)(row),
   };
 }

@@ -13,7 +13,7 @@ import type { Records } from './records.ts';
 import type { RunLog } from './run-log.ts';
 import { currentValues } from './run-values.ts';
 import type { Tenancy } from './tenancy.ts';
-import { closing, joinQueue } from './turn.ts';
+import { closing, isTemporalAway, joinQueue } from './turn.ts';
 import { parametersOfType } from './values.ts';
 
 // Nothing announces that a machine is back, or that another process has given up the lease.
@@ -43,6 +43,8 @@ export type Session = {
   call: AgentConnection['call'];
   signal: AbortSignal;
   launchEnvironment: () => Promise<Variables | undefined>;
+  /** From then until it ends, the run is the only row of its batch that writes. */
+  awaitData: () => Promise<void>;
   /** With the pictures that `part` of the pack names. */
   contextFor: (part: unknown) => Promise<RunContext>;
 };
@@ -63,12 +65,21 @@ export class Attendance {
     this.#signal = signal;
   }
 
-  async awaitTurn(): Promise<void> {
-    const { records, desktop } = this.#site;
-    const ahead = await joinQueue(records.store, this.#temporal, desktop, this.#log.request.holder);
-    for (const workflowId of ahead) {
-      await this.#noteWait('turn', `${workflowId} is ahead of it on this desktop.`);
-      await this.#temporal.withAbortSignal(this.#signal, () => closing(this.#temporal, workflowId));
+  awaitDesktop(): Promise<void> {
+    const { desktop, holder } = this.#log.request;
+    return this.#awaitTurn(desktop, holder, (ahead) =>
+      this.#noteWait('turn', `${ahead} is ahead of it on this desktop.`),
+    );
+  }
+
+  async #awaitTurn(
+    wanted: string,
+    workflowId: string,
+    onWait?: (ahead: string) => Promise<void>,
+  ): Promise<void> {
+    for (const ahead of await joinQueue(this.#log.store, this.#temporal, wanted, workflowId)) {
+      await onWait?.(ahead);
+      await this.#temporal.withAbortSignal(this.#signal, () => closing(this.#temporal, ahead));
     }
   }
 
@@ -113,7 +124,10 @@ export class Attendance {
     this.#signal.throwIfAborted();
     if (error instanceof Error && error.name === 'ConnectionLost')
       await this.#noteWait('connection', error.message);
+    // Temporal's own retry waits for it to come back.
+    else if (isTemporalAway(error)) throw error;
     else await this.#log.append({ kind: 'fault', message: messageOf(error) });
+    await delay(askAgainMs);
   }
 
   /** Notes what is missing, if it cannot. */
@@ -148,7 +162,8 @@ export class Attendance {
     };
     const contextFor = async (part: unknown) => ({ ...context, pictures: await records.pictures(part) });
     const launchEnvironment = async () => environment && this.#site.launchEnvironment(environment);
-    return { log, pack, launchEnvironment, call: agent.call, signal: this.#signal, contextFor };
+    const awaitData = () => this.#awaitTurn(`data/${pack.name}`, runId);
+    return { log, pack, launchEnvironment, awaitData, call: agent.call, signal: this.#signal, contextFor };
   }
 
   async #noteWait(kind: Wait['kind'], message: string): Promise<void> {

@@ -28,7 +28,7 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
     discreetly(async (signal) => {
       const log = await authorize();
       const attendance = new Attendance(site, log, signal);
-      if (!log.standing.baseline && !log.standing.receipt) await attendance.awaitTurn();
+      if (!log.standing.baseline && !log.standing.receipt) await attendance.awaitDesktop();
       return attendance.see(errand);
     });
 

@@ -28,6 +28,24 @@ function nextSteps({ pack, log }: Session): Step[] {
   return log.standing.baseline && progressOf(pack, log).status === 'ready' ? exitsOf(pack, log.standing) : [];
 }
 
+const hasCommitted = ({ log }: Session) => log.standing.steps.some(({ commits }) => commits);
+
+/** Never after a commit, whose write it would hide. */
+async function noteBaseline(session: Session): Promise<void> {
+  const { log, pack, call, signal, contextFor } = session;
+  const seen = await takeBaseline(call, {
+    verifiers: verifiersFor(pack, log.standing),
+    context: await contextFor(undefined),
+    signal,
+  });
+  if (seen.status !== 'done')
+    return void (await meet(session, seen, 'because the result could not be checked'));
+  const baseline = await putArtifact(log.store, Baseline, seen.baseline);
+  await log.append({ kind: 'begun', baseline }, () =>
+    log.request.sharesData ? !hasCommitted(session) : !log.standing.baseline,
+  );
+}
+
 export const begin: Errand = async (session) => {
   const { log, pack, call, signal, contextFor } = session;
   if (log.standing.baseline) return undefined;
@@ -41,10 +59,7 @@ export const begin: Errand = async (session) => {
   );
   if (begun.status !== 'done') return meet(session, begun, 'before the first step');
   // Only now, since an application may write its files as it starts.
-  const seen = await takeBaseline(call, { verifiers: verifiersFor(pack, log.standing), context, signal });
-  if (seen.status !== 'done') return meet(session, seen, 'before the first step');
-  const baseline = await putArtifact(log.store, Baseline, seen.baseline);
-  await log.append({ kind: 'begun', baseline }, () => !log.standing.baseline);
+  await noteBaseline(session);
   return undefined;
 };
 
@@ -75,6 +90,11 @@ async function perform(session: Session, step: Step, visit: number): Promise<Int
   const key = { step: id, visit, summary, commits };
   const isDue = () => !isOver(log.standing) && log.standing.nextVisitTo(id) === visit;
   const context = await contextFor(step);
+  // A verifier takes any other write for a stray one. So rows fill their forms side by side, and save in turn.
+  if (commits && log.request.sharesData && pack.verifiers.some(canVerify) && !hasCommitted(session)) {
+    await session.awaitData();
+    await noteBaseline(session);
+  }
   if (commits && !log.standing.doubt && !(await log.append({ kind: 'committing', ...key }, isDue)))
     return undefined;
 

@@ -1,7 +1,15 @@
-import { type Client, WorkflowFailedError, WorkflowNotFoundError } from '@temporalio/client';
+import {
+  type Client,
+  isGrpcServiceError,
+  WorkflowFailedError,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
 import { Turns } from '../../artifacts-schema/run.ts';
 import { updateNamed } from '../store/named.ts';
 import type { Store } from '../store/store.ts';
+
+export const isTemporalAway = (error: unknown): boolean =>
+  isGrpcServiceError(error) || isGrpcServiceError((error as Error | undefined)?.cause);
 
 export async function isRunning(temporal: Client, workflowId: string): Promise<boolean> {
   try {
@@ -22,12 +30,12 @@ export async function closing(temporal: Client, workflowId: string): Promise<voi
 }
 
 /**
- * Joins the queue for a desktop, and names the workflows that are ahead. A turn ends when its workflow closes, so
+ * Joins the queue for a desktop or some data, and names the workflows that are ahead. A turn ends when its workflow closes, so
  * nothing has to be given back. The lease cannot do this job: it is free for a moment whenever the agent restarts.
  */
-export async function joinQueue(store: Store, temporal: Client, desktop: string, workflowId: string) {
+export async function joinQueue(store: Store, temporal: Client, wanted: string, workflowId: string) {
   let ahead: string[] = [];
-  await updateNamed(store, Turns, `turns/${desktop}`, async (turns): Promise<Turns | undefined> => {
+  await updateNamed(store, Turns, `turns/${wanted}`, async (turns): Promise<Turns | undefined> => {
     const queue = turns?.queue ?? [];
     const place = queue.indexOf(workflowId);
     const earlier = place < 0 ? queue : queue.slice(0, place);

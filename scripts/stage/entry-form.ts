@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import {  mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -56,8 +56,6 @@ export class EntryForm {
     database.close();
     return rows.map((row) => Object.values(row).map(String));
   }
-
-  
 
   /** Until the returned function is called, or this again, the next save is written but the screen does not show it. */
   holdAcknowledgements(): () => void {

@@ -11,7 +11,9 @@ import { until } from '../support/until.ts';
 
 let office: Awaited<ReturnType<typeof startOffice>>;
 const notices = [];
-const webhook = createServer((request, response) => void json(request).then((notice) => response.end(`${notices.push(notice)}`)));
+const webhook = createServer(
+  (request, response) => void json(request).then((notice) => response.end(`${notices.push(notice)}`)),
+);
 
 beforeAll(async () => {
   await once(webhook.listen(0, '127.0.0.1'), 'listening');
@@ -29,14 +31,23 @@ function batch(file: string, references: string[], ...options: string[]) {
 }
 
 const resultsOf = (file: string) =>
-  Papa.parse(readFileSync(join(office.reprise.folder, `${file}.results.csv`), 'utf8').trim(), { header: true }).data;
+  Papa.parse(readFileSync(join(office.reprise.folder, `${file}.results.csv`), 'utf8').trim(), {
+    header: true,
+  }).data;
 const outcomesOf = (file: string) => resultsOf(file).map(({ outcome }) => outcome);
 const referencesOf = (prefix: string) => office.entriesOf(prefix).map(([reference]) => reference);
 
 test('lists every problem before the first click', async () => {
-  const { code, error } = await batch('bad', ['BAD-1', '"BAD\n2";1', 'BAD-3;', 'BAD-1'], '--key', 'reference').ended();
+  const { code, error } = await batch(
+    'bad',
+    ['BAD-1', '"BAD\n2";1', 'BAD-3;', 'BAD-1'],
+    '--key',
+    'reference',
+  ).ended();
   expect(code).toBe(2);
-  expect(error.message).toMatch(/Row 3: .*line break.*\n.*Row 4: "amount" is empty.*\n.*Row 5: .*same "Reference" as row 2/);
+  expect(error.message).toMatch(
+    /Row 3: .*line break.*\n.*Row 4: "amount" is empty.*\n.*Row 5: .*same "Reference" as row 2/,
+  );
   expect(referencesOf('BAD')).toEqual([]);
 });
 
@@ -45,16 +56,29 @@ test('enters each row once across a trial, a rerun, an overlapping export and gc
   const monday = ['A-1', 'DEMO-1;125', 'A-single;7', 'A-1', 'A-2'];
   const trial = await batch('monday', monday, '--limit', '1').ended();
   expect(outcomesOf('monday')).toEqual(['verified', 'skipped', 'skipped', 'pending', 'pending']);
-  expect(resultsOf('monday')[0]).toMatchObject({ Reference: 'A-1', Amount: '007', run_id: trial.rows[0].runId });
+  expect(resultsOf('monday')[0]).toMatchObject({
+    Reference: 'A-1',
+    Amount: '007',
+    run_id: trial.rows[0].runId,
+  });
   const history = await office.temporal.workflow.getHandle(trial.batchId).fetchHistory();
   expect(payloadsIn(history)).not.toMatch(/A-1|monday/);
 
-  expect(await office.reprise.ok(['gc', '--keep-days', '0'])).toMatchObject({ runs: 2, blobs: expect.any(Number) });
+  expect(await office.reprise.ok(['gc', '--keep-days', '0'])).toMatchObject({
+    runs: 2,
+    blobs: expect.any(Number),
+  });
   expect((await office.reprise.json(['receipt', trial.rows[0].runId])).code).toBe(2);
-  expect(await batch('renamed', monday).ended()).toMatchObject({ code: 0, counts: { verified: 2, skipped: 3 } });
+  expect(await batch('renamed', monday).ended()).toMatchObject({
+    code: 0,
+    counts: { verified: 2, skipped: 3 },
+  });
 
   const asked = await batch('tuesday', ['A-2', 'A-3']).ended();
-  expect(asked).toMatchObject({ code: 2, error: { message: expect.stringMatching(/Row 2 was entered by batch-/) } });
+  expect(asked).toMatchObject({
+    code: 2,
+    error: { message: expect.stringMatching(/Row 2 was entered by batch-/) },
+  });
   await batch('tuesday', ['A-2', 'A-3'], '--key', 'Reference').ended();
   expect(outcomesOf('tuesday')).toEqual(['skipped', 'verified']);
   await batch('again', ['A-3'], '--again').ended();
@@ -70,14 +94,20 @@ test('sets a failed row aside, pauses after several, and holds them until they a
   expect(referencesOf('B-')).toEqual([]);
   await office.reprise.ok(['resume']);
   const { code, batchId } = await running.ended();
-  expect([code, referencesOf('B-'), notices.map(({ event }) => event)]).toEqual([3, ['B-1'], ['paused', 'finished']]);
+  expect([code, referencesOf('B-'), notices.map(({ event }) => event)]).toEqual([
+    3,
+    ['B-1'],
+    ['paused', 'finished'],
+  ]);
   keepHistory('paused-batch', await office.temporal.workflow.getHandle(batchId).fetchHistory());
 
   await office.reprise.ok(['gc', '--keep-days', '0']);
   expect(await batch('refused', rows).ended()).toMatchObject({ code: 3, toEnter: 0 });
   const [first, second] = (await office.reprise.ok(['reconcile', 'entry'])).uncertain;
   await office.reprise.ok(['receipt', first.runId, '--out', 'kept']);
-  expect(await office.reprise.ok(['reconcile', '--done', first.runId, '--redo', second.runId])).toMatchObject({ uncertain: [] });
+  expect(await office.reprise.ok(['reconcile', '--done', first.runId, '--redo', second.runId])).toMatchObject(
+    { uncertain: [] },
+  );
   await batch('refused', rows, '--rehearse').ended();
   expect(outcomesOf('refused')).toEqual(['skipped', 'completed_unverified', 'skipped']);
   await office.closeForm();
@@ -119,9 +149,26 @@ test('stops with true results, and the same command goes on from there', async (
   expect(referencesOf('D-')).toEqual(rows);
 });
 
+test('spreads rows over sandboxes that write to one database', async () => {
+  const rows = ['F-1', 'F-2', 'F-3', 'F-4', 'F-5', 'F-6'];
+  writeFileSync(join(office.reprise.folder, 'spread.csv'), `Reference,Amount\n${rows.join(',1\n')},1`);
+  const spread = await office.reprise.ok(['batch', 'entry', 'spread.csv', '--sandboxes', '2']);
+  expect(spread.counts.verified).toBe(rows.length);
+  expect(referencesOf('F-').toSorted()).toEqual(rows);
+});
+
 test('a schedule reads the file afresh each time', async () => {
-  expect(await batch('nightly', ['E-0'], '--key', 'Reference', '--schedule', 'at night').ended()).toMatchObject({ code: 2 });
-  const { id, next } = await batch('nightly', ['E-0'], '--key', 'Reference', '--schedule', '0 2 29 2 *').ended();
+  expect(
+    await batch('nightly', ['E-0'], '--key', 'Reference', '--schedule', 'at night').ended(),
+  ).toMatchObject({ code: 2 });
+  const { id, next } = await batch(
+    'nightly',
+    ['E-0'],
+    '--key',
+    'Reference',
+    '--schedule',
+    '0 2 29 2 *',
+  ).ended();
   expect(Date.parse(next)).toBeGreaterThan(Date.now());
   writeFileSync(join(office.reprise.folder, 'nightly.csv'), 'Reference,Amount\nE-1,1\n');
   await office.temporal.schedule.getHandle(id).trigger();

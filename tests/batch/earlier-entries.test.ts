@@ -3,9 +3,13 @@ import * as fc from 'fast-check';
 import { matchEarlier } from '../../activities/batch/earlier-entries.ts';
 
 const rowsOf = (table: string, items: string[], extra = (_index: number) => ({})) =>
-  items.map((item, index) => ({ values: { item }, source: { table, number: index + 2, cells: { item, ...extra(index) } } }));
+  items.map((item, index) => ({
+    values: { item },
+    source: { table, number: index + 2, cells: { item, ...extra(index) } },
+  }));
 
-const entered = (rows, state = 'entered') => rows.map(({ values, source }) => ({ state, values, row: source, outputs: {}, at: '' }));
+const entered = (rows, state = 'entered') =>
+  rows.map(({ values, source }) => ({ state, values, row: source, outputs: {}, at: '' }));
 const single = (values) => ({ state: 'entered', values, outputs: {}, at: '' });
 
 const verdicts = (rows, entries, key?) =>
@@ -19,7 +23,9 @@ test('the same table goes on exactly where it stopped, identical rows included',
   await fc.assert(
     fc.property(items, fc.nat(12), (list, done) => {
       const rows = rowsOf('monday', list);
-      expect(verdicts(rows, entered(rows.slice(0, done)))).toEqual(list.map((_, at) => (at < done ? 'entered' : 'new')));
+      expect(verdicts(rows, entered(rows.slice(0, done)))).toEqual(
+        list.map((_, at) => (at < done ? 'entered' : 'new')),
+      );
     }),
     { seed: 5 },
   );
@@ -29,7 +35,9 @@ test('each row from another table raises one question at most, and none is skipp
   await fc.assert(
     fc.property(items, items, (earlier, later) => {
       const count = (list: string[], item: string) => list.filter((other) => other === item).length;
-      const expected = later.map((item, at) => (count(later.slice(0, at), item) < count(earlier, item) ? 'ask' : 'new'));
+      const expected = later.map((item, at) =>
+        count(later.slice(0, at), item) < count(earlier, item) ? 'ask' : 'new',
+      );
       expect(verdicts(rowsOf('tuesday', later), entered(rowsOf('monday', earlier)))).toEqual(expected);
     }),
     { seed: 5 },
@@ -46,7 +54,9 @@ test('a key decides across tables, by its column or by the parameter that it fil
   const monday = entered(rowsOf('monday', ['a', 'b'], (index) => ({ id: `${index}` })));
   const tuesday = rowsOf('tuesday', ['changed', 'a'], (index) => ({ id: ` ${index + 1}` }));
   expect(verdicts(tuesday, monday, { column: 'id' })).toEqual(['entered', 'new']);
-  expect(verdicts(rowsOf('t', ['a', 'b']), [single({ item: 'b' })], { column: 'item', parameter: 'item' })).toEqual(['new', 'entered']);
+  expect(
+    verdicts(rowsOf('t', ['a', 'b']), [single({ item: 'b' })], { column: 'item', parameter: 'item' }),
+  ).toEqual(['new', 'entered']);
 });
 
 test('a renamed parameter does not hide an overlap', () => {

@@ -7,7 +7,8 @@ export const workflowBundle = { codePath: join(import.meta.dirname, '../../dist/
 
 /** Every string and payload in a history, as text. */
 export function payloadsIn(value): string {
-  if (ArrayBuffer.isView(value)) return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
+  if (ArrayBuffer.isView(value))
+    return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString();
   if (typeof value === 'object' && value) return Object.values(value).map(payloadsIn).join('\n');
   return String(value);
 }
@@ -16,6 +17,8 @@ export function payloadsIn(value): string {
 export function keepHistory(name: string, history): void {
   if (!process.env.KEEP_HISTORIES) return;
   mkdirSync(savedHistories, { recursive: true });
-  const json = JSON.stringify(JSON.parse(historyToJSON(history)), (key, value) => (/identity|normalName/i.test(key) ? undefined : value));
+  const json = JSON.stringify(JSON.parse(historyToJSON(history)), (key, value) =>
+    /identity|normalName/i.test(key) ? undefined : value,
+  );
   writeFileSync(join(savedHistories, `${process.env.KEEP_HISTORIES}-${name}.json`), json);
 }

@@ -14,7 +14,12 @@ export async function startOffice() {
   const form = new EntryForm(join(reprise.folder, 'form'), ['reference', 'amount']);
   try {
     await stage.open();
-    await form.teach(stage, 'entry', ['DEMO-1', '125'], ['--param', 'reference=DEMO-1', '--param', 'amount=125']);
+    await form.teach(
+      stage,
+      'entry',
+      ['DEMO-1', '125'],
+      ['--param', 'reference=DEMO-1', '--param', 'amount=125'],
+    );
   } catch (error) {
     await reprise.remove();
     throw error;
@@ -25,7 +30,8 @@ export async function startOffice() {
   /** Starts a command on the sandbox, in the background. */
   function start(args: string[], options?) {
     const started = reprise.start([...args, '--target', 'sandbox', '--json'], options);
-    const said = (pattern: RegExp) => until(() => pattern.exec(started.output.stderr), `${pattern} from ${args[0]}`);
+    const said = (pattern: RegExp) =>
+      until(() => pattern.exec(started.output.stderr), `${pattern} from ${args[0]}`);
     const ended = async () => {
       const { code, stdout, stderr } = await started.ended;
       return { ...JSON.parse(stdout), code, stderr };
@@ -57,7 +63,8 @@ export async function startOffice() {
     entriesOf,
     startRun: (reference: string, more: string[] = [], name = 'entry') =>
       start(['run', name, '--set', `reference=${reference}`, '--set', 'amount=7', ...more]),
-    written: (prefix: string, count = 1) => until(() => entriesOf(prefix).length >= count, `${count} of ${prefix}`),
+    written: (prefix: string, count = 1) =>
+      until(() => entriesOf(prefix).length >= count, `${count} of ${prefix}`),
     filesHolding: (text: string, folder = '.') =>
       readdirSync(join(reprise.home, folder), { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())

@@ -13,8 +13,13 @@ const saved = () =>
 test('every saved history replays, so an upgrade strands no run, and an altered one does not', async () => {
   const histories = saved();
   const [{ history }] = histories.filter(({ workflowId }) => workflowId.endsWith('paused-run.json'));
-  const altered = { workflowId: 'altered', history: JSON.parse(JSON.stringify(history).replace('"checkRun"', '"another"')) };
-  const results = await Array.fromAsync(Worker.runReplayHistories({ workflowBundle }, [...histories, altered]));
+  const altered = {
+    workflowId: 'altered',
+    history: JSON.parse(JSON.stringify(history).replace('"checkRun"', '"another"')),
+  };
+  const results = await Array.fromAsync(
+    Worker.runReplayHistories({ workflowBundle }, [...histories, altered]),
+  );
   expect(results).toHaveLength(histories.length + 1);
   expect(results.filter(({ error }) => error).map(({ workflowId }) => workflowId)).toEqual(['altered']);
 });

@@ -37,12 +37,19 @@ async function pauseNamedIn(runId: string) {
 describe('a run', () => {
   test('enters new values, links its evidence, and keeps its history free of them', async () => {
     const run = await office.startRun('PRIVATE-é=1').ended();
-    expect(run).toMatchObject({ code: 0, outcome: 'verified', steps: run.evidence.length, modelCalls: 0, outputs: {} });
+    expect(run).toMatchObject({
+      code: 0,
+      outcome: 'verified',
+      steps: run.evidence.length,
+      modelCalls: 0,
+      outputs: {},
+    });
     expect(office.entriesOf('PRIVATE')).toEqual([['PRIVATE-é=1', '7']]);
 
     const history = await historyOf(run.runId);
     const told = payloadsIn(history);
-    for (const { evidence, summary } of run.evidence) expect(told).toContain(evidence), expect(told).toContain(summary);
+    for (const { evidence, summary } of run.evidence)
+      (expect(told).toContain(evidence), expect(told).toContain(summary));
     expect(told).toContain(run.receipt);
     expect(told).toMatch(/"audit":\{"log"/);
     expect(told).not.toMatch(/PRIVATE|entries\.db|Saved entry|PNG/);
@@ -51,7 +58,10 @@ describe('a run', () => {
     const { folder, files } = await office.reprise.ok(['receipt', run.runId, '--out', 'evidence']);
     expect(readdirSync(folder).toSorted()).toEqual(files.toSorted());
     expect(readFileSync(join(folder, files.at(-1))).toString('latin1', 1, 4)).toBe('PNG');
-    expect((await office.reprise.ok(['runs'])).runs[0]).toMatchObject({ runId: run.runId, outcome: 'verified' });
+    expect((await office.reprise.ok(['runs'])).runs[0]).toMatchObject({
+      runId: run.runId,
+      outcome: 'verified',
+    });
     keepHistory('run', history);
   });
 
@@ -61,20 +71,34 @@ describe('a run', () => {
       [['entri'], /no pack named "entri"/],
       [['entry', '--set', 'refernce=a'], /Did you mean "reference"/],
       [['entry', '--set', 'reference=a'], /"amount" has no value/],
-      [['entry', '--set', 'reference=a\nb', '--set', 'amount=\u001b'], /line break or tab[^]*U\+001B|U\+001B[^]*line break/],
+      [
+        ['entry', '--set', 'reference=a\nb', '--set', 'amount=\u001b'],
+        /line break or tab[^]*U\+001B|U\+001B[^]*line break/,
+      ],
       [['entry', '--policy', 'rude'], /no policy "rude"/],
     ] as const;
     for (const [args, message] of cases) {
       const refused = await office.start(['run', ...args]).ended();
       expect(refused).toMatchObject({ code: 2, error: { message: expect.stringMatching(message) } });
     }
-    const plan = await office.reprise.ok(['run', 'entry', '--plan', '--set', 'reference=P', '--set', 'amount=2']);
+    const plan = await office.reprise.ok([
+      'run',
+      'entry',
+      '--plan',
+      '--set',
+      'reference=P',
+      '--set',
+      'amount=2',
+    ]);
     expect(plan.steps.flatMap(({ action }) => action.text ?? [])).toEqual(['P', '2']);
     expect((await office.reprise.ok(['runs'])).runs).toEqual(runs);
   });
 
   test('stops before its first commit in a rehearsal', async () => {
-    expect(await office.startRun('REHEARSED', ['--rehearse']).ended()).toMatchObject({ code: 0, rehearsal: true });
+    expect(await office.startRun('REHEARSED', ['--rehearse']).ended()).toMatchObject({
+      code: 0,
+      rehearsal: true,
+    });
     expect(office.entriesOf('REHEARSED')).toEqual([]);
     await office.closeForm();
   });
@@ -84,7 +108,10 @@ describe('a run', () => {
     const second = office.startRun('TURN-2');
     await second.said(new RegExp(`Waiting: ${await first.id()} is ahead`));
     first.acknowledge();
-    expect((await Promise.all([first.ended(), second.ended()])).map(({ outcome }) => outcome)).toEqual(['verified', 'verified']);
+    expect((await Promise.all([first.ended(), second.ended()])).map(({ outcome }) => outcome)).toEqual([
+      'verified',
+      'verified',
+    ]);
     expect(office.entriesOf('TURN').flat()).toEqual(['TURN-1', '7', 'TURN-2', '7']);
   });
 
@@ -140,7 +167,11 @@ describe('a person', () => {
     await handle.signal('resume', await pauseNamedIn(handle.workflowId));
     expect(await run.ended()).toMatchObject({ outcome: 'verified' });
     const history = await handle.fetchHistory();
-    expect(history.events.filter((event) => event.activityTaskScheduledEventAttributes?.activityType.name === 'endPause')).toHaveLength(1);
+    expect(
+      history.events.filter(
+        (event) => event.activityTaskScheduledEventAttributes?.activityType.name === 'endPause',
+      ),
+    ).toHaveLength(1);
     keepHistory('paused-run', history);
   });
 
@@ -154,7 +185,10 @@ describe('a person', () => {
     keepHistory('canceled-run', await historyOf(canceled.runId));
 
     await office.stage.xdotool('key', 'F9');
-    expect(await saving.ended()).toMatchObject({ code: 3, reason: expect.stringMatching(/not known whether step/) });
+    expect(await saving.ended()).toMatchObject({
+      code: 3,
+      reason: expect.stringMatching(/not known whether step/),
+    });
     saving.acknowledge();
     expect(office.entriesOf('STOPPED')).toHaveLength(1);
   });
@@ -176,7 +210,10 @@ describe("Temporal's port", () => {
     const { workflow, workflowService } = office.temporal;
     const { events } = await historyOf(runId);
     const { taskQueue, input } = events[0].workflowExecutionStartedEventAttributes;
-    const options = { taskQueue: taskQueue.name, args: [JSON.parse(Buffer.from(input.payloads[0].data).toString())] };
+    const options = {
+      taskQueue: taskQueue.name,
+      args: [JSON.parse(Buffer.from(input.payloads[0].data).toString())],
+    };
 
     await expect(workflow.execute('runPack', { ...options, workflowId: 'by-hand' })).rejects.toMatchObject({
       cause: { type: 'Unauthorized' },
@@ -184,7 +221,8 @@ describe("Temporal's port", () => {
     await workflowService.resetWorkflowExecution({
       namespace: 'default',
       workflowExecution: { workflowId: runId },
-      workflowTaskFinishEventId: events.filter((event) => event.workflowTaskCompletedEventAttributes)[1].eventId,
+      workflowTaskFinishEventId: events.filter((event) => event.workflowTaskCompletedEventAttributes)[1]
+        .eventId,
       requestId: 'reset',
     });
     await workflow.getHandle(runId).result();
@@ -196,7 +234,10 @@ describe("Temporal's port", () => {
   test('can terminate a run, which still gets an honest receipt and frees the desktop', async () => {
     const run = await runUntilSaved('TERMINATED');
     await office.temporal.workflow.getHandle(await run.id()).terminate();
-    expect(await run.ended()).toMatchObject({ outcome: 'reconciliation_required', reason: expect.stringMatching(/terminated/) });
+    expect(await run.ended()).toMatchObject({
+      outcome: 'reconciliation_required',
+      reason: expect.stringMatching(/terminated/),
+    });
     run.acknowledge();
     expect(await office.startRun('AFTERWARDS').ended()).toMatchObject({ outcome: 'verified' });
   });
@@ -207,7 +248,10 @@ describe('a secret', () => {
     await office.variant('secretive', (pack) => (pack.parameters.amount = { type: 'secret' }));
     const args = ['run', 'secretive', '--set', 'reference=SECRETIVE'];
     const env = { REPRISE_SECRET_AMOUNT: '90210733' };
-    expect(await office.start(args).ended()).toMatchObject({ code: 2, stderr: expect.stringMatching(/REPRISE_SECRET_AMOUNT/) });
+    expect(await office.start(args).ended()).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/REPRISE_SECRET_AMOUNT/),
+    });
 
     const acknowledge = office.form.holdAcknowledgements();
     const run = office.start(args, { env });

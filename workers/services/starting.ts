@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { isGrpcServiceError, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
-import { closing } from '../../activities/run/turn.ts';
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import { closing, isTemporalAway } from '../../activities/run/turn.ts';
 import type { DesktopOffer } from '../../artifacts-schema/desktop-record.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { chooseMonitor } from '../../artifacts-schema/monitors.ts';
@@ -53,13 +53,13 @@ export async function awaitClosing(
     try {
       return await temporal.withAbortSignal(signal, () => closing(temporal, workflowId));
     } catch (error) {
-      if (!isGrpcServiceError(error) && !isGrpcServiceError((error as Error).cause)) throw error;
+      if (!isTemporalAway(error)) throw error;
       await delay(temporalAwayMs, undefined, { signal });
     }
   }
 }
 
-/** Until the returned function is called, emits what `look` sees whenever it changes. It informs a person, and nothing waits for it. */
+/** Emits what `look` sees whenever it changes, until it is told to stop. Only a person waits for this. */
 export function watching<T>(look: () => Promise<T | undefined>, emit: (seen: T) => void): () => void {
   const over = new AbortController();
   async function watch(): Promise<void> {
