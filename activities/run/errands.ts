@@ -38,7 +38,10 @@ async function noteBaseline(session: Session): Promise<void> {
     context: await contextFor(undefined),
     signal,
   });
-  if (seen.status !== 'done') { await meet(session, seen, 'because the result could not be checked'); return; }
+  if (seen.status !== 'done') {
+    await meet(session, seen, 'because the result could not be checked');
+    return;
+  }
   const baseline = await putArtifact(log.store, Baseline, seen.baseline);
   await log.append({ kind: 'begun', baseline }, () =>
     log.request.sharesData ? !hasCommitted(session) : !log.standing.baseline,

@@ -7,7 +7,8 @@ import { atMost, type Figure, median } from './figure.ts';
 const sampleMs = 1000;
 const goalMsPerRow = 1200;
 
-const megabytesOf = (pid: number) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+const megabytesOf = (pid: number) =>
+  Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 
 export default (): Promise<Figure[]> =>
   withEntryBatch(async (batch) => {
@@ -15,7 +16,12 @@ export default (): Promise<Figure[]> =>
     const { workerPid } = await stage.json<StackStatus>('status');
     const samples: { ms: number; entered: number; megabytes: number }[] = [];
     const began = performance.now();
-    const sample = () => samples.push({ ms: performance.now() - began, entered: form.count(), megabytes: megabytesOf(workerPid) });
+    const sample = () =>
+      samples.push({
+        ms: performance.now() - began,
+        entered: form.count(),
+        megabytes: megabytesOf(workerPid),
+      });
     const sampling = setInterval(sample, sampleMs);
     const { stdout } = await stage.reprise([...command, '--json']).finally(() => clearInterval(sampling));
     const minutes = (performance.now() - began) / 60_000;
@@ -23,11 +29,18 @@ export default (): Promise<Figure[]> =>
     const { steps } = await stage.json<{ steps: number }>('receipt', report.rows[0]?.runId ?? '');
 
     function quarter(name: string, from: number): Figure[] {
-      const part = samples.slice(Math.floor(samples.length * from), Math.floor(samples.length * (from + 0.25)));
+      const part = samples.slice(
+        Math.floor(samples.length * from),
+        Math.floor(samples.length * (from + 0.25)),
+      );
       const span = (key: 'ms' | 'entered') => (part.at(-1)?.[key] ?? 0) - (part[0]?.[key] ?? 0);
       return [
         { name: `time per row, ${name} quarter`, value: span('ms') / span('entered'), unit: 'ms' },
-        { name: `worker memory, ${name} quarter`, value: median(part.map(({ megabytes }) => megabytes)), unit: 'MB' },
+        {
+          name: `worker memory, ${name} quarter`,
+          value: median(part.map(({ megabytes }) => megabytes)),
+          unit: 'MB',
+        },
       ];
     }
     return [

@@ -20,7 +20,10 @@ const random = () => createHash('sha256').update(`${seed}:${draws++}`).digest().
 const kill = (pid?: number) => pid && process.kill(pid, 'SIGKILL');
 
 /** Each is made ready first and strikes later, so that it can fall between a save and its acknowledgement. */
-function faultsFor({ stage, form, home }: EntryBatch, restartCommand: () => void): Record<string, () => Promise<() => unknown>> {
+function faultsFor(
+  { stage, form, home }: EntryBatch,
+  restartCommand: () => void,
+): Record<string, () => Promise<() => unknown>> {
   const killing = (find: (status: StackStatus) => number | undefined) => async () => {
     const pid = find(await stage.json<StackStatus>('status'));
     return () => kill(pid);
@@ -42,7 +45,8 @@ function faultsFor({ stage, form, home }: EntryBatch, restartCommand: () => void
     store: async () => takeStoreAway,
     async 'X server'() {
       const { services = [] } = (await readState(join(home, 'sandboxes', stage.sandbox))) ?? {};
-      return () => kill(services.find(({ pid }) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('Xvfb'))?.pid);
+      return () =>
+        kill(services.find(({ pid }) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('Xvfb'))?.pid);
     },
   };
 }
@@ -52,17 +56,20 @@ async function enterUnderFire(batch: EntryBatch) {
   const { stage, form, home, command } = batch;
   let finished = false;
   const attach = () =>
-    spawn(bin, [...command, '--pause-after', '100'], { env: { ...process.env, REPRISE_HOME: home }, stdio: 'ignore' }).on(
-      'exit',
-      (_, signal) => (finished ||= !signal),
-    );
+    spawn(bin, [...command, '--pause-after', '100'], {
+      env: { ...process.env, REPRISE_HOME: home },
+      stdio: 'ignore',
+    }).on('exit', (_, signal) => (finished ||= !signal));
   let attached = attach();
   const faults = Object.entries(faultsFor(batch, () => attached.kill('SIGKILL') && (attached = attach())));
   async function entering(rows: number): Promise<boolean> {
     const [wanted, deadline] = [form.count() + rows, Date.now() + stuckMs];
     for (; form.count() < wanted; await pause(5)) {
       if (finished) return false;
-      if (Date.now() > deadline) throw new Error(`The batch is stuck:\n${(await stage.reprise(['runs', '--json', '--limit', '3'])).stdout}`);
+      if (Date.now() > deadline)
+        throw new Error(
+          `The batch is stuck:\n${(await stage.reprise(['runs', '--json', '--limit', '3'])).stdout}`,
+        );
     }
     return true;
   }
@@ -90,10 +97,15 @@ export default (): Promise<Figure[]> =>
 
     // As a person would: look in the application for each uncertain row, say so, and run the command again.
     const { uncertain } = await stage.json<{ uncertain: LedgerEntry[] }>('reconcile');
-    const verdicts = uncertain.flatMap(({ runId, values }) => [references.has(values.reference) ? '--done' : '--redo', runId]);
+    const verdicts = uncertain.flatMap(({ runId, values }) => [
+      references.has(values.reference) ? '--done' : '--redo',
+      runId,
+    ]);
     await stage.json('reconcile', ...verdicts);
     const rerun = await stage.json<BatchReport>(...command);
-    const falselyDone = rerun.rows.filter(({ outcome }, at) => outcome === 'skipped' && !references.has(rows[at]?.[0]));
+    const falselyDone = rerun.rows.filter(
+      ({ outcome }, at) => outcome === 'skipped' && !references.has(rows[at]?.[0]),
+    );
 
     return [
       { name: `faults over ${rows.length} rows, seed ${seed}`, value: struck.length, unit: 'faults' },

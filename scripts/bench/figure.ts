@@ -7,3 +7,11 @@ export function percentile(samples: number[], fraction: number): number {
 }
 
 export const median = (samples: number[]): number => percentile(samples, 0.5);
+
+export const atMost = (name: string, value: number, limit: number, unit: string): Figure => ({
+  name,
+  value,
+  unit,
+  goal: `at most ${limit}`,
+  met: value <= limit,
+});

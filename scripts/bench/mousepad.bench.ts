@@ -7,7 +7,7 @@ import { Unmet, waitFor } from '../../targets/steps/waiting.ts';
 import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { openMousepad, teachNote } from '../stage/mousepad.ts';
 import { Stage } from '../stage/stage.ts';
-import { type Figure, median } from './figure.ts';
+import { atMost, type Figure, median } from './figure.ts';
 
 const rounds = 15;
 const consecutiveRuns = 200;
@@ -76,14 +76,6 @@ function stackMegabytes(home: string): number {
   });
   return kilobytes.reduce((sum, each) => sum + each, 0) / 1024;
 }
-
-const atMost = (name: string, value: number, limit: number, unit: string): Figure => ({
-  name,
-  value,
-  unit,
-  goal: `at most ${limit}`,
-  met: value <= limit,
-});
 
 export default async function measure(): Promise<Figure[]> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-bench-'));

@@ -28,8 +28,19 @@ export async function withEntryBatch<T>(trial: (batch: EntryBatch) => Promise<T>
   writeFileSync(file, [fields, ...rows].join('\n'));
   try {
     await stage.open();
-    await form.teach(stage, 'entry', demonstrated, fields.flatMap((name, at) => ['--param', `${name}=${demonstrated[at]}`]));
-    return await trial({ stage, form, home, rows, command: ['batch', 'entry', file, '--key', 'reference', '--target', stage.target] });
+    await form.teach(
+      stage,
+      'entry',
+      demonstrated,
+      fields.flatMap((name, at) => ['--param', `${name}=${demonstrated[at]}`]),
+    );
+    return await trial({
+      stage,
+      form,
+      home,
+      rows,
+      command: ['batch', 'entry', file, '--key', 'reference', '--target', stage.target],
+    });
   } finally {
     await stage.reprise(['down']);
     rmSync(folder, { recursive: true, force: true });
@@ -40,5 +51,9 @@ export async function withEntryBatch<T>(trial: (batch: EntryBatch) => Promise<T>
 export function faultsIn({ form, rows }: EntryBatch): { duplicates: number; wrong: number; lost: number } {
   const entered = form.entries().slice(1).map(String);
   const [wanted, found] = [new Set(rows.map(String)), new Set(entered)];
-  return { duplicates: entered.length - found.size, wrong: found.difference(wanted).size, lost: wanted.difference(found).size };
+  return {
+    duplicates: entered.length - found.size,
+    wrong: found.difference(wanted).size,
+    lost: wanted.difference(found).size,
+  };
 }

@@ -43,7 +43,7 @@ export class EntryForm {
         await pause(glanceMs);
       }
       await click(35, values.length);
-      while (this.entries().length === 0) await pause(glanceMs);
+      while (this.count() === 0) await pause(glanceMs);
       await pause(glanceMs);
     });
     await stage.json('compile', name);
@@ -51,15 +51,23 @@ export class EntryForm {
   }
 
   entries(): string[][] {
+    return this.#select(this.#fields.join(', '));
+  }
+
+  count(): number {
+    return Number(this.#select('count(*)')[0]);
+  }
+
+  #select(columns: string): string[][] {
     const database = new DatabaseSync(this.database, { timeout: 10_000 });
-    const rows = database.prepare(`select ${this.#fields.join(', ')} from entries order by id`).all();
+    const rows = database.prepare(`select ${columns} from entries order by id`).all();
     database.close();
     return rows.map((row) => Object.values(row).map(String));
   }
 
   /** Until the returned function is called, or this again, the next save is written but the screen does not show it. */
   holdAcknowledgements(): () => void {
-    writeFileSync(join(this.#folder, 'hold'), String(this.entries().length));
+    writeFileSync(join(this.#folder, 'hold'), String(this.count()));
     return () => rmSync(join(this.#folder, 'hold'), { force: true });
   }
 }

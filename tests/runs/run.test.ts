@@ -48,7 +48,10 @@ describe('a run', () => {
 
     const history = await historyOf(run.runId);
     const told = payloadsIn(history);
-    for (const { evidence, summary } of run.evidence) { expect(told).toContain(evidence); expect(told).toContain(summary); }
+    for (const { evidence, summary } of run.evidence) {
+      expect(told).toContain(evidence);
+      expect(told).toContain(summary);
+    }
     expect(told).toContain(run.receipt);
     expect(told).toMatch(/"audit":\{"log"/);
     expect(told).not.toMatch(/PRIVATE|entries\.db|Saved entry|PNG/);
