@@ -8,9 +8,10 @@ import type { BatchReport } from '../../artifacts-schema/operations/batches.ts';
 import type { StackStatus } from '../../artifacts-schema/operations/stack.ts';
 import { readState } from '../../targets/sandbox/state.ts';
 import { type EntryBatch, faultsIn, withEntryBatch } from '../stage/entry-batch.ts';
-import { bin } from '../stage/stage.ts';
+
 import { atMost, type Figure, median } from './figure.ts';
 
+const bin = join(import.meta.dirname, '../../bin/reprise');
 const seed = process.env.BENCH_SEED ?? '1';
 const stuckMs = 90_000;
 const rowMs = 800;

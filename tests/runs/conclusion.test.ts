@@ -13,7 +13,11 @@ const [fill, save, post, again] = [
   { id: 'post', from: 'saved', to: 'done', commits: true },
   { id: 'again', from: 'loop', to: 'loop', commits: false },
 ];
-const pack = { start: 'empty', states: { done: { terminal: 'success' } }, transitions: [fill, save, post, again] };
+const pack = {
+  start: 'empty',
+  states: { done: { terminal: 'success' } },
+  transitions: [fill, save, post, again],
+};
 
 const key = ({ id, commits }, visit = 1) => ({ step: id, visit, summary: id, commits });
 const asked = (step) => ({ kind: 'committing', ...key(step) });
@@ -25,7 +29,10 @@ const answered = (step, status = 'done', sent = true, visit = 1) => ({
   report: { sent },
   frames: {},
 });
-const judged = (verdict: string, kind = 'sqlite') => ({ kind: 'judged', judgement: { verdict, reason: 'Seen.', checks: [{ kind, verdict }] } });
+const judged = (verdict: string, kind = 'sqlite') => ({
+  kind: 'judged',
+  judgement: { verdict, reason: 'Seen.', checks: [{ kind, verdict }] },
+});
 const stopped = { kind: 'ended', cause: 'stopped', reason: 'Stopped.' };
 const upToPost = [answered(fill), asked(save), answered(save), asked(post)];
 const walked = [...upToPost, answered(post)];
@@ -36,15 +43,55 @@ test.each([
   ['refuted', [...walked, judged('refuted')], 'reconciliation_required', /committed: step save.*step post/],
   ['a verifier that cannot tell', [...walked, judged('indeterminate')], 'reconciliation_required', /Seen/],
   ['a failed screen check', [...walked, judged('refuted', 'screen')], 'failed_execution', /Seen/],
-  ['a halt', [...upToPost, answered(post, 'halted', false)], 'failed_execution', /at step post.*Because.*committed: step save \(save\)\.$/],
-  ['the last commit unknown, and confirmed', [...upToPost, answered(post, 'unknown'), judged('confirmed')], 'verified', /data does/],
-  ['the last commit unknown, and no verifier', [...upToPost, answered(post, 'unknown'), judged('unverified')], 'reconciliation_required', /not known/],
-  ['an earlier commit unknown, and confirmed', [asked(save), answered(save, 'unknown'), judged('confirmed')], 'reconciliation_required', /step save/],
-  ['a stop before a commit was sent', [asked(save), answered(save, 'interrupted', false), stopped], 'canceled', /Nothing was committed/],
-  ['a stop after it was sent', [asked(save), answered(save, 'interrupted'), stopped], 'reconciliation_required', /^Stopped.*not known/],
+  [
+    'a halt',
+    [...upToPost, answered(post, 'halted', false)],
+    'failed_execution',
+    /at step post.*Because.*committed: step save \(save\)\.$/,
+  ],
+  [
+    'the last commit unknown, and confirmed',
+    [...upToPost, answered(post, 'unknown'), judged('confirmed')],
+    'verified',
+    /data does/,
+  ],
+  [
+    'the last commit unknown, and no verifier',
+    [...upToPost, answered(post, 'unknown'), judged('unverified')],
+    'reconciliation_required',
+    /not known/,
+  ],
+  [
+    'an earlier commit unknown, and confirmed',
+    [asked(save), answered(save, 'unknown'), judged('confirmed')],
+    'reconciliation_required',
+    /step save/,
+  ],
+  [
+    'a stop before a commit was sent',
+    [asked(save), answered(save, 'interrupted', false), stopped],
+    'canceled',
+    /Nothing was committed/,
+  ],
+  [
+    'a stop after it was sent',
+    [asked(save), answered(save, 'interrupted'), stopped],
+    'reconciliation_required',
+    /^Stopped.*not known/,
+  ],
   ['a stop while it had no answer', [asked(save), stopped], 'reconciliation_required', /not known/],
-  ['a fault', [answered(fill), { kind: 'fault', message: 'Broken.' }], 'failed_execution', /itself failed: Broken/],
-  ['a loop', Array.from({ length: 100 }, (_, at) => answered(again, 'done', true, at + 1)), 'failed_execution', /100 times/],
+  [
+    'a fault',
+    [answered(fill), { kind: 'fault', message: 'Broken.' }],
+    'failed_execution',
+    /itself failed: Broken/,
+  ],
+  [
+    'a loop',
+    Array.from({ length: 100 }, (_, at) => answered(again, 'done', true, at + 1)),
+    'failed_execution',
+    /100 times/,
+  ],
 ])('%s', (_, events, outcome, reason) => {
   const standing = new Standing();
   for (const event of events) standing.note(event, 'hash');
@@ -57,7 +104,9 @@ test('of racing writers to one log, one claims it and none loses an entry', asyn
   const request = { runId: 'r', name: 'p', revision: 'a'.repeat(64), desktop: 'd', holder: 'r', values: {} };
   await RunLog.request(store, { ...request, sharing: {}, rehearse: false, abandon: false });
   const logs = await Promise.all([1, 2, 3].map(() => RunLog.open(store, 'r')));
-  const claims = await Promise.all(logs.map((log, at) => log.append({ kind: 'claimed', execution: `${at}` }, () => !log.standing.execution)));
+  const claims = await Promise.all(
+    logs.map((log, at) => log.append({ kind: 'claimed', execution: `${at}` }, () => !log.standing.execution)),
+  );
   await Promise.all([...logs, ...logs].map((log) => log.append({ kind: 'fault', message: 'x' })));
   const entries = await readEntries(store, (await RunLog.open(store, 'r')).head);
   rmSync(folder, { recursive: true });
