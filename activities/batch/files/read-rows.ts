@@ -127,8 +127,8 @@ export async function readRows(path: string, wanted: Wanted, options: RowsOption
     used: [...new Set([...bound.map(({ column }) => column), ...columns])],
     delimited: grid.delimited,
   };
-  const problems = body.flatMap((row) =>
-    problemsOf(row, layout, row === body.at(-1), options).map((message) => ({ row: row.number, message })),
+  const problems = body.flatMap((row, at) =>
+    problemsOf(body, at, layout, options).map((message) => ({ row: row.number, message })),
   );
   const isGuarded = grid.delimited && isResultsHeader(header);
   const rows = body.map((row) => {

@@ -26,19 +26,31 @@ function shapeProblem({ cells }: GridRow, { header, used, delimited }: Layout): 
     : undefined;
 }
 
-/** A label, and otherwise only numbers and gaps. */
-function looksLikeTotal({ cells }: GridRow): boolean {
-  const [label = '', ...rest] = cells.flatMap((cell) => cell?.text || []);
-  return /^((grand |sub-?)?totals?|sum):?$/i.test(label) && rest.every((text) => !/\p{L}/u.test(text));
+const filledIn = ({ cells }: GridRow) => cells.flatMap((cell) => cell?.text || []);
+
+const totalLabel = /^((grand |sub-?)?totals?|sum):?$/i;
+const unit = /^(\p{Sc}|%|[([][^\d]+[)\]]|[dmy]+([-/.])[dmy]+\2[dmy]+|[kcm]?[gml]|pcs|EUR|USD|GBP)$/iu;
+
+/** What a row seems to be, if it is part of the sheet's layout and not something to enter. */
+function furnitureIn(rows: GridRow[], index: number): string | undefined {
+  const [above, row, below] = [rows[index - 1], rows[index] as GridRow, rows[index + 1]];
+  const texts = filledIn(row);
+  const isSparser = above !== undefined && texts.length < filledIn(above).length;
+  const isTotal = totalLabel.test(texts[0] ?? '') && !/\p{L}/u.test(texts.slice(1).join(''));
+  if (isTotal && (isSparser || !below)) return 'a total';
+  if (!below && isSparser && texts.length === 1 && row.number > above.number + 1) return 'a footnote';
+  const headsNumbers = row.cells.some((cell, at) => cell?.text && /\d/.test(below?.cells[at]?.text ?? ''));
+  return !above && headsNumbers && texts.every((text) => unit.test(text)) ? "the columns' units" : undefined;
 }
 
-/** What stops a row from being typed as it stands. */
+/** What stops one of the rows from being typed as it stands. */
 export function problemsOf(
-  row: GridRow,
+  rows: GridRow[],
+  index: number,
   layout: Layout,
-  isLast: boolean,
   { hiddenRows }: RowsOptions,
 ): string[] {
+  const row = rows[index] as GridRow;
   const whole = row.fault ?? shapeProblem(row, layout);
   if (whole) return [whole];
   const problems = layout.used.flatMap((column) => {
@@ -47,7 +59,8 @@ export function problemsOf(
   });
   if (row.hidden && !hiddenRows)
     problems.push('It is hidden or filtered out. Give --hidden-rows enter or skip.');
-  if (isLast && looksLikeTotal(row))
-    problems.push('It looks like a total. Remove it, or move it up if it is a row to enter.');
+  const furniture = furnitureIn(rows, index);
+  if (furniture)
+    problems.push(`It looks like ${furniture}. Remove it, or enter it by itself with reprise run.`);
   return problems;
 }

@@ -28,7 +28,12 @@ export function textOfFile(path: string, bytes: Buffer, given?: string): string 
     const place = encoding === 'utf-8' ? `Line ${firstBadLine(bytes)} of ${path}` : path;
     throw new UsageError(`${place} is not ${encoding.toUpperCase()} text. ${remedy}`);
   }
-  if (text.includes('\0')) throw new UsageError(`${path} is not ${encoding.toUpperCase()} text. ${remedy}`);
+  if (text.includes('\0')) {
+    const line = text.slice(0, text.indexOf('\0')).split('\n').length;
+    throw new UsageError(
+      `Line ${line} of ${path} holds a NUL character. Remove it, or if the file is UTF-16, give --encoding utf-16le.`,
+    );
+  }
   // Old programs end a file with Ctrl+Z.
   return withLineFeeds(text.endsWith('\u001A') ? text.slice(0, -1) : text);
 }

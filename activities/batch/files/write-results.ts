@@ -23,8 +23,13 @@ function delimited(table: string[][], delimiter: string): string {
   return /\P{ASCII}/u.test(text) ? `\uFEFF${text}` : text;
 }
 
+function escaped(text: string): string {
+  // The library looks texts up in a plain object, where it would find "constructor" and lose the cell.
+  if (text in {}) return `_x00${text.charCodeAt(0).toString(16).toUpperCase()}_${text.slice(1)}`;
+  return text.slice(0, maxCellLength).replace(/_(?=x[\dA-F]{4}_)/gi, '_x005F_');
+}
+
 function workbook(table: string[][]): Promise<Buffer> {
-  const escaped = (text: string) => text.slice(0, maxCellLength).replace(/_(?=x[\dA-F]{4}_)/gi, '_x005F_');
   // The text format keeps a cell from turning into a number or a formula when it is edited.
   const rows = table.map((cells) =>
     cells.map((text) => (text ? { type: String, format: '@', value: escaped(text) } : null)),
