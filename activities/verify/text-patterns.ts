@@ -3,7 +3,7 @@ import {
   anyNumber,
   anyText,
   literal,
-  parametersIn,
+  namesIn,
   partsOf,
   reference,
   type Values,
@@ -93,7 +93,7 @@ const respell = (text: string, values: Values) =>
 function generalise(text: string, demonstration: Demonstration): string {
   const { values } = demonstration;
   const bound = bindOutsideGenerated(text, demonstration);
-  const names = parametersIn(bound);
+  const names = namesIn(bound);
   const met = new Set<string>();
 
   function referenceTo(name: string): string {
@@ -130,7 +130,7 @@ export function patternOf(text: string, demonstration: Demonstration): string {
 export function valuesOnly(pattern: string, keep = 1): string {
   const parts = partsOf(pattern);
   const isValue = (at: number) =>
-    parametersIn(reference((parts[at] as { name?: string } | undefined)?.name ?? '*')).length > 0;
+    namesIn(reference((parts[at] as { name?: string } | undefined)?.name ?? '*')).length > 0;
   const pieces = parts.map((part, at) => {
     if ('name' in part) return isValue(at) ? reference(part.name) : anyText;
     const [after, before] = [isValue(at - 1) ? keep : 0, isValue(at + 1) ? keep : 0];

@@ -1,4 +1,4 @@
-import { fill, matches, parametersIn, reference, type Values } from '../template.ts';
+import { fill, matches, namesIn, reference, type Values } from '../template.ts';
 import type { Field } from '../verifier.ts';
 import type { Entry, Row } from '../watch.ts';
 
@@ -42,7 +42,7 @@ export const mapValues = (values: Values, change: (value: string) => string): Va
 /** Like `matches`, but an amount among other text may have more or fewer zeros at the end of its fraction. */
 export function fitsText(pattern: string, values: Values, text: string): boolean {
   if (matches(pattern, values, text)) return true;
-  const names = parametersIn(pattern);
+  const names = namesIn(pattern);
   const hasAmount = names.some((name) => amountOf(values[name] ?? '') !== undefined);
   if (!hasAmount || pattern.trim() === reference(names[0] ?? '')) return false;
   const trimmed = mapValues(values, withoutTrailingZeros);
