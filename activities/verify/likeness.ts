@@ -20,9 +20,9 @@ const wordsOf = (name: string) =>
 const isAbbreviationOf = (short: string, long: string) =>
   short.length >= 3 && new RegExp(`^${Array.from(short).join('.*')}`, 'u').test(long);
 
-/** Whether a column and a parameter seem to be named for the same thing, as `qty` and `quantity` are. */
+/** Whether a column and a parameter, less any date layout, are named alike, as `qty` and `quantity` are. */
 export const resembles = (column: string, parameter: string): boolean =>
-  wordsOf(parameter).every((a) =>
+  wordsOf(parameter.replace(/:.*/s, '')).every((a) =>
     wordsOf(column).some((b) => a === b || isAbbreviationOf(a, b) || isAbbreviationOf(b, a)),
   );
 
