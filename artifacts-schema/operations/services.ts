@@ -6,6 +6,8 @@ import { runOperations } from './runs.ts';
 import { scheduleOperations } from './schedules.ts';
 import { offerOperations, stackOperations } from './stack.ts';
 import { teachOperations } from './teach.ts';
+import { stackOperations } from './stack.ts';
+import { targetOperations } from './targets.ts';
 
 /** All that a front end can ask of the worker. */
 export const serviceOperations = {
@@ -17,5 +19,6 @@ export const serviceOperations = {
   ...scheduleOperations,
   ...retentionOperations,
   ...teachOperations,
+  ...targetOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

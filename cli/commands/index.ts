@@ -12,6 +12,7 @@ import { addSchedulesCommand } from './schedules.ts';
 import { addStackCommands } from './stack.ts';
 import { addTeachCommands } from './teach.ts';
 import { addWorkerCommand } from './worker.ts';
+import { addTargetCommands } from './targets.ts';
 
 /** In the order of `--help`. */
 export const commandGroups: ((program: Command) => void)[] = [
@@ -24,6 +25,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addSchedulesCommand,
   addPackFolderCommands,
   addLookCommands,
+  addTargetCommands,
   addSandboxCommands,
   addStackCommands,
   addGcCommand,

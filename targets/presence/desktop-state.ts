@@ -13,7 +13,7 @@ const unreadablePause: Pause = {
   input: [],
 };
 
-/** A token lets its bearer drive, so the disk holds only this digest of it. */
+/** A token may be any text, so files are named by its digest. */
 export const leaseId = (token: string): string => sha256(token).slice(0, 32);
 
 function readIfPresent(path: string): string | undefined {

@@ -34,11 +34,16 @@ async function startAgent(change = (opened) => opened) {
   return started;
 }
 
-const interruptionOf = (driving) => driving.then(() => 'none', (error) => error.interruption ?? error);
+const interruptionOf = (driving) =>
+  driving.then(
+    () => 'none',
+    (error) => error.interruption ?? error,
+  );
 const standing = async () => (await agent.call('renew', { lease })).interruption;
 const forever = (hands) => delay(60_000, undefined, { signal: hands.signal });
 const type = (text) => (hands) => hands.type(text, async () => {});
-const nothingHeld = () => eventually(async () => expect(await desktop.heldInput()).toEqual({ keys: [], buttons: [] }));
+const nothingHeld = () =>
+  eventually(async () => expect(await desktop.heldInput()).toEqual({ keys: [], buttons: [] }));
 const testerWindow = async () => (await desktop.windows()).find(({ id }) => id === tester.id);
 
 async function shiftDrag(hands) {
@@ -105,14 +110,17 @@ describe('the lease', () => {
     const { ending } = await startShiftDrag();
     await agent.drive(type('a'));
     expect(await ending).toMatchObject({ kind: 'unleased' });
-    await eventually(() => expect(tester.events()).toEqual(['+Shift_L', '+button 1', '-button 1', '-Shift_L', '+a', '-a']));
+    await eventually(() =>
+      expect(tester.events()).toEqual(['+Shift_L', '+button 1', '-button 1', '-Shift_L', '+a', '-a']),
+    );
   });
 
   test('no key follows a cancellation', async () => {
     await agent.acquire();
     const caller = new AbortController();
     let asked = 0;
-    const typing = (hands) => hands.type('a'.repeat(1000), async () => void (++asked > 100 && caller.abort()));
+    const typing = (hands) =>
+      hands.type('a'.repeat(1000), async () => (++asked > 100 ? caller.abort() : undefined));
     expect(await interruptionOf(agent.drive(typing, caller.signal))).toMatchObject({ kind: 'unleased' });
     await agent.drive(type('z'));
     await until(() => tester.events().includes('-z'));
@@ -127,7 +135,12 @@ describe("a person's input", () => {
     await until(() => tester.events().length > 20);
     await person.press('q');
     const input = [{ kind: 'key', down: true, key: 'Unidentified', code: 0, modifiers: [] }];
-    expect(await ending).toEqual({ kind: 'paused', pause: expect.any(String), message: 'Someone pressed a key.', input });
+    expect(await ending).toEqual({
+      kind: 'paused',
+      pause: expect.any(String),
+      message: 'Someone pressed a key.',
+      input,
+    });
   });
 
   test('pauses a drag, which is let go', async () => {
@@ -202,7 +215,11 @@ describe('stopping', () => {
   test('F9 works with a menu open', async () => {
     const mousepad = await screen.launch(['mousepad', '--disable-server'], 'Mousepad');
     await agent.acquire();
-    const openMenu = (hands) => hands.key('F10', true).then(() => hands.key('F10', false)).then(() => forever(hands));
+    const openMenu = (hands) =>
+      hands
+        .key('F10', true)
+        .then(() => hands.key('F10', false))
+        .then(() => forever(hands));
     const ending = interruptionOf(agent.drive(openMenu));
     await until(async () => (await desktop.windows()).some(({ kind }) => kind === 'popup'));
     await person.press('F9');
@@ -254,7 +271,12 @@ describe('policies', () => {
     await agent.acquire({ policy: 'partition', monitor: 'left' });
     await person.move({ x: 1100, y: 700 });
     await eventually(async () => {
-      await agent.drive((hands) => hands.move(ours).then(() => hands.button('left', true)).then(() => hands.button('left', false)));
+      await agent.drive((hands) =>
+        hands
+          .move(ours)
+          .then(() => hands.button('left', true))
+          .then(() => hands.button('left', false)),
+      );
       expect(await person.xdotool('getmouselocation')).toMatch(/^x:1100 y:700/);
     });
     await expect(agent.drive((hands) => hands.move(theirs))).rejects.toBeInstanceOf(Refused);
@@ -270,13 +292,18 @@ describe('policies', () => {
       await delay(300);
       await hands.button('left', true);
     });
-    expect(await interruptionOf(clicking)).toMatchObject({ kind: 'paused', message: expect.stringMatching(/about to use/) });
+    expect(await interruptionOf(clicking)).toMatchObject({
+      kind: 'paused',
+      message: expect.stringMatching(/about to use/),
+    });
   });
 
   test('partition pauses when the focus goes to their monitor', async () => {
     await agent.acquire({ policy: 'partition', monitor: 'left' });
     const other = await openEventTester(screen, 'Theirs', '300x300+800+200');
-    expect(await interruptionOf(agent.drive(type('a')))).toMatchObject({ message: expect.stringMatching(/focus moved/) });
+    expect(await interruptionOf(agent.drive(type('a')))).toMatchObject({
+      message: expect.stringMatching(/focus moved/),
+    });
     expect(other.events()).toEqual([]);
     other.close();
   });
@@ -298,7 +325,10 @@ test('an obstacle is named, and waited out', async () => {
   agent = await startAgent((opened) => ({ ...opened, obstacle: async () => obstacle }));
   await agent.acquire();
   const window = await testerWindow();
-  expect(await interruptionOf(agent.drive((hands) => hands.ready(window)))).toEqual({ kind: 'obstacle', obstacle });
+  expect(await interruptionOf(agent.drive((hands) => hands.ready(window)))).toEqual({
+    kind: 'obstacle',
+    obstacle,
+  });
   const waiting = agent.call('waitUntilClear', { lease });
   expect(await Promise.race([waiting, delay(200, 'waiting')])).toBe('waiting');
   obstacle = undefined;
@@ -312,7 +342,10 @@ test('the indicator shows only while driving, and our click goes to what is bene
     async showIndicator(buttons) {
       const indicator = await opened.showIndicator(buttons);
       showing.add(indicator);
-      return { bounds: indicator.bounds, hide: () => indicator.hide().then(() => void showing.delete(indicator)) };
+      return {
+        bounds: indicator.bounds,
+        hide: () => indicator.hide().then(() => void showing.delete(indicator)),
+      };
     },
   }));
   await agent.acquire();
@@ -335,8 +368,14 @@ test('the audit log has each input and capture, and nothing that was typed', asy
     for (const key of ['q', 'Control', 's']) await hands.key(key, true);
   });
   await agent.view.capture({ x: 0, y: 0, width: 8, height: 8 });
-  const lines = readFileSync(join(logs, readdirSync(logs)[0]), 'utf8').trim().split('\n');
-  const deeds = lines.slice(1).map((line) => Object.values(JSON.parse(line.slice(65))).slice(1).join(' '));
+  const lines = readFileSync(join(logs, readdirSync(logs)[0]), 'utf8')
+    .trim()
+    .split('\n');
+  const deeds = lines.slice(1).map((line) =>
+    Object.values(JSON.parse(line.slice(65)))
+      .slice(1)
+      .join(' '),
+  );
   expect(deeds).toEqual([
     'type',
     ...['Unidentified', 'Control', 's'].map((key) => `key ${key} true`),

@@ -20,7 +20,9 @@ afterAll(() => screen.stop());
 
 test('a missing display and a Wayland session reach the caller as usage errors', async () => {
   const noDisplay = await connectAgent(local, { ...screen.env, DISPLAY: '' }).catch((error) => error);
-  const wayland = await connectAgent(local, { ...screen.env, XDG_SESSION_TYPE: 'wayland' }).catch((error) => error);
+  const wayland = await connectAgent(local, { ...screen.env, XDG_SESSION_TYPE: 'wayland' }).catch(
+    (error) => error,
+  );
   expect([noDisplay, wayland]).toEqual([expect.any(UsageError), expect.any(UsageError)]);
   expect(wayland.message).toMatch(/Wayland/);
 });
@@ -37,7 +39,7 @@ test('the agent ends when its desktop goes', async () => {
 
 describe('the bridge into a session', () => {
   test('carries calls for the bearer of the ticket alone, and the agent ends with it', async () => {
-    let exited;
+    let exited = Promise.resolve([]);
     const socket = await meetSessionAgent(async (ticket) => {
       exited = once(spawn(process.execPath, [agentBundle, 'session', ticket], { env: screen.env }), 'exit');
       const stranger = await until(async () => {

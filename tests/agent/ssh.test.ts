@@ -1,5 +1,13 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -27,7 +35,10 @@ async function canLogIn(address = url, env = sshd.env) {
 }
 
 async function refusalOf(connecting) {
-  const error = await connecting.then(() => 'It connected.', (thrown) => thrown);
+  const error = await connecting.then(
+    () => 'It connected.',
+    (thrown) => thrown,
+  );
   expect(error).toBeInstanceOf(UsageError);
   return error.message;
 }
@@ -116,7 +127,9 @@ describe('logging in', () => {
 
 describe('the far agent', () => {
   test('says how to get Node when it is missing or old', async () => {
-    expect(await refusalOf(connect(`${url}&node=/no/such/node`))).toMatch(/did not start Node.*22\.18.*winget/);
+    expect(await refusalOf(connect(`${url}&node=/no/such/node`))).toMatch(
+      /did not start Node.*22\.18.*winget/,
+    );
     const [old, disguise] = [join(sshd.folder, 'old-node'), join(sshd.folder, 'disguise.cjs')];
     writeFileSync(disguise, `Object.defineProperty(process.versions, 'node', { value: '22.9.0' });`);
     writeFileSync(old, `#!/bin/sh\nexec node -r ${disguise} "$@"\n`, { mode: 0o700 });
@@ -161,7 +174,9 @@ describe('the far agent', () => {
 
     const marker = join(sshd.folder, 'marker');
     const client = await logIn(await resolveSshConfig(parseTarget(url), sshd.env), sshd.env);
-    await new Promise((resolve) => client.exec(`touch ${marker}`, (_, channel) => channel.on('close', resolve).end().resume()));
+    await new Promise((resolve) =>
+      client.exec(`touch ${marker}`, (_, channel) => channel.on('close', resolve).end().resume()),
+    );
     client.end();
     expect(existsSync(marker)).toBe(false);
   });

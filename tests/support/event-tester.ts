@@ -12,8 +12,10 @@ export async function openEventTester(screen, title = 'Tester', geometry = '500x
 
   /** Such as `+a`, `-Shift_L` and `+button 1`. */
   const events = () =>
-    [...output.matchAll(/^(?:Key|Button)(Press|Release) event.*\n.*\n.*?(?:keysym \w+, (\w+)|(button \d+))/gm)].map(
-      ([, edge, key, button]) => (edge === 'Press' ? '+' : '-') + (key ?? button),
-    );
+    [
+      ...output.matchAll(
+        /^(?:Key|Button)(Press|Release) event.*\n.*\n.*?(?:keysym \w+, (\w+)|(button \d+))/gm,
+      ),
+    ].map(([, edge, key, button]) => (edge === 'Press' ? '+' : '-') + (key ?? button));
   return { id, events, forget: () => void (output = ''), close: () => xev.kill() };
 }

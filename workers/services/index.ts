@@ -12,6 +12,7 @@ import { scheduleService } from './schedules.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
 import { teachService } from './teach.ts';
+import { targetService } from './targets.ts';
 
 export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOperations> => ({
   ...statusService(stack),
@@ -24,4 +25,5 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...batchService(stack, caller),
   ...scheduleService(stack, caller),
   ...retentionService(stack, caller),
+  ...targetService(stack, caller),
 });
