@@ -6,7 +6,6 @@ import { runOperations } from './runs.ts';
 import { scheduleOperations } from './schedules.ts';
 import { offerOperations, stackOperations } from './stack.ts';
 import { teachOperations } from './teach.ts';
-import { stackOperations } from './stack.ts';
 import { targetOperations } from './targets.ts';
 
 /** All that a front end can ask of the worker. */

@@ -63,8 +63,8 @@ test('keeps the origin of a monitor that lies to the left', () => {
   expect(project({ x: 663, y: 619 }, pictureOf(left, 1920), left)).toEqual({ x: -1257, y: 619 });
 });
 
-test('a point within one area lands within the other, and one outside lands outside', () => {
-  fc.assert(
+test('a point within one area lands within the other, and one outside lands outside', async () => {
+  await fc.assert(
     fc.property(rectAndPoint, rect, ([from, point], to) => {
       expect(contains(to, project(point, from, to))).toBe(true);
       expect(contains(to, project({ ...point, x: from.x - 1 }, from, to))).toBe(false);
@@ -74,8 +74,8 @@ test('a point within one area lands within the other, and one outside lands outs
   );
 });
 
-test('a point comes back from a shrunken picture to within one pixel of that picture', () => {
-  fc.assert(
+test('a point comes back from a shrunken picture to within one pixel of that picture', async () => {
+  await fc.assert(
     fc.property(rectAndPoint, length, ([area, point], maxEdge) => {
       const picture = pictureOf(area, maxEdge);
       expect(Math.max(picture.width, picture.height)).toBe(
@@ -89,8 +89,8 @@ test('a point comes back from a shrunken picture to within one pixel of that pic
   );
 });
 
-test('an intersection holds just the points that both areas hold', () => {
-  fc.assert(
+test('an intersection holds just the points that both areas hold', async () => {
+  await fc.assert(
     fc.property(rectAndPoint, rect, ([a, point], b) => {
       const shared = intersection(a, b);
       expect(shared !== undefined && contains(shared, point)).toBe(contains(b, point));

@@ -1,0 +1,48 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { temporaryReprise } from '../../tests/support/reprise.ts';
+import { startSshd } from '../../tests/support/sshd.ts';
+import { openMousepad, teachNote } from '../stage/mousepad.ts';
+import { Stage } from '../stage/stage.ts';
+import { type Figure, median } from './figure.ts';
+
+const pairs = 9;
+
+async function timeRun(stage: Stage, target: string, file: string): Promise<number> {
+  const close = await openMousepad(stage);
+  const values = ['--set', 'note=Order more paper before Friday', '--set', `file=${file}`];
+  const run = await stage.json<{ outcome: string; durationMs: number }>('run', 'note', ...values, '--target', target);
+  await close();
+  if (run.outcome !== 'verified') throw new Error(`A run on ${target} was ${run.outcome}.`);
+  return run.durationMs;
+}
+
+/** The two take turns on one desktop, so that a change in the machine's load falls on both. */
+async function compare(stage: Stage, overSsh: string): Promise<Figure[]> {
+  const times: { near: number; far: number }[] = [];
+  for (let pair = 0; pair <= pairs; pair++) {
+    const near = await timeRun(stage, stage.target, `near-${pair}.txt`);
+    times.push({ near, far: await timeRun(stage, overSsh, `far-${pair}.txt`) });
+  }
+  const warm = times.slice(1);
+  const [near, far] = [median(warm.map((time) => time.near)), median(warm.map((time) => time.far))];
+  return [
+    { name: 'Mousepad run over loopback SSH, median', value: far, unit: 'ms' },
+    { name: 'The same against a local run', value: far / near, unit: '×', goal: '≤ 1.2', met: far / near <= 1.2 },
+  ];
+}
+
+export default async function sshFigures(): Promise<Figure[]> {
+  const sshd = await startSshd();
+  const reprise = temporaryReprise({ HOME: sshd.env.HOME });
+  try {
+    const [stage, notes] = [new Stage('bench', reprise.env), join(reprise.folder, 'notes')];
+    mkdirSync(notes);
+    await stage.open();
+    await teachNote(stage, 'note', notes);
+    return await compare(stage, `${sshd.url}?display=${stage.desktopEnv.DISPLAY}`);
+  } finally {
+    await reprise.remove();
+    sshd.stop();
+  }
+}
