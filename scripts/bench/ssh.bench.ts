@@ -11,7 +11,13 @@ const pairs = 9;
 async function timeRun(stage: Stage, target: string, file: string): Promise<number> {
   const close = await openMousepad(stage);
   const values = ['--set', 'note=Order more paper before Friday', '--set', `file=${file}`];
-  const run = await stage.json<{ outcome: string; durationMs: number }>('run', 'note', ...values, '--target', target);
+  const run = await stage.json<{ outcome: string; durationMs: number }>(
+    'run',
+    'note',
+    ...values,
+    '--target',
+    target,
+  );
   await close();
   if (run.outcome !== 'verified') throw new Error(`A run on ${target} was ${run.outcome}.`);
   return run.durationMs;
@@ -28,7 +34,13 @@ async function compare(stage: Stage, overSsh: string): Promise<Figure[]> {
   const [near, far] = [median(warm.map((time) => time.near)), median(warm.map((time) => time.far))];
   return [
     { name: 'Mousepad run over loopback SSH, median', value: far, unit: 'ms' },
-    { name: 'The same against a local run', value: far / near, unit: '×', goal: '≤ 1.2', met: far / near <= 1.2 },
+    {
+      name: 'The same against a local run',
+      value: far / near,
+      unit: '×',
+      goal: '≤ 1.2',
+      met: far / near <= 1.2,
+    },
   ];
 }
 

@@ -25,17 +25,26 @@ afterAll(async () => {
 
 test('lists monitors, and will not switch when no run is driving', async () => {
   expect((await reprise.ok(['monitors', ...target])).monitors).toMatchObject([{ bounds: { width: 1920 } }]);
-  expect(await reprise.run(['monitors', '--select', '1', ...target])).toMatchObject({ code: 2, stderr: expect.stringMatching(/No run/) });
+  expect(await reprise.run(['monitors', '--select', '1', ...target])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/No run/),
+  });
 });
 
 test('prints the line that confines a public key, and refuses a private one', async () => {
   const key = join(sshd.ssh, 'id_ed25519');
-  expect((await reprise.run(['confine', `${key}.pub`, ...target])).stdout).toMatch(/^restrict,command=".+" ssh-ed25519 \S+ test\n$/);
+  expect((await reprise.run(['confine', `${key}.pub`, ...target])).stdout).toMatch(
+    /^restrict,command=".+" ssh-ed25519 \S+ test\n$/,
+  );
   expect(await reprise.run(['confine', key])).toMatchObject({ code: 2, stdout: '' });
 });
 
 test('records and runs over SSH, goes on after a cut, and anchors its audit log', async () => {
-  await teachNote(Object.assign(new Stage('far', reprise.env), { target: target[1], desktopEnv: stage.desktopEnv }), 'note', notes);
+  await teachNote(
+    Object.assign(new Stage('far', reprise.env), { target: target[1], desktopEnv: stage.desktopEnv }),
+    'note',
+    notes,
+  );
   await openMousepad(stage);
   const note = 'Sent from afar. '.repeat(20).trim();
   const running = reprise.json(['run', 'note', '--set', `note=${note}`, '--set', 'file=far.txt', ...target]);
@@ -47,7 +56,10 @@ test('records and runs over SSH, goes on after a cut, and anchors its audit log'
 
   const { folder, anchored } = await reprise.ok(['audit', receipt.runId, ...target]);
   expect(anchored).toBeGreaterThan(1);
-  expect(await reprise.run(['audit', 'no-such-run', ...target])).toMatchObject({ code: 2, stderr: expect.stringMatching(/No run/) });
+  expect(await reprise.run(['audit', 'no-such-run', ...target])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/No run/),
+  });
   const logs = readdirSync(folder).map((name) => join(folder, name));
   expect(logs.map((log) => readFileSync(log, 'utf8')).join()).not.toMatch(/afar|far\.txt/);
 

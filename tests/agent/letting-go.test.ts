@@ -7,9 +7,20 @@ import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { eventually, startTestDesktop, until } from '../support/desktop.ts';
 import { startSshd } from '../support/sshd.ts';
 
-const windows = { main: { application: 'mousepad', kind: 'main', titles: ['${*}Mousepad'], origin: 'start' } };
+const windows = {
+  main: { application: 'mousepad', kind: 'main', titles: ['${*}Mousepad'], origin: 'start' },
+};
 const step = {
-  ...{ kind: 'step', id: 'hold', from: 'start', to: 'end', summary: 'Hold', window: 'main', effects: [], commits: false },
+  ...{
+    kind: 'step',
+    id: 'hold',
+    from: 'start',
+    to: 'end',
+    summary: 'Hold',
+    window: 'main',
+    effects: [],
+    commits: false,
+  },
   target: { element: { role: 'text' } },
   action: { kind: 'hold', button: 'left', durationMs: 50_000, modifiers: ['Shift'] },
 };
