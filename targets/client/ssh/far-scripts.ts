@@ -58,10 +58,10 @@ export const quoteForSh = (word: string): string => `'${word.replaceAll("'", `'\
 
 /** Prints the path of a Node that is recent enough. SSH's own PATH often lacks what a version manager installed. */
 export const findNodeScript = (): string => `
-for node in "$("$SHELL" -lc 'command -v node' </dev/null | tail -n 1)" "$HOME"/.nvm/versions/node/*/bin/node \\
+for node in "$("$SHELL" -lc 'echo; command -v node' </dev/null | tail -n 1)" "$HOME"/.nvm/versions/node/*/bin/node \\
   "$HOME/.volta/bin/node" "$HOME/.local/bin/node" /usr/local/bin/node /opt/homebrew/bin/node \\
   ${quoteForSh(process.execPath)}; do
-  "$node" -e 'process.exit(${isRecentNode} ? 0 : 1)' </dev/null && echo "node=$node" && break
+  "$node" -e 'process.exit(${isRecentNode} ? 0 : 1)' </dev/null && echo && echo "node=$node" && break
 done`;
 
 /** Base64 within double quotes reads the same in every POSIX shell, in cmd.exe and in PowerShell. */
