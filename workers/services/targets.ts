@@ -1,4 +1,4 @@
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { type Client, isGrpcServiceError } from '@temporalio/client';
 import { defaultPayloadConverter, fromPayloadsAtIndex } from '@temporalio/common';
 import pMap from 'p-map';
 import { z } from 'zod';
@@ -10,6 +10,7 @@ import type { targetOperations } from '../../artifacts-schema/operations/targets
 import { parseTarget } from '../../targets/client/target.ts';
 import type { Stack } from '../stack/stack.ts';
 
+const grpcNotFound = 5;
 const Anchored = z.object({ audit: AuditHead });
 
 async function anchorsIn(temporal: Client, workflowId: string, execution?: string): Promise<AuditHead[]> {
@@ -18,7 +19,7 @@ async function anchorsIn(temporal: Client, workflowId: string, execution?: strin
     .fetchHistory()
     .catch((error: unknown) => {
       // A history may expire between being listed and being read.
-      if (error instanceof WorkflowNotFoundError) return { events: [] };
+      if (isGrpcServiceError(error) && Number(error.code) === grpcNotFound) return { events: [] };
       throw error;
     });
   return (events ?? []).flatMap(({ activityTaskCompletedEventAttributes: completed }) => {
