@@ -45,7 +45,7 @@ async function intrude({ input }: Desktop, trial: number): Promise<void> {
   else await input.move({ x: 200 + (trial % 100), y: 300 });
 }
 
-/** A third client sees both parties' events, in the order and with the times that the server gave them. */
+/** A third client sees both parties' events, in the order in which the server took them. */
 async function interruptTyping(presence: Presence, person: Desktop, witness: Desktop) {
   let seen: { ours: boolean; timeMs: number }[] = [];
   const isOurs = (event: InputEvent) => event.kind === 'key' && event.key === ourKey;

@@ -125,7 +125,8 @@ export class Lease {
   #interrupt(interruption: Interruption): void {
     this.#turn?.controller.abort(new Interrupted(interruption));
     void this.holds.releaseAll();
-    void this.signage.lower();
+    if (interruption.kind === 'paused') this.signage.lowerSoon();
+    else void this.signage.lower();
   }
 
   #tolerates(event: InputEvent): boolean {

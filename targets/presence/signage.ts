@@ -2,6 +2,9 @@ import { contains, type Point } from '../../artifacts-schema/geometry.ts';
 import type { Desktop, Indicator, Undo } from '../desktop.ts';
 import { inOrder } from './in-order.ts';
 
+// Reaching for the Stop button moves the pointer, which pauses the run. The button must still be there.
+const lingerMs = 4000;
+
 type Buttons = Parameters<Desktop['showIndicator']>[0];
 
 /** What lasts only while we drive: the indicator, and keeping the machine awake. Calls take effect in order. */
@@ -10,6 +13,7 @@ export class Signage {
   readonly #buttons: Buttons;
   #indicator: Indicator | undefined;
   #allowSleep: Undo | undefined;
+  #lingering: NodeJS.Timeout | undefined;
   readonly #inTurn = inOrder();
 
   constructor(desktop: Desktop, buttons: Buttons) {
@@ -18,6 +22,7 @@ export class Signage {
   }
 
   raise(): Promise<void> {
+    this.#stopLingering();
     return this.#inTurn(async () => {
       this.#allowSleep ??= await this.#desktop.keepAwake();
       this.#indicator ??= await this.#desktop.showIndicator(this.#buttons);
@@ -26,6 +31,7 @@ export class Signage {
 
   /** Never rejects: where the desktop has gone, so has the indicator. */
   lower(): Promise<void> {
+    this.#stopLingering();
     return this.#inTurn(async () => {
       this.#allowSleep?.();
       this.#allowSleep = undefined;
@@ -33,10 +39,19 @@ export class Signage {
     }).catch(() => {});
   }
 
+  lowerSoon(): void {
+    this.#lingering ??= setTimeout(() => void this.lower(), lingerMs);
+  }
+
   /** Takes the indicator away until the next `raise` if it lies over `point`, so that we never click it. */
   async uncover(point: Point): Promise<void> {
     const bounds = this.#indicator?.bounds;
     if (bounds && contains(bounds, point)) await this.#inTurn(() => this.#hide());
+  }
+
+  #stopLingering(): void {
+    clearTimeout(this.#lingering);
+    this.#lingering = undefined;
   }
 
   async #hide(): Promise<void> {

@@ -335,7 +335,7 @@ test('an obstacle is named, and waited out', async () => {
   expect(await waiting).toEqual({ status: 'clear' });
 });
 
-test('the indicator shows only while driving, and our click goes to what is beneath it', async () => {
+async function acquireWithIndicator() {
   const showing = new Set();
   agent = await startAgent((opened) => ({
     ...opened,
@@ -350,12 +350,27 @@ test('the indicator shows only while driving, and our click goes to what is bene
   }));
   await agent.acquire();
   const [{ bounds }] = showing;
+  return { showing, bounds };
+}
+
+test('the indicator shows only while driving, and makes way for our pointer', async () => {
+  const { showing, bounds } = await acquireWithIndicator();
   await agent.drive(async (hands) => {
     await hands.move(centreOf(bounds));
     expect(showing.size).toBe(0);
   });
   await agent.drive(async () => expect(showing.size).toBe(1));
-  await person.move(theirs);
+  await agent.call('release', { lease });
+  expect(showing.size).toBe(0);
+});
+
+test('the indicator outlasts the move towards it, so that Stop can be clicked, and then goes', async () => {
+  const { showing, bounds } = await acquireWithIndicator();
+  const stopButton = { x: bounds.x + bounds.width - 20, y: centreOf(bounds).y };
+  await person.move(stopButton);
+  expect(await until(standing)).toMatchObject({ kind: 'paused' });
+  await person.click(stopButton);
+  await eventually(async () => expect(await standing()).toEqual({ kind: 'stopped', message: 'Someone clicked Stop.' }));
   await until(() => showing.size === 0);
 });
 
