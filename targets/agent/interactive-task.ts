@@ -6,7 +6,8 @@ import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
 import type { StartInSession } from './session-bridge.ts';
 
 const escapeXml = (text: string) => text.replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`);
-const schtasks = (...args: string[]) => promisify(execFile)('schtasks', args, { windowsHide: true });
+const schtasks = (...args: string[]) =>
+  promisify(execFile)('schtasks', args, { windowsHide: true, timeout: 10_000 });
 
 /**
  * A task with no trigger, for the user who registers it. The defaults would keep it from running on battery, end it

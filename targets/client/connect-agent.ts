@@ -19,7 +19,7 @@ const greetingMs = 60_000;
 
 export async function greet({ streams, peer, end, failure }: Launched): Promise<AgentConnection> {
   const { call, closed } = connect<AgentOperations>(streams, peer);
-  const overdue = setTimeout(() => streams.input.destroy(), greetingMs);
+  const overdue = setTimeout(() => void end(), greetingMs);
   try {
     const hello = await call('hello', {});
     return { call, closed: closed.then(end), hello, close: end };

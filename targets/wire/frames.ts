@@ -48,6 +48,8 @@ export function readFrames<Message>(
         consume(chunk);
       } catch (error) {
         input.destroy(error as Error);
+        // An SSH channel reports that it has closed only when the far process ends.
+        end();
       }
     });
     input.resume();

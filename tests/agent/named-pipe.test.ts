@@ -14,7 +14,9 @@ afterAll(() => screen.stop());
 test('under Wine, the bridge reaches the Windows agent over a named pipe', async () => {
   const { folder } = await agentPackage({ os: 'win32', cpu: 'x64' });
   const bridge = await bundleForWindows(join(import.meta.dirname, 'programs/bridge.ts'), screen.folder);
-  const agent = await greet(launchProcess(windowsNode, [bridge, windowsPathOf(join(folder, 'agent.mjs'))], screen.env));
+  const agent = await greet(
+    launchProcess(windowsNode, [bridge, windowsPathOf(join(folder, 'agent.mjs'))], screen.env),
+  );
   expect(agent.hello.platform).toBe('windows');
   const { png } = await agent.call('capture', { maxEdge: 640 });
   expect(await decodePng(png)).toMatchObject({ width: 640, height: 400 });

@@ -370,7 +370,9 @@ test('the indicator outlasts the move towards it, so that Stop can be clicked, a
   await person.move(stopButton);
   expect(await until(standing)).toMatchObject({ kind: 'paused' });
   await person.click(stopButton);
-  await eventually(async () => expect(await standing()).toEqual({ kind: 'stopped', message: 'Someone clicked Stop.' }));
+  await eventually(async () =>
+    expect(await standing()).toEqual({ kind: 'stopped', message: 'Someone clicked Stop.' }),
+  );
   await until(() => showing.size === 0);
 });
 

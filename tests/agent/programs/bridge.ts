@@ -3,7 +3,10 @@ import { meetSessionAgent, relay } from '../../../targets/agent/session-bridge.t
 
 // The SSH login's half of the bridge, with a plain spawn where Windows would use its Task Scheduler.
 const socket = await meetSessionAgent(async (ticket) => {
-  spawn(process.execPath, [...process.execArgv, process.argv[2], 'session', ticket], { detached: true, stdio: 'ignore' });
+  spawn(process.execPath, [...process.execArgv, process.argv[2], 'session', ticket], {
+    detached: true,
+    stdio: 'ignore',
+  });
   return async () => {};
 });
 await relay(socket, { input: process.stdin, output: process.stdout });
