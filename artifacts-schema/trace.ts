@@ -7,6 +7,9 @@ import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
 import { ParameterName, Values } from './template.ts';
 import { WatchedChange } from './watch.ts';
 
+/** Stands in text for a secret. */
+export const secretMark = '[secret]';
+
 /** The controls that a window showed at one moment. */
 export const ElementList = artifact('elements', { elements: z.array(Element) });
 

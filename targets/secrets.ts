@@ -1,4 +1,4 @@
-export const secretMark = '[secret]';
+import { secretMark } from '../artifacts-schema/trace.ts';
 
 /** A copy of plain data in which no string under one of `keys` holds a secret. */
 export function withoutSecrets<T>(data: T, secrets: string[], keys: string[]): T {

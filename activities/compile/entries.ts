@@ -2,25 +2,18 @@ import { contains } from '../../artifacts-schema/geometry.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import { chordOf, lettersAndDigits } from '../../targets/perception/typed-text.ts';
-import { type Demonstration, viewOf } from './demonstration.ts';
-import { firstEventOf, type Gesture, lastEventOf, type Typing } from './gestures.ts';
+import type { Demonstration } from './demonstration.ts';
+import { type FieldSighting, findField } from './field-finder.ts';
+import { firstEventOf, type Gesture, type Typing } from './gestures.ts';
 
 type TypeAction = Extract<Action, { kind: 'type' }>;
 
 /** Typing, together with what accessibility says became of it. */
 export type Entry = Typing &
-  Pick<TypeAction, 'mode' | 'readBack'> & {
-    field?: Element;
-    /** Whether the field appeared only once typing began, as a spreadsheet's cell editor does. */
-    transient?: boolean;
-    valueBefore?: string;
-    valueAfter?: string;
-  };
+  Pick<TypeAction, 'mode' | 'readBack'> & FieldSighting;
 
 export type Act = Exclude<Gesture, Typing> | Entry;
 
-const isEditable = (element: Element | undefined): element is Element =>
-  element?.states.includes('editable') === true;
 export const isMultiline = (element: Element | undefined): boolean =>
   element?.states.includes('multiline') === true;
 
@@ -32,31 +25,6 @@ export function insertedBetween(before: string, after: string): string {
   let tail = 0;
   while (tail < Math.min(old.length, now.length) - head && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
   return now.slice(head, now.length - tail).join('');
-}
-
-/** The field that took the keys, and what it held before and after. `next` is the first event of the next gesture. */
-async function observe(demonstration: Demonstration, typing: Typing, next: number): Promise<Partial<Entry>> {
-  const [first, last] = [firstEventOf(typing), lastEventOf(typing)];
-  const during = demonstration.focuses.filter(({ id, after }) => after >= first && id < next);
-  const later = demonstration.focuses
-    .filter(({ id }) => id > next)
-    .slice(0, 2)
-    .flatMap(({ left, element }) => [left, element]);
-  const focusBefore = await demonstration.focusBefore(first, typing.window);
-  const holder = later.find((element) => isEditable(element) && element.value?.includes(typing.text));
-  const field = [during.at(-1)?.element, during.length === 0 ? (holder ?? focusBefore) : undefined].find(
-    isEditable,
-  );
-  if (!field) return {};
-
-  const isField = (element: Element | undefined) => element?.handle === field.handle;
-  const tree = await demonstration.elements(viewOf(demonstration.sceneBefore(first), typing.window));
-  const earlier = [focusBefore, ...tree].find(isField);
-  const settled = during.findLast(({ after }) => after >= last)?.element;
-  // Once the next input has arrived, the field may have been reformatted or cleared by it.
-  const confirmed = later.find((element) => isField(element) && element?.value?.includes(typing.text));
-  const transient = !earlier && (tree.length > 0 || focusBefore !== undefined);
-  return { field, transient, valueBefore: earlier?.value, valueAfter: (settled ?? confirmed)?.value };
 }
 
 /** The keys say what was meant, and the field's own value has the last word where they cannot explain it. */
@@ -140,14 +108,16 @@ async function asKey(demonstration: Demonstration, entry: Entry): Promise<Act | 
 
 export async function resolveEntries(demonstration: Demonstration, gestures: Gesture[]): Promise<Act[]> {
   let acts: Act[] = [];
+  const taken: FieldSighting[] = [];
   for (const [index, gesture] of gestures.entries()) {
     if (gesture.kind !== 'type') {
       acts.push(gesture);
       continue;
     }
     const next = gestures[index + 1];
-    const seen = await observe(demonstration, gesture, next ? firstEventOf(next) : Infinity);
+    const seen = await findField(demonstration, gesture, next ? firstEventOf(next) : Infinity, taken);
     const entry = interpret({ ...gesture, mode: 'insert', readBack: 'pixels', ...seen });
+    taken.push(seen);
     const key = await asKey(demonstration, entry);
     if (key) acts.push(key);
     else if (entry.text !== '' || entry.valueBefore)

@@ -3,7 +3,7 @@ import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { chordOf } from '../../targets/perception/typed-text.ts';
 import { commits, type Sequel } from './commits.ts';
-import { type Demonstration, viewOf } from './demonstration.ts';
+import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
 import { choiceEffects, opensDropDown } from './drop-downs.ts';
 import { effectsOf, type Filled, type Moment, windowsOpenedBy } from './effects.ts';
 import type { Act, Entry } from './entries.ts';
@@ -34,6 +34,7 @@ export class StepWriter implements Workbench {
   readonly targets: Targets;
   private readonly acts: Act[];
   private readonly boxes = new Map<Act, TypedBox>();
+  private readonly ticks = new Map<Act, Doing | undefined>();
   private readonly steps: LooseStep[] = [];
   private filled: Filled[] = [];
 
@@ -47,23 +48,18 @@ export class StepWriter implements Workbench {
     for (const [index, act] of this.acts.entries()) {
       if (act.kind === 'type') await this.findWhereTyped(act, this.acts[index - 1]);
     }
-    for (const index of this.acts.keys()) await this.writeStep(index);
+    // Before any other picture is chosen, since a box that a parameter sets must be left out of them all.
+    for (const [index, act] of this.acts.entries()) this.ticks.set(act, await ticking(this, act, this.sceneAfter(index)));
+    for (const [index, act] of this.acts.entries()) await this.writeStep(act, index);
     this.windows.addAmbient();
     return this.steps;
   }
 
-  private momentAt(index: number): Moment {
+  /** The screen once the next act was due. */
+  private sceneAfter(index: number): Scene | undefined {
     const [act, next] = this.acts.slice(index, index + 2) as [Act, Act?];
-    const before = this.windows.viewAt(firstEventOf(act), act.window);
-    const after = next
-      ? this.demonstration.sceneBefore(firstEventOf(next))
-      : this.demonstration.scenes.at(-1);
-    return {
-      act,
-      before,
-      after: after && after.id > firstEventOf(act) ? after : undefined,
-      window: this.windows.nameOf(before),
-    };
+    const scene = next ? this.demonstration.sceneBefore(firstEventOf(next)) : this.demonstration.scenes.at(-1);
+    return scene && scene.id > firstEventOf(act) ? scene : undefined;
   }
 
   private async findWhereTyped(entry: Entry, previous: Act | undefined): Promise<void> {
@@ -85,9 +81,10 @@ export class StepWriter implements Workbench {
     if (area) this.targets.addVolatile(window, area);
   }
 
-  private async writeStep(index: number): Promise<void> {
-    const moment = this.momentAt(index);
-    const { act, window, before, after } = moment;
+  private async writeStep(act: Act, index: number): Promise<void> {
+    const before = this.windows.viewAt(firstEventOf(act), act.window);
+    const [window, after] = [this.windows.nameOf(before), this.sceneAfter(index)];
+    const moment = { act, window, before, after };
     const doing = await this.doing(moment, index);
     const { action, target } = doing;
     const sequel = this.sequelOf(moment, index);
@@ -139,7 +136,7 @@ export class StepWriter implements Workbench {
     if (act.kind === 'type') return typing(this, act, before, this.boxes.get(act));
     if (act.kind === 'key') return pressing(this, act, before, this.acts[index - 1]);
     if (act.kind === 'read') return reading(this, act, before);
-    return (await ticking(this, moment)) ?? pointing(this, act, before);
+    return this.ticks.get(act) ?? pointing(this, act, before);
   }
 
   private async effects(

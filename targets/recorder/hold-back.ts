@@ -1,5 +1,6 @@
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
+import { secretMark } from '../../artifacts-schema/trace.ts';
 import { prints } from '../perception/typed-text.ts';
 import { type Aftermath, type Burst, fieldsOf, holdersOf, isMasked, openBurst } from './burst.ts';
 import { type Draft, type InputDraft, type Sight, sightOf } from './draft.ts';
@@ -126,7 +127,7 @@ export class HoldBack {
       return { id, timeMs, kind: 'input', input, window };
     });
     const last = drafts.findLast((draft) => draft.kind === 'focus');
-    const element = last?.element && { ...last.element, value: undefined, selection: undefined };
+    const element = last?.element && { ...last.element, value: secretMark, selection: undefined };
     return last ? [...standIns, { ...last, element, left: undefined }] : standIns;
   }
 

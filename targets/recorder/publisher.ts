@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { grow, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
-import type { TraceEvent, View } from '../../artifacts-schema/trace.ts';
+import { secretMark, type TraceEvent, type View } from '../../artifacts-schema/trace.ts';
 import { blackOut, changedAreas } from '../perception/changes.ts';
 import { encodePng, type Pixels } from '../perception/pixels.ts';
 import { withoutSecrets } from '../secrets.ts';
@@ -56,13 +56,17 @@ export class Publisher {
     });
   }
 
+  /** Whether a control holds a secret, or did when it was read halfway through the typing of one. */
+  private isSecretField({ handle = '', value = '' }: Partial<Element>): boolean {
+    const begun = this.exposed && value.length >= 2 && this.secrets.some((secret) => secret.startsWith(value));
+    return value !== '' && (begun || this.secretFields.has(handle));
+  }
+
   private scrubbed<T>(data: T): T {
-    if (this.secretFields.size === 0) return withoutSecrets(data, this.secrets, textKeys);
     const hideValue = (_: string, item: Partial<Element> | null) =>
-      item?.handle !== undefined && this.secretFields.has(item.handle)
-        ? { ...item, value: undefined, selection: undefined }
-        : item;
-    return withoutSecrets(JSON.parse(JSON.stringify(data, hideValue)) as T, this.secrets, textKeys);
+      item?.handle !== undefined && this.isSecretField(item) ? { ...item, value: secretMark, selection: undefined } : item;
+    const hidden = this.exposed || this.secretFields.size > 0 ? (JSON.parse(JSON.stringify(data, hideValue)) as T) : data;
+    return withoutSecrets(hidden, this.secrets, textKeys);
   }
 
   /** Once a secret is in plain view it can be drawn anywhere, so only what was there before it is kept. */

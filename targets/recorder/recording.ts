@@ -138,7 +138,9 @@ export class Recording {
       if (input.kind === 'key') this.keysDown.add(input.code);
       this.lastKind = input.kind;
       stamp.id = this.write({ kind: 'input', input, window, element, pasted }, timeMs);
-      if (aftermath) this.write({ kind: 'focus', after: stamp.id - 1, ...aftermath }, timeMs);
+      // It may show keys that are still waiting their turn, so it must not be written before them.
+      const after = stamp.id - 1;
+      if (aftermath) this.inTurn(() => void this.write({ kind: 'focus', after, ...aftermath }, performance.now()));
       if (input.kind === 'key') this.sampleFocus();
     });
   }
