@@ -79,7 +79,7 @@ export class Attendance {
   ): Promise<void> {
     for (const ahead of await joinQueue(this.#log.store, this.#temporal, wanted, workflowId)) {
       await onWait?.(ahead);
-      await this.#temporal.withAbortSignal(this.#signal, () => closing(this.#temporal, ahead));
+      await closing(this.#temporal, ahead, this.#signal);
     }
   }
 

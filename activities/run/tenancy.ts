@@ -16,7 +16,12 @@ type Answer = ReplyOf<typeof presenceOperations.acquire>;
 export class Tenancy {
   #held?: Held;
 
-  async acquire(agent: AgentConnection, request: RunRequest, temporal: Client, signal: AbortSignal): Promise<Answer> {
+  async acquire(
+    agent: AgentConnection,
+    request: RunRequest,
+    temporal: Client,
+    signal: AbortSignal,
+  ): Promise<Answer> {
     const { holder, sharing } = request;
     if (this.#held?.agent === agent && this.#held.holder === holder) return { status: 'acquired' };
     if (this.#held?.holder === holder) this.drop();
@@ -50,7 +55,7 @@ export class Tenancy {
     while (!signal.aborted) {
       try {
         await delay(watchAfterMs, undefined, { signal, ref: false });
-        await temporal.withAbortSignal(signal, () => closing(temporal, holder));
+        await closing(temporal, holder, signal);
         await this.release(holder);
       } catch {
         // Either the lease was given back, which ends the loop, or Temporal is away for now.

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import {
   type Client,
   isGrpcServiceError,
@@ -21,11 +22,16 @@ export async function isRunning(temporal: Client, workflowId: string): Promise<b
 }
 
 /** Resolves when the workflow has closed, in whatever way. */
-export async function closing(temporal: Client, workflowId: string): Promise<void> {
+export async function closing(temporal: Client, workflowId: string, signal: AbortSignal): Promise<void> {
+  // A worker's connection ignores abort signals, so the call is left to end by itself.
+  const aborted = Promise.withResolvers<never>();
+  const listener = addAbortListener(signal, () => aborted.reject(signal.reason));
   try {
-    await temporal.workflow.getHandle(workflowId).result();
+    await Promise.race([temporal.workflow.getHandle(workflowId).result(), aborted.promise]);
   } catch (error) {
     if (!(error instanceof WorkflowFailedError || error instanceof WorkflowNotFoundError)) throw error;
+  } finally {
+    listener[Symbol.dispose]();
   }
 }
 

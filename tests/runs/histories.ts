@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
+import { historyToJSON } from '@temporalio/common/proto-utils';
 
 export const savedHistories = join(import.meta.dirname, 'histories');
 export const workflowBundle = { codePath: join(import.meta.dirname, '../../dist/workflows.js') };

@@ -50,7 +50,7 @@ describe('a run', () => {
     const told = payloadsIn(history);
     for (const { evidence, summary } of run.evidence) {
       expect(told).toContain(evidence);
-      expect(told).toContain(summary);
+      expect(told).toContain(JSON.stringify(summary));
     }
     expect(told).toContain(run.receipt);
     expect(told).toMatch(/"audit":\{"log"/);

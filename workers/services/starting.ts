@@ -51,7 +51,7 @@ export async function awaitClosing(
 ): Promise<void> {
   for (;;) {
     try {
-      return await temporal.withAbortSignal(signal, () => closing(temporal, workflowId));
+      return await closing(temporal, workflowId, signal);
     } catch (error) {
       if (!isTemporalAway(error)) throw error;
       await delay(temporalAwayMs, undefined, { signal });

@@ -13,10 +13,11 @@ import { provideAgain } from './secrets.ts';
 /** A run or a batch that has, or wants, a turn at some desktops. */
 type Holding = { holder: string; revision: Hash; desktops: string[]; logs: RunLog[]; pause?: string };
 
-// A desktop or server that is away must not hold up the others, or the person.
-const patienceMs = 5000;
+// A desktop or server that is away must not hold up the others, or the person. The attempt goes on.
+const desktopMs = 5000;
+const temporalMs = 500;
 
-const tryFor = <T>(attempt: Promise<T>): Promise<T | undefined> =>
+const tryFor = <T>(patienceMs: number, attempt: Promise<T>): Promise<T | undefined> =>
   Promise.race([attempt.catch(() => undefined), delay(patienceMs, undefined, { ref: false })]);
 
 async function endPause({ call }: AgentConnection): Promise<boolean> {
@@ -55,7 +56,7 @@ export function steeringService(
     act: (agent: AgentConnection) => Promise<boolean>,
   ): Promise<boolean> {
     const ways = desktops.all().filter(({ id }) => ids.includes(id));
-    return (await Promise.all(ways.map(({ agent }) => tryFor(agent().then(act))))).includes(true);
+    return (await Promise.all(ways.map(({ agent }) => tryFor(desktopMs, agent().then(act))))).includes(true);
   }
 
   /** The agent, the store and Temporal are each told, and each is enough when the other two are away. */
@@ -66,7 +67,7 @@ export function steeringService(
       ...logs.map((log) =>
         log.append({ kind: 'ended', cause: 'stopped', reason: 'Someone stopped the run.' }),
       ),
-      tryFor(temporal.workflow.getHandle(holder).cancel()),
+      tryFor(temporalMs, temporal.workflow.getHandle(holder).cancel()),
     ]);
     return holder;
   }
@@ -83,7 +84,9 @@ export function steeringService(
       const [stopped, another] = await Promise.all([
         select(id).then((holdings) => Promise.all(holdings.map(stop))),
         // Needs no store, and reaches a run of another home.
-        id === undefined && target !== undefined && tryFor(desktops.agent(target, caller).then(stopDriver)),
+        id === undefined &&
+          target !== undefined &&
+          tryFor(desktopMs, desktops.agent(target, caller).then(stopDriver)),
       ]);
       return { stopped: stopped.length === 0 && another ? [`the run on ${target}`] : stopped };
     },
@@ -97,7 +100,7 @@ export function steeringService(
         if (await resume(holding)) resumed.add(holder);
       }
       const targeted = id === undefined && target !== undefined;
-      if (targeted && (await tryFor(desktops.agent(target, caller).then(endPause))))
+      if (targeted && (await tryFor(desktopMs, desktops.agent(target, caller).then(endPause))))
         resumed.add(`the desktop ${target}`);
       return { resumed: [...resumed] };
     },

@@ -107,7 +107,10 @@ export function teachService(stack: Stack, caller: Caller): Handlers<typeof teac
           secrets: secretNames,
         });
         const record = () => recordInto(spool, agent, { ...request, watch, secrets }, context);
-        const { ending, changes } = await withLease(agent, record);
+        const { ending, changes } = await withLease(agent, record).catch(async (error: unknown) => {
+          await spool.seal(store, { changes: [], interrupted: true });
+          throw error;
+        });
         if (ending !== 'discarded')
           return { ending, ...(await spool.seal(store, { changes, interrupted: ending !== 'kept' })) };
         await spool.discard();
