@@ -58,5 +58,7 @@ async function refresh(name: string, product: Product): Promise<boolean> {
 
 mkdirSync(dist, { recursive: true });
 const changed = await Promise.all(Object.entries(products).map(([name, product]) => refresh(name, product)));
-if (changed.includes(true))
+if (changed.includes(true)) {
+  rmSync(join(dist, 'compile-cache'), { recursive: true, force: true });
   replace({ name: 'build.json', contents: JSON.stringify({ builtAt: Date.now(), built }) });
+}

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { BuildOptions } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
 
 export type Output = { name: string; contents: string | Uint8Array };
 export type Product = { sources: string[]; build: () => Promise<Output[]> };
@@ -15,6 +15,12 @@ const hostSources = [...agentSources, 'activities', 'workflows', 'workers', 'cli
 const commonJsGlobals = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url), __dirname = import.meta.dirname;`;
 
+// Zod loads its messages in some sixty languages, which is over half of its size. English comes by another import.
+const withoutZodLocales: Plugin = {
+  name: 'without-zod-locales',
+  setup: (build) => build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: '' })),
+};
+
 function program(name: string, entry: string, sources: string[], options: BuildOptions): Product {
   async function build(): Promise<Output[]> {
     const esbuild = await import('esbuild');
@@ -29,6 +35,7 @@ function program(name: string, entry: string, sources: string[], options: BuildO
       format: 'esm',
       target: 'node22.18',
       banner: { js: commonJsGlobals },
+      plugins: [withoutZodLocales],
       ...options,
       write: false,
     });
@@ -37,13 +44,23 @@ function program(name: string, entry: string, sources: string[], options: BuildO
   return { sources, build };
 }
 
+/** The worker keeps several copies of the source map, and needs only its line numbers. */
+function withoutSourceText(code: string): string {
+  const start = code.lastIndexOf('base64,') + 'base64,'.length;
+  const map = JSON.parse(Buffer.from(code.slice(start), 'base64').toString()) as object;
+  return (
+    code.slice(0, start) +
+    Buffer.from(JSON.stringify({ ...map, sourcesContent: undefined })).toString('base64')
+  );
+}
+
 async function bundleWorkflows(): Promise<Output[]> {
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({
     workflowsPath: join(root, 'workflows/index.ts'),
     logger: new DefaultLogger('WARN'),
   });
-  return [{ name: 'workflows.js', contents: code }];
+  return [{ name: 'workflows.js', contents: withoutSourceText(code) }];
 }
 
 export const products: Record<string, Product> = {

@@ -56,6 +56,7 @@ export function launchProcess(command: string, args: string[], env: NodeJS.Proce
 export const launchLocal = (env: NodeJS.ProcessEnv): Launched =>
   launchProcess(
     process.execPath,
-    [fromSource ? join(packageRoot, 'targets/agent/main.ts') : agentBundle],
+    // A small nursery saves a long-lived agent some 40 MB.
+    ['--max-semi-space-size=4', fromSource ? join(packageRoot, 'targets/agent/main.ts') : agentBundle],
     env,
   );

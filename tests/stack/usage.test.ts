@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { repriseBin, temporaryReprise } from '../support/reprise.ts';
@@ -44,4 +44,15 @@ test('explains a home that cannot be one', async () => {
     code: 2,
     stderr: expect.stringContaining('Set REPRISE_HOME'),
   });
+});
+
+test('loads neither Temporal nor sharp in any command', () => {
+  const dist = join(repriseBin, '../../dist');
+  const chunks = readdirSync(dist).filter((name) => name.startsWith('cli'));
+  expect(chunks.length).toBeGreaterThan(1);
+  expect(
+    chunks.filter((name) =>
+      /temporal\.api\.|(from|import\()"sharp"/.test(readFileSync(join(dist, name), 'utf8')),
+    ),
+  ).toEqual([]);
 });

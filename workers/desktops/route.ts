@@ -2,7 +2,7 @@ import { type AgentConnection, connectAgent } from '../../targets/client/connect
 import { parseTarget } from '../../targets/client/target.ts';
 import { runningSandbox, startSandbox } from '../../targets/sandbox/sandbox.ts';
 import { ConnectionLost } from '../../targets/wire/calls.ts';
-import type { Variables } from '../environment.ts';
+import { thriftyAllocator, type Variables } from '../environment.ts';
 import type { Home } from '../home.ts';
 import { sandboxFolder, sandboxNamedBy } from './sandboxes.ts';
 
@@ -66,7 +66,7 @@ export class Route {
     try {
       const environment = (await this.launchEnvironment(this.#environment)) ?? this.#environment;
       const target = parseTarget(sandboxNamedBy(this.#target) === undefined ? this.#target : 'sandbox');
-      const connection = await connectAgent(target, environment);
+      const connection = await connectAgent(target, { ...thriftyAllocator, ...environment });
       this.agentPid = connection.hello.pid;
       void connection.closed.then(forget);
       // The record is only for the next worker, and a full disk must not keep this one from its desktop.

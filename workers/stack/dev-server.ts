@@ -25,6 +25,9 @@ const dynamicConfiguration = [
   'history.timerProcessorMaxPollRPS=1000',
   'history.timerProcessorMaxTimeShift="10ms"',
   'system.enableActivityEagerExecution=true',
+  // By default it keeps each finished workflow in memory for an hour.
+  'history.hostLevelCacheMaxSize=256',
+  'history.eventsCacheTTL="1m"',
   'matching.numTaskqueueReadPartitions=1',
   'matching.numTaskqueueWritePartitions=1',
 ];
@@ -61,6 +64,7 @@ async function spawnServer(home: Home, ports: Ports): Promise<number> {
     ...Object.fromEntries(inherited),
     PATH: pathWithTools(),
     TEMPORAL_VERSION_CHECK_DISABLED: '1',
+    GOGC: '50',
   };
   const args = devServerArguments(join(home.temporal, 'history.db'), ports);
   const usual = process.umask(0o077);
