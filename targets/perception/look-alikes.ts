@@ -50,7 +50,7 @@ export function possibleCharacters(character: string, place: Place): string {
   // The model has hardly met a dotted or slashed zero.
   if (/[DBQe689]/.test(character) && place.hasCapitals && !isShort(place) && isMarkedZero(place.glyph))
     return '0';
-  if (/[il]/.test(character) && hasTwoStems(place)) return '\ufffd';
+  if (/[ilrtf]/.test(character) && hasTwoStems(place)) return '\ufffd';
   return families.find(([members]) => members.includes(character))?.[1](place) ?? character;
 }
 

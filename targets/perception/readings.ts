@@ -39,11 +39,14 @@ async function enlarged({ area, amounts }: Ink, look: Look): Promise<Buffer> {
     page[(Math.floor(i / area.width) + look.margin) * width + (i % area.width) + 4] = 255 - amount;
   });
   const scale = look.height / Math.max(area.height, 9);
+  // The model was trained on print, and stumbles on the steps of text that was drawn unsmoothed.
+  const isJagged = scale >= 1 && amounts.every((amount) => amount === 0 || amount === 255);
   const { data, info } = await sharp(page, { raw: { width, height, channels: 1 } })
     .resize(Math.round(width * scale * look.stretch), Math.round(height * scale), {
       fit: 'fill',
       kernel: 'cubic',
     })
+    .blur(isJagged && scale * 0.4)
     .toColourspace('b-w')
     .raw()
     .toBuffer({ resolveWithObject: true });
