@@ -55,6 +55,8 @@ export const TraceEvent = z.discriminatedUnion('kind', [
     after: z.int(),
     element: Element.optional(),
     left: Element.optional(),
+    /** After typing: every field of its window, since the focus may have moved on more than once. */
+    fields: z.array(Element).optional(),
   }),
   /** The person pointed at text that a run is to read. */
   z.strictObject({

@@ -16,7 +16,7 @@ export function pictureReferences(document: Document): PictureReference[] {
       if (!isScalar(value) || typeof value.value !== 'string') return;
       const keys = [...ancestors.filter(isPair).map((pair) => String(pair.key)), String(key)];
       const place = keys.slice(-2).join('.');
-      const needed = place === 'picture.image';
+      const needed = String(key) === 'image';
       if (!needed && place !== 'source.before' && place !== 'source.after') return;
       const step = ancestors.filter(isMap).find((map) => map.has('id'));
       const label = `${step ? String(step.get('id')) : 'check'}-${needed ? keys.at(-3) : String(key)}`;

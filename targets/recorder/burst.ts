@@ -18,7 +18,7 @@ export type Burst = {
 };
 
 /** The burst's window just before the input that ended it, and once the application had caught up with that. */
-export type Aftermath = { frames: (Pixels | undefined)[]; focus?: FocusSample };
+export type Aftermath = { frames: (Pixels | undefined)[]; focus?: FocusSample; typedBefore?: boolean };
 
 export const openBurst = (window: WindowInfo, before?: Sight, focusBefore?: Element): Burst => ({
   window,
@@ -33,35 +33,64 @@ const isPassword = ({ role }: Element) => role === 'password text';
 
 /** The controls that had the focus while the keys arrived. */
 export const fieldsOf = ({ drafts }: Burst): Element[] =>
-  drafts.flatMap((draft) => (draft.kind === 'focus' ? (draft.element ?? []) : []));
+  drafts.flatMap((draft) =>
+    draft.kind === 'focus' && draft.after >= (drafts[0]?.id ?? 0) ? (draft.element ?? []) : [],
+  );
 
-/** The controls that were seen afterwards to hold the text, or the start of it. */
-export const holdersOf = ({ typed: { text } }: Burst, { focus }: Aftermath): Element[] =>
-  [focus?.element, focus?.left].flatMap((field) => (field && holdsText(field, text) ? field : []));
+const seenAfter = ({ focus }: Aftermath) =>
+  [focus?.element, focus?.left, ...(focus?.fields ?? [])].filter((field) => field !== undefined);
 
 const holdsText = ({ value }: Element, text: string) =>
   Boolean(value && (value.includes(text) || text.startsWith(value)));
+
+/** The controls that were seen afterwards to hold the text, or the start of it. */
+export const holdersOf = (burst: Burst, aftermath: Aftermath): Element[] =>
+  seenAfter(aftermath).filter((field) => holdsText(field, burst.typed.text));
+
+/** What accessibility says of whether the keys were masked, if it says anything. */
+function maskedByRole(burst: Burst, aftermath: Aftermath): boolean | undefined {
+  const { text } = burst.typed;
+  const showsMask = ({ value = '' }: Element) => /^([*•●·])\1+$/u.test(value) && !burst.raw.includes(value);
+  const watched = fieldsOf(burst);
+  if (watched.some((field) => isPassword(field) || showsMask(field))) return true;
+  if (watched.some((field) => holdsText(field, text))) return false;
+  if (burst.focusBefore && isPassword(burst.focusBefore)) return true;
+
+  // The keys outran the focus, so it is a matter of which field gained them. A password may equal the user's name.
+  const valueBefore = ({ handle }: Element) =>
+    burst.before?.elements?.find((old) => old.handle === handle)?.value;
+  const changed = seenAfter(aftermath).filter((field) => field.value && field.value !== valueBefore(field));
+  const [hidden, plain] = [
+    changed.filter((field) => isPassword(field) || showsMask(field)),
+    changed.filter((field) => !isPassword(field)),
+  ];
+  if (plain.some((field) => field.handle === burst.focusBefore?.handle && holdsText(field, text)))
+    return false;
+  if (aftermath.typedBefore && hidden.some(({ value = '' }) => value.length === text.length)) return true;
+  if (plain.some((field) => (hidden.length > 0 ? field.value === text : holdsText(field, text))))
+    return false;
+  return hidden.length > 0 || undefined;
+}
 
 /** Fewer keys than this with no echo are more likely a program's one-letter commands than a password. */
 const shortestUnechoed = 4;
 
 /** Whether the keys went into a password field, judged by its role or by what it drew. */
-export function isMasked(burst: Burst, { frames, focus }: Aftermath): boolean {
-  const { text } = burst.typed;
-  const fields = fieldsOf(burst);
-  const later = [focus?.element, focus?.left].filter((element) => element !== undefined);
-  const showsMask = ({ value = '' }: Element) => /^([*•●·])\1+$/u.test(value) && !burst.raw.includes(value);
-  if (fields.some((field) => isPassword(field) || showsMask(field))) return true;
-  if ([...fields, ...later].some((field) => !isPassword(field) && holdsText(field, text))) {
-    return false;
-  }
-  if (fields.length === 0 && burst.focusBefore && isPassword(burst.focusBefore)) return true;
-
-  const before = burst.before?.pixels;
-  const echoes = frames.map((after) => (before && after ? echoOf(before, after, text) : 'unsure'));
+export function isMasked(burst: Burst, aftermath: Aftermath): boolean {
+  const byRole = maskedByRole(burst, aftermath);
+  if (byRole !== undefined) return byRole;
+  const {
+    typed: { text },
+    before,
+  } = burst;
+  const echoes = aftermath.frames.map((after) =>
+    before?.pixels && after ? echoOf(before.pixels, after, text) : 'unsure',
+  );
   const echo = echoes.find((seen) => seen === 'masked' || seen === 'plain');
   if (echo) return echo === 'masked';
-  if (fields.length > 0 && fields.every(({ role }) => role !== 'terminal')) return false;
-  if (burst.before?.elements?.some(isPassword) || later.some(isPassword)) return true;
-  return echoes[0] === 'none' && text.length >= shortestUnechoed;
+  const watched = fieldsOf(burst);
+  if (watched.length > 0 && watched.every(({ role }) => role !== 'terminal')) return false;
+  return (
+    before?.elements?.some(isPassword) === true || (echoes[0] === 'none' && text.length >= shortestUnechoed)
+  );
 }

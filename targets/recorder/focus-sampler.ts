@@ -1,7 +1,9 @@
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Desktop } from '../desktop.ts';
 
-export type FocusSample = { element?: Element; left?: Element };
+export type FocusSample = { element?: Element; left?: Element; fields?: Element[] };
+
+const fieldRoles = ['text', 'entry', 'password text', 'spin button'];
 
 const catchUpMs = 2000;
 
@@ -12,6 +14,11 @@ export class FocusSampler {
 
   constructor(desktop: Desktop) {
     this.desktop = desktop;
+  }
+
+  async sampleWithFields(window: WindowInfo): Promise<FocusSample> {
+    const sample = await this.sample(window);
+    return { ...sample, fields: await this.desktop.accessibility.elements(window, { roles: fieldRoles }) };
   }
 
   async sample(window: WindowInfo): Promise<FocusSample> {

@@ -18,6 +18,8 @@ export class HoldBack {
   private held: (Draft | Closed)[] = [];
   private sights: Sight[] = [];
   private focus: Element | undefined;
+  private lastPress = 0;
+  private readonly texts = new Set<string>();
   /** Keys of a secret that are still down. Their releases would give them away. */
   private readonly hiddenKeys = new Set<number>();
   private readonly secrets: [name: string, value: string][];
@@ -31,7 +33,7 @@ export class HoldBack {
   add(draft: Draft): void {
     if (draft.kind === 'scene') this.sights = draft.sights;
     if (draft.kind === 'input') this.follow(draft);
-    if (draft.kind === 'focus') this.focus = draft.element;
+    if (draft.kind === 'focus' && draft.after >= this.lastPress) this.focus = draft.element;
     if (this.open) this.open.drafts.push(draft);
     else if (this.held.length > 0) this.held.push(draft);
     else this.release(draft);
@@ -42,9 +44,10 @@ export class HoldBack {
     if (!this.open) return;
     this.held.push({
       ...this.open,
-      masked: isMasked(this.open, aftermath),
+      masked: isMasked(this.open, { ...aftermath, typedBefore: this.texts.has(this.open.typed.text) }),
       fields: [...fieldsOf(this.open), ...holdersOf(this.open, aftermath)],
     });
+    this.texts.add(this.open.typed.text);
     this.open = undefined;
     const text = this.held
       .filter(isBurst)
@@ -64,14 +67,14 @@ export class HoldBack {
     }
   }
 
-  private follow({ input, window, pasted }: InputDraft): void {
+  private follow({ id, input, window, pasted }: InputDraft): void {
     if (input.kind === 'key' && input.down && window && prints({ input, pasted })) {
       this.open ??= openBurst(window, sightOf(this.sights, window), this.focus);
       this.open.raw += pasted ?? input.text ?? '';
     }
     if (input.kind === 'key' && input.down) this.open?.typed.apply({ input, pasted });
-    if ('down' in input && input.down && !this.open && !(input.kind === 'key' && input.key === 'Shift'))
-      this.focus = undefined;
+    // Only actions name a window. After one, the focus is unknown until it is read again.
+    if (window) [this.focus, this.lastPress] = [undefined, id];
   }
 
   /** Gives `pieces` to each burst that holds any part of a secret. A secret may run on from one burst to the next. */
@@ -126,9 +129,11 @@ export class HoldBack {
       };
       return { id, timeMs, kind: 'input', input, window };
     });
-    const last = drafts.findLast((draft) => draft.kind === 'focus');
+    const last = drafts
+      .filter((draft) => draft.kind === 'focus')
+      .findLast(({ after }) => after >= (drafts[0]?.id ?? 0));
     const element = last?.element && { ...last.element, value: secretMark, selection: undefined };
-    return last ? [...standIns, { ...last, element, left: undefined }] : standIns;
+    return last ? [...standIns, { ...last, element, left: undefined, fields: undefined }] : standIns;
   }
 
   private release(draft: Draft): void {

@@ -140,7 +140,8 @@ export class Recording {
       stamp.id = this.write({ kind: 'input', input, window, element, pasted }, timeMs);
       // It may show keys that are still waiting their turn, so it must not be written before them.
       const after = stamp.id - 1;
-      if (aftermath) this.inTurn(() => void this.write({ kind: 'focus', after, ...aftermath }, performance.now()));
+      if (aftermath)
+        this.inTurn(() => void this.write({ kind: 'focus', after, ...aftermath }, performance.now()));
       if (input.kind === 'key') this.sampleFocus();
     });
   }
@@ -149,7 +150,7 @@ export class Recording {
     const window = this.typingIn;
     if (!window) return undefined;
     this.typingIn = undefined;
-    const sample = await this.focus.sample(window).catch(() => ({}));
+    const sample = await this.focus.sampleWithFields(window).catch(() => ({}));
     await this.lookout.look().catch(() => {});
     const frames = [sights, this.lookout.latest].map((seen) => sightOf(seen, window)?.pixels);
     this.holdBack.close({ frames, focus: sample });
