@@ -8,7 +8,7 @@ import { type Lease, unleased } from './lease.ts';
 class GuardedHands implements Hands {
   readonly signal: AbortSignal;
   readonly #lease: Lease;
-  #aim: { at: Point; personsPointer: Point | undefined } | undefined;
+  #aim: Point | undefined;
   #clicked = false;
 
   constructor(lease: Lease, signal: AbortSignal) {
@@ -29,20 +29,25 @@ class GuardedHands implements Hands {
   async move(to: Point): Promise<void> {
     await this.#approach(to);
     await this.#check();
-    this.#aim = { at: to, personsPointer: this.#lease.personsPointer };
+    this.#aim = to;
     this.#clicked = false;
     await this.#lease.desktop.input.move(to);
   }
 
   async button(button: Button, down: boolean): Promise<void> {
-    if (down) await this.#checkAim();
+    const send = () => this.#lease.holds.button(button, down);
+    await (down ? this.#atAim(send) : send());
     this.#clicked = true;
-    await this.#lease.holds.button(button, down);
   }
 
   async wheel(notches: Point): Promise<void> {
-    await this.#checkAim();
-    await this.#lease.desktop.input.wheel(notches);
+    // One notch at a time, so that a long scroll can be interrupted.
+    for (const axis of ['x', 'y'] as const) {
+      for (let left = Math.abs(notches[axis]); left > 0; left--) {
+        const notch = { x: 0, y: 0, [axis]: Math.sign(notches[axis]) * Math.min(left, 1) };
+        await this.#atAim(() => this.#lease.desktop.input.wheel(notch));
+      }
+    }
   }
 
   async key(key: Key, down: boolean): Promise<void> {
@@ -67,7 +72,7 @@ class GuardedHands implements Hands {
   /** Left on our monitor, the pointer would pause the run at the person's next move. A hover keeps it. */
   async returnPointer(): Promise<void> {
     const { personsPointer, desktop } = this.#lease;
-    if (!this.#clicked || !personsPointer || this.#pointerStrayed() || this.signal.aborted) return;
+    if (!this.#clicked || !personsPointer || this.signal.aborted) return;
     await desktop.input.move(personsPointer);
   }
 
@@ -82,15 +87,13 @@ class GuardedHands implements Hands {
     await this.#lease.signage.uncover(point);
   }
 
-  #pointerStrayed(): boolean {
-    return this.#aim?.personsPointer !== this.#lease.personsPointer;
-  }
-
-  async #checkAim(): Promise<void> {
+  /** Where the person may move the pointer too, it is put back with no wait between that and the press. */
+  async #atAim(send: () => Promise<void>): Promise<void> {
     await this.#check();
-    if (!this.#pointerStrayed()) return;
-    this.#lease.watch.pause('Someone moved the pointer just as the run was about to use it.');
-    this.throwIfInterrupted();
+    if (this.#lease.policy !== 'partition') return send();
+    if (!this.#aim)
+      throw new Refused('Under the partition policy, a step that uses the pointer needs a target.');
+    await Promise.all([this.#lease.desktop.input.move(this.#aim), send()]);
   }
 
   async #check(): Promise<void> {

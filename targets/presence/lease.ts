@@ -28,7 +28,7 @@ export class Lease {
   readonly territory: Territory;
   readonly signage: Signage;
   readonly watch: Watch;
-  /** Where the person last had the pointer, on a monitor that is not ours. A new object for each move. */
+  /** Where the person last had the pointer, on a monitor that is not ours. */
   personsPointer: Point | undefined;
   /** The window in front of which an obstacle was last met. */
   obstructed: WindowInfo | undefined;
@@ -134,7 +134,7 @@ export class Lease {
     if (this.policy !== 'partition' || event.kind === 'key') return false;
     // There is one pointer: moving it while we hold a button would carry our drag away.
     if (this.holds.dragging || this.territory.includes(event.at)) return false;
-    this.personsPointer = { ...event.at };
+    this.personsPointer = event.at;
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Stage } from '../../scripts/stage/stage.ts';
@@ -45,7 +45,7 @@ test('records and runs over SSH, goes on after a cut, and anchors its audit log'
     'note',
     notes,
   );
-  await openMousepad(stage);
+  const close = await openMousepad(stage);
   const note = 'Sent from afar. '.repeat(20).trim();
   const running = reprise.json(['run', 'note', '--set', `note=${note}`, '--set', 'file=far.txt', ...target]);
   await until(() => stage.xdotool('search', '--name', '^\\*Untitled'));
@@ -53,6 +53,7 @@ test('records and runs over SSH, goes on after a cut, and anchors its audit log'
   const { json: receipt, stderr } = await running;
   expect({ ...receipt, stderr }).toMatchObject({ outcome: 'verified' });
   expect(readFileSync(join(notes, 'far.txt'), 'utf8')).toBe(note);
+  await close();
 
   const { folder, anchored } = await reprise.ok(['audit', receipt.runId, ...target]);
   expect(anchored).toBeGreaterThan(1);
@@ -65,4 +66,26 @@ test('records and runs over SSH, goes on after a cut, and anchors its audit log'
 
   for (const log of logs) writeFileSync(log, readFileSync(log, 'utf8').replace(/\n.*/s, '\n'));
   expect(await reprise.json(['audit', ...target])).toMatchObject({ code: 1, json: { intact: false } });
+});
+
+test('F9 stops the typing while Temporal does not answer, and the run ends as canceled', async () => {
+  const close = await openMousepad(stage);
+  const values = ['--set', `note=${'A long note. '.repeat(3000).trim()}`, '--set', 'file=never.txt'];
+  const running = reprise.json(['run', 'note', ...values, '--target', stage.target]);
+  const { temporal } = await reprise.ok(['status']);
+  await until(() => stage.xdotool('search', '--name', '^\\*Untitled'));
+  process.kill(temporal.pid, 'SIGSTOP');
+  try {
+    await stage.xdotool('key', 'F9');
+    const leases = join(stage.desktopEnv.REPRISE_DESKTOP_STATE, 'leases');
+    await until(() => readdirSync(leases).some((name) => name.endsWith('.stopped')));
+  } finally {
+    process.kill(temporal.pid, 'SIGCONT');
+  }
+  expect(await running).toMatchObject({
+    code: 4,
+    json: { outcome: 'canceled', reason: expect.stringMatching(/F9/) },
+  });
+  expect(existsSync(join(notes, 'never.txt'))).toBe(false);
+  await close();
 });

@@ -143,6 +143,16 @@ describe("a person's input", () => {
     });
   });
 
+  test('pauses a long scroll', async () => {
+    await agent.acquire();
+    const ending = interruptionOf(
+      agent.drive((hands) => hands.move(ours).then(() => hands.wheel({ x: 0, y: 1e6 }))),
+    );
+    await until(() => tester.events().includes('+button 5'));
+    await person.press('q');
+    expect(await ending).toMatchObject({ kind: 'paused' });
+  });
+
   test('pauses a drag, which is let go', async () => {
     await agent.acquire();
     const { ending } = await startShiftDrag();
@@ -284,18 +294,19 @@ describe('policies', () => {
     expect(await until(standing)).toMatchObject({ kind: 'paused' });
   });
 
-  test('partition does not click where the person has taken the pointer', async () => {
+  test('partition clicks its target though the person has taken the pointer away, but pauses a drag', async () => {
     await agent.acquire({ policy: 'partition', monitor: 'left' });
-    const clicking = agent.drive(async (hands) => {
+    await agent.drive(async (hands) => {
       await hands.move(ours);
       await person.move(theirs);
       await delay(300);
       await hands.button('left', true);
     });
-    expect(await interruptionOf(clicking)).toMatchObject({
-      kind: 'paused',
-      message: expect.stringMatching(/about to use/),
-    });
+    await eventually(() => expect(tester.events()).toEqual(['+button 1', '-button 1']));
+    tester.forget();
+    const { ending } = await startShiftDrag();
+    await person.move({ x: 1000, y: 600 });
+    expect(await ending).toMatchObject({ kind: 'paused' });
   });
 
   test('partition pauses when the focus goes to their monitor', async () => {

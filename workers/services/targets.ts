@@ -19,7 +19,7 @@ async function anchorsIn(temporal: Client, workflowId: string, execution?: strin
     .fetchHistory()
     .catch((error: unknown) => {
       // A history may expire between being listed and being read.
-      if (isGrpcServiceError(error) && Number(error.code) === grpcNotFound) return { events: [] };
+      if (isGrpcServiceError(error) && error.code.valueOf() === grpcNotFound) return { events: [] };
       throw error;
     });
   return (events ?? []).flatMap(({ activityTaskCompletedEventAttributes: completed }) => {
