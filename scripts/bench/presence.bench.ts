@@ -5,18 +5,19 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { InputEvent } from '../../artifacts-schema/input.ts';
 import { openPlace } from '../../targets/agent/place.ts';
-import { connectAgent, keepLease } from '../../targets/client/connect-agent.ts';
+import { connectAgent } from '../../targets/client/connect-agent.ts';
 import type { Desktop } from '../../targets/desktop.ts';
 import { createPresence, type Presence } from '../../targets/presence/handlers.ts';
 import { type Hands, Interrupted } from '../../targets/presence/hands.ts';
 import { startSandbox, stopSandbox } from '../../targets/sandbox/sandbox.ts';
 import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { until } from '../../tests/support/until.ts';
-import { type Figure, median, percentile } from './figure.ts';
+import { type Figure, percentile } from './figure.ts';
+import { roundTripFigure } from './round-trip.ts';
 
 const trials = 1000;
 const ownEvents = 100_000;
-const roundTrips = 1000;
+
 const ourKey = 'a';
 const context = { signal: new AbortController().signal, emit: () => {} };
 
@@ -85,23 +86,6 @@ async function countFalseAlarms(presence: Presence): Promise<number> {
   return alarms;
 }
 
-async function timeRoundTrips(env: NodeJS.ProcessEnv): Promise<number[]> {
-  const agent = await connectAgent({ kind: 'local' }, env);
-  const lease = 'round trips';
-  await agent.call('acquire', { lease });
-  const stopRenewing = keepLease(agent, lease);
-  const times: number[] = [];
-  for (let trip = 0; trip < roundTrips; trip++) {
-    const began = performance.now();
-    const { status } = await agent.call('movePointer', { lease, to: { x: 200 + (trip % 100), y: 300 } });
-    if (status !== 'clear') throw new Error('A guarded move was interrupted.');
-    times.push(performance.now() - began);
-  }
-  stopRenewing();
-  await agent.close();
-  return times;
-}
-
 async function measure(env: NodeJS.ProcessEnv): Promise<Figure[]> {
   const [place, person, witness] = await Promise.all([
     openPlace(env),
@@ -114,11 +98,7 @@ async function measure(env: NodeJS.ProcessEnv): Promise<Figure[]> {
   const alarms = await countFalseAlarms(presence);
   const overruns = await interruptTyping(presence, person, witness);
   await Promise.all([place.desktop, person, witness].map((desktop) => desktop.close()));
-  const [caught, overrun, trip] = [
-    overruns.length,
-    percentile(overruns, 0.99),
-    median(await timeRoundTrips(env)),
-  ];
+  const [caught, overrun] = [overruns.length, percentile(overruns, 0.99)];
   return [
     {
       name: "A person's single event caught while typing",
@@ -141,13 +121,7 @@ async function measure(env: NodeJS.ProcessEnv): Promise<Figure[]> {
       goal: '< 25',
       met: overrun < 25,
     },
-    {
-      name: 'Guarded action round trip, local, median',
-      value: trip,
-      unit: 'ms',
-      goal: '< 10',
-      met: trip < 10,
-    },
+    await roundTripFigure('local', await connectAgent({ kind: 'local' }, env)),
   ];
 }
 

@@ -12,7 +12,8 @@ const KeyHookData = struct({ code: 'uint', scan: 'uint', flags: 'uint', time: 'u
 const MouseHookData = struct({ x: 'int', y: 'int', data: 'int', flags: 'uint', time: 'uint', tag: 'intptr' });
 
 const hookKinds = { keyboard: 13, mouse: 14 };
-const keyFlags = { injected: 0x10, up: 0x80 };
+const keyPressMessages = [0x100, 0x104];
+const keyInjected = 0x10;
 const mouseInjected = 0x1;
 
 /** The message of a release follows that of its press. */
@@ -57,10 +58,10 @@ export function createHooks(signature: Signature, report: (event: InputEvent) =>
   const isOurs = ({ flags, tag }: { flags: number; tag: number }, injected: number) =>
     has(flags, injected) && tag === signature.tag;
 
-  function onKey(_message: number, address: number): InputEvent | undefined {
+  function onKey(message: number, address: number): InputEvent | undefined {
     const data = KeyHookData.read(address);
-    if (isOurs(data, keyFlags.injected)) return undefined;
-    return keyEvent(data.code, data.scan, !has(data.flags, keyFlags.up));
+    if (isOurs(data, keyInjected)) return undefined;
+    return keyEvent(data.code, data.scan, keyPressMessages.includes(message));
   }
 
   function onMouse(message: number, address: number): InputEvent | undefined {

@@ -48,7 +48,7 @@ test('types, selects with Shift and clicks in the covered window, and the other 
 test('refuses to go on typing when the first character has no effect', async () => {
   await click('canvas');
   let characters = 0;
-  await expect(desktop.input.type('ignored', async () => void characters++)).rejects.toThrow(/no effect/);
+  await expect(desktop.input.type('ignored', async () => characters++)).rejects.toThrow(/no effect/);
   expect(characters).toBe(1);
 });
 
