@@ -38,7 +38,7 @@ const splitMember = (name: string) => [
 /** Gives nothing once `ms` have passed. */
 export async function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, ms);
+  const timer = setTimeout(() => resolve(undefined), ms);
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 

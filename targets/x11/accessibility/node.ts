@@ -14,7 +14,7 @@ const mostChildren = 2000;
 export class Look {
   isOver = false;
   readonly #bus: Bus;
-  readonly #answers = new Map<string, Promise<never>>();
+  readonly #answers = new Map<string, Promise<unknown>>();
 
   constructor(bus: Bus) {
     this.#bus = bus;
@@ -23,9 +23,9 @@ export class Look {
   ask<Reply>(call: Call): Promise<Reply | undefined> {
     if (this.isOver) return Promise.resolve(undefined);
     const key = JSON.stringify(call);
-    const answer = this.#answers.get(key) ?? this.#bus.call<never>(call);
+    const answer = this.#answers.get(key) ?? this.#bus.call(call);
     this.#answers.set(key, answer);
-    return answer;
+    return answer as Promise<Reply | undefined>;
   }
 }
 
