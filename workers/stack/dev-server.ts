@@ -1,5 +1,6 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { makePrivateFolder } from '../../activities/store/private-files.ts';
@@ -39,20 +40,22 @@ export const devServerArguments = (database: string, { grpc, http, web }: Ports)
   ...dynamicConfiguration.flatMap((value) => ['--dynamic-config-value', value]),
 ];
 
-export async function freePorts(): Promise<Ports> {
-  const servers = [0, 1, 2].map(() => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const [grpc = 0, http = 0, web = 0] = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return { grpc, http, web };
-}
-
 async function isFree(port: number): Promise<boolean> {
   const server = createServer().listen(port, '127.0.0.1');
   return once(server, 'listening').then(
     () => once(server.close(), 'close').then(() => true),
     () => false,
   );
+}
+
+const areFree = async (ports: Ports) =>
+  !(await Promise.all(Object.values(ports).map(isFree))).includes(false);
+
+/** Below the range that the system hands out, so that no connection takes one while the server restarts. */
+export async function freePorts(): Promise<Ports> {
+  const grpc = randomInt(20_000, 32_000);
+  const ports = { grpc, http: grpc + 1, web: grpc + 2 };
+  return (await areFree(ports)) ? ports : freePorts();
 }
 
 async function spawnServer(home: Home, ports: Ports): Promise<number> {
@@ -76,7 +79,8 @@ async function spawnServer(home: Home, ports: Ports): Promise<number> {
 }
 
 async function start(home: Home, ports: Ports): Promise<RunningDevServer | undefined> {
-  if ((await Promise.all(Object.values(ports).map(isFree))).includes(false)) return undefined;
+  // A process that has just been killed holds its ports until its last thread has gone.
+  if (!(await poll(2000, () => areFree(ports)))) return undefined;
   const pid = await spawnServer(home, ports);
   await recordDevServer(home, { pid, ports });
   const namespaceId = await poll(60_000, async () => !isRunning(pid) || (await namespaceIdAt(ports)));
@@ -100,7 +104,8 @@ export async function keepRunning(home: Home, server: RunningDevServer, signal: 
   for (;;) {
     await delay(200, undefined, { signal });
     if (isRunning(server.pid)) continue;
-    const restarted = await start(home, server.ports);
+    // Twice, since it also picks ports of its own, and can lose a race for one.
+    const restarted = (await start(home, server.ports)) ?? (await start(home, server.ports));
     if (!restarted) throw new Error('Temporal died, and did not start again on its ports.');
     server.pid = restarted.pid;
   }
