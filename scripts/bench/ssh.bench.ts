@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryReprise } from '../../tests/support/reprise.ts';
 import { startSshd } from '../../tests/support/sshd.ts';
@@ -7,8 +7,9 @@ import { Stage } from '../stage/stage.ts';
 import { type Figure, median } from './figure.ts';
 
 const pairs = 9;
+const file = 'tuesday.txt';
 
-async function timeRun(stage: Stage, target: string, file: string): Promise<number> {
+async function timeRun(stage: Stage, target: string, notes: string): Promise<number> {
   const close = await openMousepad(stage);
   const values = ['--set', 'note=Order more paper before Friday', '--set', `file=${file}`];
   const run = await stage.json<{ outcome: string; durationMs: number }>(
@@ -20,15 +21,17 @@ async function timeRun(stage: Stage, target: string, file: string): Promise<numb
   );
   await close();
   if (run.outcome !== 'verified') throw new Error(`A run on ${target} was ${run.outcome}.`);
+  // Every run then meets the same folder.
+  rmSync(join(notes, file));
   return run.durationMs;
 }
 
 /** The two take turns on one desktop, so that a change in the machine's load falls on both. */
-async function compare(stage: Stage, overSsh: string): Promise<Figure[]> {
+async function compare(stage: Stage, overSsh: string, notes: string): Promise<Figure[]> {
   const times: { near: number; far: number }[] = [];
   for (let pair = 0; pair <= pairs; pair++) {
-    const near = await timeRun(stage, stage.target, `near-${pair}.txt`);
-    times.push({ near, far: await timeRun(stage, overSsh, `far-${pair}.txt`) });
+    const near = await timeRun(stage, stage.target, notes);
+    times.push({ near, far: await timeRun(stage, overSsh, notes) });
   }
   const warm = times.slice(1);
   const [near, far] = [median(warm.map((time) => time.near)), median(warm.map((time) => time.far))];
@@ -52,7 +55,7 @@ export default async function sshFigures(): Promise<Figure[]> {
     mkdirSync(notes);
     await stage.open();
     await teachNote(stage, 'note', notes);
-    return await compare(stage, `${sshd.url}?display=${stage.desktopEnv.DISPLAY}`);
+    return await compare(stage, `${sshd.url}?display=${stage.desktopEnv.DISPLAY}`, notes);
   } finally {
     await reprise.remove();
     sshd.stop();

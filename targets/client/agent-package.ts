@@ -24,6 +24,9 @@ async function addonsFor({ os }: Machine): Promise<string[]> {
   return [...addons, ...(os === 'darwin' ? macAddons : [])].filter((name) => code.includes(`"${name}`));
 }
 
+/** Nearly half of the whole is OCR's builds for browsers and its larger model. */
+export const isUsed = (path: string): boolean => !/\.wasm\.js$|eng[\\/]4\.0\.0([\\/]|$)/.test(path);
+
 const manifestIn = async (folder: string) =>
   JSON.parse(await readFile(join(folder, 'package.json'), 'utf8')) as Manifest;
 
@@ -42,7 +45,11 @@ async function copyInstalled(names: string[], folder: string): Promise<void> {
     const source = join(packageRoot, 'node_modules', name);
     // Builds for other machines are listed as optional, and not installed.
     if (!existsSync(source)) continue;
-    await cp(source, join(folder, 'node_modules', name), { recursive: true, dereference: true });
+    await cp(source, join(folder, 'node_modules', name), {
+      recursive: true,
+      dereference: true,
+      filter: isUsed,
+    });
     const { dependencies, optionalDependencies } = await manifestIn(source);
     for (const needed of Object.keys({ ...dependencies, ...optionalDependencies })) wanted.add(needed);
   }

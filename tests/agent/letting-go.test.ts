@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { connectAgent, keepLease } from '../../targets/client/connect-agent.ts';
 import { parseTarget } from '../../targets/client/target.ts';
@@ -6,24 +5,10 @@ import { ConnectionLost } from '../../targets/wire/calls.ts';
 import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { eventually, startTestDesktop, until } from '../support/desktop.ts';
 import { startSshd } from '../support/sshd.ts';
+import { mousepadContext, mousepadStep } from './mousepad.ts';
 
-const windows = {
-  main: { application: 'mousepad', kind: 'main', titles: ['${*}Mousepad'], origin: 'start' },
-};
-const step = {
-  ...{
-    kind: 'step',
-    id: 'hold',
-    from: 'start',
-    to: 'end',
-    summary: 'Hold',
-    window: 'main',
-    effects: [],
-    commits: false,
-  },
-  target: { element: { role: 'text' } },
-  action: { kind: 'hold', button: 'left', durationMs: 50_000, modifiers: ['Shift'] },
-};
+const hold = { kind: 'hold', button: 'left', durationMs: 50_000, modifiers: ['Shift'] };
+const step = mousepadStep({ element: { role: 'text' } }, hold);
 let screen, desktop, sshd;
 
 beforeAll(async () => {
@@ -48,10 +33,10 @@ test.each([
   ['hears nothing more over its connection', overSsh, () => sshd.silence()],
 ])('Shift and a button are released when the agent %s', async (_, connect, mishap) => {
   const agent = await connect();
-  const run = randomUUID();
-  const context = { run, lease: run, windows, values: {}, secrets: [], pictures: {} };
-  await until(async () => (await agent.call('acquire', { lease: run, lapseMs: 6000 })).status === 'acquired');
-  keepLease(agent, run);
+  const context = mousepadContext();
+  const { lease } = context;
+  await until(async () => (await agent.call('acquire', { lease, lapseMs: 6000 })).status === 'acquired');
+  keepLease(agent, lease);
   expect(await agent.call('begin', { context, launch: {}, abandon: false })).toEqual({ status: 'done' });
   const ending = agent.call('step', { context, step, visit: 1, verifiedNext: false }).catch((error) => error);
   await holds({ keys: ['Shift'], buttons: ['left'] });

@@ -22,6 +22,7 @@ import { Unreachable } from '../../targets/client/unreachable.ts';
 import { decodePng } from '../../targets/perception/pixels.ts';
 import { startTestDesktop, until } from '../support/desktop.ts';
 import { makeKey, startSshd } from '../support/sshd.ts';
+import { mousepadContext, mousepadStep } from './mousepad.ts';
 
 const user = userInfo().username;
 let screen, sshd, url, trusted, authorized;
@@ -154,6 +155,21 @@ describe('the far agent', () => {
     const before = installed();
     await (await connect()).close();
     expect([before.length, installed()]).toEqual([1, before]);
+  });
+
+  test('has all that it needs to read the screen', async () => {
+    await screen.launch(['mousepad', '--disable-server'], 'Mousepad');
+    const far = await connect();
+    const context = mousepadContext();
+    await until(
+      async () =>
+        (await far.call('acquire', { lease: context.lease, lapseMs: 60_000 })).status === 'acquired',
+    );
+    await far.call('begin', { context, launch: {}, abandon: false });
+    const step = mousepadStep({ text: 'Document' }, { kind: 'hover' });
+    const reply = await far.call('step', { context, step, visit: 1, verifiedNext: false });
+    await far.close();
+    expect(reply).toMatchObject({ verdict: { status: 'done' }, report: { guard: { by: 'text' } } });
   });
 
   test('finds a Node that is not on the PATH of the login', async () => {
