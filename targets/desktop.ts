@@ -79,6 +79,8 @@ export interface Desktop {
   /**
    * Keeps each press of a button from its application until `inspect` settles, or briefly at most.
    * Where that is impossible, as under an open menu, the press goes through and `inspect` is not called.
+   * `onPersonInput` is not held up: it reports the press as it happens, just before or just after `inspect` is
+   * called, and may report later events before `inspect` settles.
    */
   holdPresses(inspect: (at: Point) => Promise<void>): Promise<Undo>;
 

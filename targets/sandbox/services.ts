@@ -34,7 +34,9 @@ async function startService(
     throw new UsageError(`The sandbox needs ${program}, which is not installed. Run \`npm run setup\`.`);
   });
   const service = identify(child.pid ?? 0);
-  for (const deadline = Date.now() + startDeadlineMs; service && isAlive(service) && Date.now() < deadline;) {
+  const deadline = Date.now() + startDeadlineMs;
+  while (Date.now() < deadline) {
+    if (!service || !isAlive(service)) break;
     const match = ready.exec(readFileSync(log, 'utf8'));
     if (match) return { service, printed: match[1] };
     await delay(5);

@@ -61,7 +61,9 @@ async function inputSide(x: Connection, env: Environment, windows: Windows) {
   const keymap = () => x.sync().then(watched);
   return {
     input,
-    caughtUp: async (window, signal) => void (await barriers.application(Number(window.id), signal)),
+    async caughtUp(window, signal) {
+      await barriers.application(Number(window.id), signal);
+    },
     onPersonInput: (listener) => onPersonInput({ x, env, keymap }, listener),
     holdPresses: (inspect) => holdPresses(x, env, inspect),
     async heldInput() {

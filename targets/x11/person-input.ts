@@ -49,6 +49,7 @@ class Attribution {
 class Interpreter {
   /** xdotool binds a key for a single character, and has unbound it long before we could ask. */
   readonly #rebound = new Map<number, KeySymbols>();
+  readonly #pressedAs = new Map<number, string>();
   readonly #heldModifiers = new Map<number, number>();
   /** Events that are held back, as by `holdPresses`, have no state, but their device still has. */
   #deviceState = 0;
@@ -66,12 +67,13 @@ class Interpreter {
     const state = coreState || this.#deviceState;
     const down = code === keyPress;
     const meaning = meaningOf(keymap, detail, state, this.#rebound.get(detail));
+    if (down) this.#pressedAs.set(detail, meaning.key);
     if (down) this.#heldModifiers.set(detail, keymap.modifiers.get(detail) ?? 0);
     return {
       kind: 'key',
       down,
       code: detail,
-      ...(down ? meaning : { key: meaning.key }),
+      ...(down ? meaning : { key: this.#pressedAs.get(detail) ?? meaning.key }),
       modifiers: modifiersIn(state),
     };
   }

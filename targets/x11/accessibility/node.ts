@@ -76,7 +76,7 @@ export class Node {
   #all = (references: Reference[]) => references.flatMap((reference) => this.related(reference) ?? []);
 
   role = async () => roleCalled(await this.call<number>('Accessible.GetRole'));
-  name = async () => (await this.get<string>('Accessible.Name')) ?? '';
+  name = async () => (await this.get<string>('Accessible.Name'))?.trim() ?? '';
   states = () => this.call<number[]>('Accessible.GetState');
   is = async (state: State) => hasState(await this.states(), state);
   parent = async () => this.related(await this.get<Reference>('Accessible.Parent'));

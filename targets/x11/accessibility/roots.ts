@@ -32,7 +32,7 @@ async function fitsOf(node: Node, window: WindowInfo) {
   return scales.map((scale) => ({
     node: new Node(node.look, [node.application, node.path], scale),
     misfit: Math.min(misfit(bounds, scale, window.bounds), misfit(bounds, scale, window.frame)),
-    doubts: Number(name !== window.title) * 2 + Number(isActive !== window.focused),
+    doubts: Number(name !== window.title.trim()) * 2 + Number(isActive !== window.focused),
   }));
 }
 
