@@ -1,0 +1,4 @@
+import { desktopContract } from '../contract/desktop-contract.ts';
+import { startX11Rig } from './rig.ts';
+
+desktopContract(startX11Rig);
