@@ -93,6 +93,18 @@ test('a run on the local desktop goes on after its command and the worker are ki
   await signed(book, 'Grace\n');
 });
 
+test('a waiting command sees its run through the death of Temporal', async () => {
+  const book = newBook();
+  const command = reprise.start(['run', 'sign', '--set', 'signature=Edsger', ...inSandbox], {
+    env: { BOOK: book },
+  });
+  await until(() => existsSync(join(book, 'launched')));
+  process.kill((await reprise.ok(['status'])).temporal.pid, 'SIGKILL');
+  writeFileSync(join(book, 'go'), '');
+  expect(await command.ended).toMatchObject({ code: 0 });
+  await signed(book, 'Edsger\n');
+});
+
 test('connects again after the agent is killed, and after the sandbox is stopped', async () => {
   await reprise.ok(['windows', ...inSandbox]);
   const { agentPid } = (await reprise.ok(['status'])).desktops.find(({ target }) => target === 'sandbox');
@@ -101,4 +113,15 @@ test('connects again after the agent is killed, and after the sandbox is stopped
   await reprise.ok(['windows', ...inSandbox]);
   expect(await reprise.ok(['sandbox', 'stop'])).toEqual({ stopped: true });
   expect(await reprise.ok(['windows', ...inSandbox])).toEqual({ windows: [] });
+});
+
+test('a waiting command does not undo down', async () => {
+  const book = newBook();
+  const command = reprise.start(['run', 'sign', '--set', 'signature=Alan', ...inSandbox], {
+    env: { BOOK: book },
+  });
+  await until(() => existsSync(join(book, 'launched')));
+  await reprise.ok(['down']);
+  expect(await command.ended).toMatchObject({ code: 1, stderr: expect.stringContaining('"reprise down"') });
+  expect(await reprise.ok(['status'])).toMatchObject({ running: false, sandboxes: [] });
 });
