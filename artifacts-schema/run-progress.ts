@@ -15,7 +15,7 @@ export type Progress = { log?: Hash; audit?: AuditHead } & (
   /** No step is left to take, and what the steps did has yet to be checked. */
   | { status: 'walked' }
   | { status: 'paused'; pause: string }
-  | { status: 'ended' }
+  | { status: 'ended'; result?: RunResult }
 );
 
 /** What only the workflow knows about why a run ended. */

@@ -56,7 +56,11 @@ export const Frames = z.strictObject({ before: Hash.optional(), after: Hash.opti
 export const RunEvent = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('requested'), request: RunRequest }),
   /** Uses the request up. A reset or restarted workflow is another execution. */
-  z.strictObject({ kind: z.literal('claimed'), execution: z.string() }),
+  z.strictObject({
+    kind: z.literal('claimed'),
+    execution: z.string(),
+    startedAt: z.iso.datetime().optional(),
+  }),
   z.strictObject({ kind: z.literal('begun'), baseline: Hash }),
   z.strictObject({ kind: z.literal('chosen'), step: Id }),
   /** Stored before a commit is asked for. Until an answer follows it, the commit may have happened. */

@@ -16,23 +16,27 @@ const { writeReceipt } = proxyLocalActivities<ReceiptActivities>(bookkeeping);
 
 /** Walks a pack's graph on one desktop, has the result checked, and always ends with a receipt. */
 export async function runPack({ desktopQueue }: RunInput): Promise<RunResult> {
-  const ending = await walk(desktopQueue).then(
-    (): Ending => 'finished',
-    (error: unknown): Ending => (isCancellation(error) ? 'canceled' : 'broken'),
+  const result = await walk(desktopQueue).catch((error: unknown) =>
+    CancellationScope.nonCancellable(() =>
+      windUp(desktopQueue, isCancellation(error) ? 'canceled' : 'broken'),
+    ),
   );
-  const result = await CancellationScope.nonCancellable(async () => {
-    const written = await writeReceipt(ending, workflowInfo().startTime.toISOString());
-    const { leaveDesktop } = proxyActivities<DesktopActivities>({ ...tidying, taskQueue: desktopQueue });
-    await leaveDesktop().catch(() => {});
-    return written;
-  });
   if (result.outcome === 'canceled' && CancellationScope.current().consideredCancelled) {
     throw new CancelledFailure(`Stopped. The receipt is ${result.receipt}.`);
   }
   return result;
 }
 
-async function walk(taskQueue: string): Promise<void> {
+/** Needs no desktop, which may be why the run could not close itself. */
+async function windUp(taskQueue: string, ending: Ending): Promise<RunResult> {
+  const result = await writeReceipt(ending);
+  await proxyActivities<DesktopActivities>({ ...tidying, taskQueue })
+    .leaveDesktop()
+    .catch(() => {});
+  return result;
+}
+
+async function walk(taskQueue: string): Promise<RunResult> {
   /** After a pause the same thing is asked again, and the desktop reads the screen anew. */
   async function ask(summary: string, activity: (desktop: DesktopActivities) => Promise<Progress>) {
     for (;;) {
@@ -41,13 +45,18 @@ async function walk(taskQueue: string): Promise<void> {
       await awaitResume(taskQueue, progress.pause);
     }
   }
-  const take = ({ step, visit, summary }: Exit) => ask(summary, (desktop) => desktop.takeStep({ step, visit }));
+  const take = ({ step, visit, summary }: Exit) =>
+    ask(summary, (desktop) => desktop.takeStep({ step, visit }));
   const choose = () => ask('Choose the way that fits the screen', (desktop) => desktop.chooseStep());
 
-  let progress = await ask('Take the desktop and find the application', (desktop) => desktop.beginRun());
+  const startedAt = workflowInfo().startTime.toISOString();
+  let progress = await ask('Take the desktop and find the application', (desktop) =>
+    desktop.beginRun(startedAt),
+  );
   while (progress.status === 'ready') {
     const [first, ...others] = progress.exits;
     progress = await (first && others.length === 0 ? take(first) : choose());
   }
-  if (progress.status === 'walked') await ask('Check the result', (desktop) => desktop.checkRun());
+  if (progress.status === 'walked') progress = await ask('Check the result', (desktop) => desktop.checkRun());
+  return progress.status === 'ended' && progress.result ? progress.result : windUp(taskQueue, 'broken');
 }

@@ -2,6 +2,7 @@ import type { Exit, Progress } from '../../artifacts-schema/run-progress.ts';
 import { currentWorkflow, discreetly, unauthorized } from './activity.ts';
 import { Attendance, type Errand, type Site } from './attendance.ts';
 import { begin, check, choose, outlastPause, take } from './errands.ts';
+import { closeRun, resultOf } from './receipt.ts';
 import type { RunLog } from './run-log.ts';
 import { Tenancy } from './tenancy.ts';
 
@@ -16,24 +17,35 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
   }
 
   /** The first execution to come for a request is the only one that may use it. */
-  async function authorize(): Promise<RunLog> {
+  async function authorize(startedAt?: string): Promise<RunLog> {
     const log = await logOfCaller();
     const execution = currentWorkflow().runId;
-    await log.append({ kind: 'claimed', execution }, () => !log.standing.execution);
+    await log.append({ kind: 'claimed', execution, startedAt }, () => !log.standing.execution);
     if (log.standing.execution !== execution) throw unauthorized();
     return log;
   }
 
-  const attend = (errand: Errand): Promise<Progress> =>
+  async function leave({ request: { runId }, standing }: RunLog): Promise<void> {
+    if (!standing.receipt) throw unauthorized();
+    site.provisions.delete(runId);
+    await site.tenancy.leave(runId);
+  }
+
+  /** Whichever activity sees the run end also closes it, which saves two round trips through Temporal. */
+  const attend = (errand: Errand, startedAt?: string): Promise<Progress> =>
     discreetly(async (signal) => {
-      const log = await authorize();
+      const log = await authorize(startedAt);
       const attendance = new Attendance(site, log, signal);
       if (!log.standing.baseline && !log.standing.receipt) await attendance.awaitDesktop();
-      return attendance.see(errand);
+      const progress = await attendance.see(errand);
+      if (progress.status !== 'ended') return progress;
+      const result = resultOf(await closeRun(site.records, log, 'finished'));
+      await leave(log);
+      return { ...progress, result };
     });
 
   return {
-    beginRun: () => attend(begin),
+    beginRun: (startedAt: string) => attend(begin, startedAt),
     chooseStep: () => attend(choose),
     takeStep: ({ step, visit }: Pick<Exit, 'step' | 'visit'>) => attend(take(step, visit)),
     checkRun: () => attend(check),
@@ -48,18 +60,7 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
     /** For a batch, which holds the lease from row to row so that the stop key is never missed. */
     releaseDesktop: (): Promise<void> => discreetly(() => site.tenancy.release(currentWorkflow().workflowId)),
 
-    leaveDesktop: (): Promise<void> =>
-      discreetly(async () => {
-        const { request, standing } = await logOfCaller();
-        if (!standing.receipt) throw unauthorized();
-        site.provisions.delete(request.runId);
-        await site.tenancy.release(request.runId);
-        // An agent that cannot be reached keeps a few lines of journal, which nothing will read.
-        await site.agent().then(
-          ({ call }) => call('forget', { run: request.runId }),
-          () => {},
-        );
-      }),
+    leaveDesktop: (): Promise<void> => discreetly(async () => leave(await logOfCaller())),
   };
 }
 export type DesktopActivities = ReturnType<typeof createDesktopActivities>;

@@ -9,12 +9,8 @@ import { enterInLedger } from './ledger.ts';
 import type { Records } from './records.ts';
 import { openRunName, type RunLog } from './run-log.ts';
 
-async function draftReceipt(
-  records: Records,
-  log: RunLog,
-  ending: Ending,
-  startedAt: string,
-): Promise<Receipt> {
+async function draftReceipt(records: Records, log: RunLog, ending: Ending): Promise<Receipt> {
+  const startedAt = log.standing.startedAt ?? log.requestedAt;
   const { runId, name, revision, desktop, values, rehearse } = log.request;
   const pack = await records.pack(revision).catch((error: unknown) => {
     if (error instanceof UsageError) return undefined;
@@ -37,14 +33,9 @@ async function draftReceipt(
 
 export type StoredReceipt = { hash: Hash; receipt: Receipt };
 
-async function seal(
-  records: Records,
-  log: RunLog,
-  ending: Ending,
-  startedAt: string,
-): Promise<StoredReceipt> {
+async function seal(records: Records, log: RunLog, ending: Ending): Promise<StoredReceipt> {
   while (!log.standing.receipt) {
-    const receipt = await draftReceipt(records, log, ending, startedAt);
+    const receipt = await draftReceipt(records, log, ending);
     const hash = await putArtifact(records.store, Receipt, receipt);
     if (log.head === receipt.log && (await log.tryAppend({ kind: 'closed', receipt: hash })))
       return { hash, receipt };
@@ -56,14 +47,9 @@ async function seal(
 }
 
 /** Ends the run's authority, gives it its one receipt and tells the ledger. Safe to repeat. */
-export async function closeRun(
-  records: Records,
-  log: RunLog,
-  ending: Ending,
-  startedAt = log.requestedAt,
-): Promise<StoredReceipt> {
+export async function closeRun(records: Records, log: RunLog, ending: Ending): Promise<StoredReceipt> {
   const { store } = records;
-  const sealed = await seal(records, log, ending, startedAt);
+  const sealed = await seal(records, log, ending);
   const name = openRunName(log.request.runId);
   const open = await store.resolve(name);
   if (open) {
@@ -73,14 +59,18 @@ export async function closeRun(
   return sealed;
 }
 
+export const resultOf = ({ hash, receipt }: StoredReceipt): RunResult => ({
+  outcome: receipt.outcome,
+  receipt: hash,
+});
+
 export const createReceiptActivities = (records: Records) => ({
   // Any execution with the run's id may close it: there is one at a time, so the one that claimed it has ended.
-  writeReceipt: (ending: Ending, startedAt: string): Promise<RunResult> =>
+  writeReceipt: (ending: Ending): Promise<RunResult> =>
     discreetly(async () => {
       const log = await records.log(currentWorkflow().workflowId);
       if (!log) throw unauthorized();
-      const { hash, receipt } = await closeRun(records, log, ending, startedAt);
-      return { outcome: receipt.outcome, receipt: hash };
+      return resultOf(await closeRun(records, log, ending));
     }),
 });
 export type ReceiptActivities = ReturnType<typeof createReceiptActivities>;

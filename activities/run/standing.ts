@@ -11,6 +11,7 @@ export class Standing {
   /** What read steps have found. */
   readonly outputs: Values = {};
   execution?: string;
+  startedAt?: string;
   baseline?: Hash;
   /** Where the last finished step led. */
   state?: string;
@@ -41,7 +42,7 @@ export class Standing {
   note(event: RunEvent, entry: Hash): void {
     this.wait = event.kind === 'waiting' ? event.wait : undefined;
     if (['begun', 'chosen', 'step'].includes(event.kind)) this.faults = [];
-    if (event.kind === 'claimed') this.execution = event.execution;
+    if (event.kind === 'claimed') [this.execution, this.startedAt] = [event.execution, event.startedAt];
     else if (event.kind === 'begun') this.baseline = event.baseline;
     else if (event.kind === 'chosen') this.chosen = event.step;
     else if (event.kind === 'committing') this.#record(event, 'unknown', entry);

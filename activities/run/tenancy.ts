@@ -31,6 +31,14 @@ export class Tenancy {
     return answer;
   }
 
+  /** Tidies up after a run that has its receipt. An agent that has gone keeps a few lines of journal. */
+  async leave(runId: string): Promise<void> {
+    await Promise.all([
+      this.#held?.agent.call('forget', { run: runId }).catch(() => {}),
+      this.release(runId),
+    ]);
+  }
+
   /** Forgets a lease that the agent no longer honours. */
   drop(): void {
     this.#held?.dropped.abort();

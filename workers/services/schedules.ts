@@ -3,7 +3,7 @@ import { readCheckedRows } from '../../activities/batch/checked-rows.ts';
 import { scheduleFolder, scheduleName } from '../../activities/batch/schedules.ts';
 import { hashOf } from '../../activities/store/blobs.ts';
 import { getNamed, namesIn, removeName, updateNamed } from '../../activities/store/named.ts';
-import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
+import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import { BatchSchedule, type scheduleOperations } from '../../artifacts-schema/operations/schedules.ts';
@@ -14,6 +14,8 @@ import type { Stack } from '../stack/stack.ts';
 import { lanesFor, openBatch } from './batch-opening.ts';
 import { readRunnable } from './run.ts';
 import { secretsFor } from './secrets.ts';
+
+const invalidArgument: number = 3;
 
 export async function openScheduled(
   stack: Stack,
@@ -91,10 +93,9 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
       const id = `schedule-${hashOf(Buffer.from(JSON.stringify([homeQueue, pack.name, options.file]))).slice(0, 8)}`;
       await setTimes(id, cron, timeZone).catch((error: unknown) => {
         const { cause } = error as Error;
-        if (!(error instanceof TypeError) && !(isGrpcServiceError(cause) && cause.details.includes('nvalid')))
-          throw error;
+        if (!isGrpcServiceError(cause) || cause.code !== invalidArgument) throw error;
         throw new UsageError(
-          `"${cron}" is not a schedule (${messageOf(cause ?? error)}). Give five cron fields, such as "0 2 * * 1-5".`,
+          `"${cron}" is not a schedule (${cause.details}). Give five cron fields, such as "0 2 * * 1-5".`,
         );
       });
       const variables = sessionVariables(caller.environment);

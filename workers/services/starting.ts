@@ -37,7 +37,11 @@ export async function startWorkflow(
 ): Promise<void> {
   try {
     const options = { workflowId, args, taskQueue: controlQueue, staticSummary: summary };
-    await temporal.workflow.start(type, { ...options, workflowIdReusePolicy: 'REJECT_DUPLICATE' });
+    await temporal.workflow.start(type, {
+      ...options,
+      workflowIdReusePolicy: 'REJECT_DUPLICATE',
+      requestEagerStart: true,
+    });
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
   }
