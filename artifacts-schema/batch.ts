@@ -18,9 +18,11 @@ export const RowResult = z.strictObject({
 });
 export type RowResult = z.infer<typeof RowResult>;
 
-export const PlannedRow = z.strictObject({
-  number: z.int(),
-  cells: z.array(z.string()),
+const FileRow = z.strictObject({ number: z.int(), cells: z.array(z.string()) });
+
+export const PlannedRow = FileRow.extend({
+  /** The later rows of the file that are part of the same run. */
+  grouped: z.array(FileRow).optional(),
   values: Values,
   /** Set for a row that this batch does not enter. */
   settled: RowResult.optional(),

@@ -1,4 +1,4 @@
-import type { BatchPlan } from '../../artifacts-schema/batch.ts';
+import type { BatchPlan, PlannedRow } from '../../artifacts-schema/batch.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
@@ -8,6 +8,7 @@ import { type Key, plainKey } from './earlier-entries.ts';
 import { columnNames, findColumn } from './files/columns.ts';
 import { readRows, type RowsFile } from './files/read-rows.ts';
 import { checkResultsPath, defaultResultsPath } from './files/write-results.ts';
+import { groupRows, type List, listIn, listOf } from './grouping.ts';
 import { ledgerColumns } from './row-source.ts';
 
 export type CheckedRows = Pick<BatchPlan, 'table' | 'header' | 'rows' | 'out'> & {
@@ -19,23 +20,23 @@ type Problem = RowsFile['problems'][number];
 
 const listedProblems = 1000;
 
-function valueProblems(pack: Pack, { rows }: RowsFile, { allowEmpty }: BatchOptions): Problem[] {
+function valueProblems(pack: Pack, rows: PlannedRow[], { allowEmpty }: BatchOptions, list?: List): Problem[] {
   const check = valueChecker(pack);
   function problemWith(name: string, value: string): string | undefined {
-    const missing = value === '' && !allowEmpty && pack.parameters[name]?.default === undefined;
-    return missing
-      ? `"${name}" is empty. Fill it in, or give --allow-empty.`
-      : check(name, withPlainLineBreaks(value));
+    const { type, default: fallback } = pack.parameters[name] ?? {};
+    const missing = value === '' && !allowEmpty && fallback === undefined && type !== 'boolean';
+    return missing ? `"${name}" is empty. Fill it in, or give --allow-empty.` : check(name, value);
   }
-  return rows.flatMap(({ number: row, values }) =>
-    Object.entries(values).flatMap(([name, value]) => {
-      const message = problemWith(name, value);
-      return message ? [{ row, message }] : [];
-    }),
-  );
+  return rows.flatMap((row) => {
+    const values = list ? { ...row.values, [list.name]: listOf(list, [row]) } : row.values;
+    const messages = new Set(
+      Object.entries(values).flatMap(([name, value]) => problemWith(name, value) ?? []),
+    );
+    return [...messages].map((message) => ({ row: row.number, message }));
+  });
 }
 
-function keyProblems({ rows, header, columns: [column] }: RowsFile): Problem[] {
+function keyProblems(rows: PlannedRow[], header: string[], column?: number): Problem[] {
   if (column === undefined) return [];
   const firstRows = new Map<string, number>();
   return rows.flatMap(({ number: row, cells }) => {
@@ -59,41 +60,65 @@ function refuseProblems(file: string, problems: Problem[]): void {
   );
 }
 
-function keyIn(
-  { header, columns: [column] }: RowsFile,
-  parameters: string[],
-  map?: string[],
-): Key | undefined {
-  if (column === undefined) return undefined;
+function keyAt(column: number, header: string[], parameters: string[], map?: string[]): Key {
   const filled = [...columnNames(parameters, map)].find(([, title]) => findColumn(header, title) === column);
   return { column: ledgerColumns(header)[column] ?? '', parameter: filled?.[0] };
 }
 
+async function readFor(
+  pack: Pack,
+  names: string[],
+  { file, key, groupBy, reading }: BatchOptions,
+): Promise<RowsFile> {
+  const { required = [], optional } = Object.groupBy(names, (name) =>
+    pack.parameters[name]?.default === undefined ? 'required' : 'optional',
+  );
+  const dates = names.filter((name) => pack.parameters[name]?.type === 'date');
+  const columns = [groupBy, key].filter((column) => column !== undefined);
+  const read = await readRows(file, { required, optional, dates, columns }, reading);
+  for (const { values } of read.rows)
+    for (const [name, value] of Object.entries(values)) values[name] = withPlainLineBreaks(value);
+  return read;
+}
+
 /** Reads the file and checks every row. One `UsageError` lists all that is wrong. */
 export async function readCheckedRows(pack: Pack, options: BatchOptions): Promise<CheckedRows> {
-  const { file, out = defaultResultsPath(file), key, reading } = options;
-  const names = parametersOfType(pack, 'text');
-  const defaults = Object.fromEntries(names.map((name) => [name, pack.parameters[name]?.default]));
-  const { required = [], optional } = Object.groupBy(names, (name) =>
-    defaults[name] === undefined ? 'required' : 'optional',
-  );
-  const read = await readRows(file, { required, optional, columns: key === undefined ? [] : [key] }, reading);
+  const { file, out = defaultResultsPath(file) } = options;
+  const list = options.groupBy === undefined ? undefined : listIn(pack);
+  const parameters = parametersOfType(pack, 'text');
+  const shared = parameters.filter((name) => name !== list?.name);
+  const names = [...new Set([...shared, ...(list?.fields ?? [])])];
+  const read = await readFor(pack, names, options);
+  const { header, notes, columns } = read;
+  const key = options.key === undefined ? undefined : columns.at(-1);
+  const runs = list
+    ? groupRows(read, list, { column: columns[0] ?? 0, key, shared })
+    : { rows: read.rows, problems: [] };
+
   // What else is wrong with a row that could not be read says nothing.
   const unread = new Set(read.problems.map(({ row }) => row));
-  const others = [...valueProblems(pack, read, options), ...keyProblems(read)].filter(
-    ({ row }) => !unread.has(row),
-  );
-  refuseProblems(file, [...read.problems, ...others]);
+  const others = [
+    ...valueProblems(pack, read.rows, options, list),
+    ...runs.problems,
+    ...keyProblems(runs.rows, header, key),
+  ];
+  refuseProblems(file, [...read.problems, ...others.filter(({ row }) => !unread.has(row))]);
   await checkResultsPath(out, file);
 
-  const { header, notes } = read;
-  const rows = read.rows.map((row) => {
-    const values = new Map(Object.entries(row.values));
-    const valueOf = (name: string) => withPlainLineBreaks(values.get(name) ?? defaults[name] ?? '');
-    return { ...row, values: Object.fromEntries(names.map((name) => [name, valueOf(name)])) };
+  const rows = runs.rows.map((row) => {
+    const given = new Map(Object.entries(row.values));
+    const values = parameters.map((name) => [name, given.get(name) ?? pack.parameters[name]?.default ?? '']);
+    return { ...row, values: Object.fromEntries(values) as PlannedRow['values'] };
   });
   const table = hashOf(
-    Buffer.from(JSON.stringify([header, rows.map(({ number, cells }) => [number, cells])])),
+    Buffer.from(JSON.stringify([header, read.rows.map(({ number, cells }) => [number, cells])])),
   );
-  return { table, header, rows, out, key: keyIn(read, names, reading.map), notes };
+  return {
+    table,
+    header,
+    rows,
+    out,
+    notes,
+    key: key === undefined ? undefined : keyAt(key, header, names, options.reading.map),
+  };
 }

@@ -3,14 +3,8 @@ import { writeResults } from './files/write-results.ts';
 import type { Tally } from './tally.ts';
 
 export async function saveResults(tally: Tally): Promise<Pick<BatchReport, 'results' | 'warning'>> {
-  const { out, header, rows } = tally.plan;
-  const results = await tally.alone(() =>
-    writeResults(
-      out,
-      header,
-      rows.map((row) => ({ cells: row.cells, ...tally.resultFor(row) })),
-    ),
-  );
+  const { out, header } = tally.plan;
+  const results = await tally.alone(() => writeResults(out, header, tally.fileRows()));
   return results === out
     ? { results }
     : { results, warning: `${out} is open in another program, so the results are in ${results}.` };

@@ -39,8 +39,21 @@ export class Tally {
     this.toEnter = plan.rows.filter(({ settled }) => !settled);
   }
 
-  resultFor(row: PlannedRow): RowResult {
+  #resultFor(row: PlannedRow): RowResult {
     return row.settled ?? this.#ended.get(row) ?? this.#unfinished.get(row) ?? pending;
+  }
+
+  /** One for each row of the file, in its order. The rows of a group share a result. */
+  fileRows(): (RowResult & Pick<PlannedRow, 'number' | 'cells'>)[] {
+    return this.plan.rows
+      .flatMap((row) =>
+        [row, ...(row.grouped ?? [])].map(({ number, cells }) => ({
+          number,
+          cells,
+          ...this.#resultFor(row),
+        })),
+      )
+      .toSorted((a, b) => a.number - b.number);
   }
 
   refresh(): Promise<void> {
@@ -59,7 +72,7 @@ export class Tally {
     const counts = Object.fromEntries(
       RowOutcome.options.map((outcome) => [outcome, 0]),
     ) as BatchProgress['counts'];
-    for (const row of rows) counts[this.resultFor(row).outcome]++;
+    for (const row of rows) counts[this.#resultFor(row).outcome]++;
     const [toEnter, ended] = [this.toEnter.length, this.#ended.size];
     // The median, since a row that was paused says nothing about the next.
     const typicalMs = this.#durationsMs.toSorted((a, b) => a - b)[this.#durationsMs.length >> 1];

@@ -15,6 +15,7 @@ export const BatchOptions = z.strictObject({
   out: z.string().optional(),
   reading: RowsOptions,
   key: z.string().optional(),
+  groupBy: z.string().optional(),
   allowEmpty: z.boolean(),
   limit: z.int().positive().optional(),
   again: z.boolean(),

@@ -16,7 +16,10 @@ import { schedule } from './schedules.ts';
 type Given = SharingOptions &
   BatchOptions['reading'] &
   Partial<
-    Pick<BatchOptions, 'out' | 'key' | 'allowEmpty' | 'limit' | 'again' | 'overlap' | 'rehearse' | 'webhook'>
+    Pick<
+      BatchOptions,
+      'out' | 'key' | 'groupBy' | 'allowEmpty' | 'limit' | 'again' | 'overlap' | 'rehearse' | 'webhook'
+    >
   > & {
     target: string;
     targets?: string;
@@ -38,6 +41,7 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
   const { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows } = given;
   const {
     key,
+    groupBy,
     allowEmpty = false,
     limit,
     again = false,
@@ -50,7 +54,7 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
     throw new UsageError('--webhook is not an address. Give one that starts with https:// or http://.');
   }
   return {
-    ...{ name, file: resolve(file), out: given.out && resolve(given.out), key, allowEmpty },
+    ...{ name, file: resolve(file), out: given.out && resolve(given.out), key, groupBy, allowEmpty },
     reading: { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows },
     ...{ limit, again, overlap, rehearse, pauseAfter, webhook },
     targets: targetsOf(given),
@@ -99,6 +103,10 @@ export function addBatchCommands(program: Command): void {
     .command('batch <name> <rows>')
     .description('run a task once for each row of a CSV, TSV, XLSX or JSON Lines file')
     .option('--key <column>', 'the column that identifies a row, in this file and any other')
+    .option(
+      '--group-by <column>',
+      "make one run of the rows that share this cell; each gives the pack's list an item",
+    )
     .option('--out <file>', 'the results file (default: beside the rows)')
     .option(
       '--map <parameter=column>',

@@ -39,8 +39,8 @@ export async function startOffice() {
     return { child: started.child, said, ended, id: async () => (await said(/(?:run|batch)-[\w-]+/))[0] };
   }
 
-  /** Confirms an edited copy of "entry" under another name. */
-  async function variant(name: string, edit: (pack) => void = () => {}) {
+  /** Confirms an edited copy of "entry". */
+  async function variant(name: string, edit: (pack) => void) {
     const folder = mkdtempSync(join(reprise.folder, 'pack-'));
     await reprise.ok(['export', 'entry', folder]);
     const pack = { ...parse(readFileSync(join(folder, 'pack.yaml'), 'utf8')), name };
@@ -49,6 +49,9 @@ export async function startOffice() {
     await reprise.ok(['import', folder]);
     await reprise.ok(['confirm', name]);
   }
+
+  // Or each refused save would cost five seconds.
+  await variant('entry', ({ verifiers }) => (verifiers[0].waitMs = 500));
 
   const entriesOf = (prefix: string) => form.entries().filter(([reference]) => reference.startsWith(prefix));
 

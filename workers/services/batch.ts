@@ -18,7 +18,7 @@ async function reportOn({ plan, state, tally }: Batch): Promise<BatchReport> {
     results: plan.out,
     warning: `${messageOf(error)} The ledger has every row, so the same command with another --out enters none twice.`,
   }));
-  const rows = plan.rows.map((row) => ({ row: row.number, ...tally.resultFor(row) }));
+  const rows = tally.fileRows().map(({ number, cells: _cells, ...result }) => ({ row: number, ...result }));
   return { ...tally.progress(state), ...saved, rows };
 }
 

@@ -15,7 +15,7 @@ import { lanesFor, openBatch } from './batch-opening.ts';
 import { readRunnable } from './run.ts';
 import { secretsFor } from './secrets.ts';
 
-const invalidArgument: number = 3;
+const invalidArgument = 3;
 
 export async function openScheduled(
   stack: Stack,
@@ -93,7 +93,7 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
       const id = `schedule-${hashOf(Buffer.from(JSON.stringify([homeQueue, pack.name, options.file]))).slice(0, 8)}`;
       await setTimes(id, cron, timeZone).catch((error: unknown) => {
         const { cause } = error as Error;
-        if (!isGrpcServiceError(cause) || cause.code !== invalidArgument) throw error;
+        if (!isGrpcServiceError(cause) || cause.code.valueOf() !== invalidArgument) throw error;
         throw new UsageError(
           `"${cron}" is not a schedule (${cause.details}). Give five cron fields, such as "0 2 * * 1-5".`,
         );

@@ -16,7 +16,13 @@ import { workbookGrid } from './workbook.ts';
 const maxMegabytes = 64;
 
 /** Parameters that need a column, parameters that may have one, and other columns that must be there, such as a key. */
-export type Wanted = { required: string[]; optional?: string[]; columns?: string[] };
+export type Wanted = {
+  required: string[];
+  optional?: string[];
+  columns?: string[];
+  /** Parameters that take a date cell as YYYY-MM-DD, and not as it is shown. */
+  dates?: string[];
+};
 
 export type RowsFile = {
   header: string[];
@@ -121,6 +127,10 @@ export async function readRows(path: string, wanted: Wanted, options: RowsOption
   const body = rowsToEnter(grid.rows.slice(index + 1), header, options, notes);
   if (body.length === 0)
     throw new UsageError(`${place} has no rows under its header. Add the rows to enter.`);
+
+  for (const { column } of bound.filter(({ name }) => wanted.dates?.includes(name))) {
+    for (const { cells } of body) if (cells[column]?.day) cells[column] = { text: cells[column].day };
+  }
 
   const layout = {
     header,

@@ -41,6 +41,8 @@ export function openDocumentParagraphs(document: OfficePackage): string[] {
 
 function cellOf(text: string, attributes: Attributes): Cell {
   if (attributes['calcext:value-type'] === 'error') return { text, flaw: 'error' };
+  const day = attributes['office:date-value']?.slice(0, 10);
+  if (day) return { text, day };
   const isNumber = ['float', 'currency'].includes(attributes['office:value-type'] ?? '');
   return { text, number: isNumber ? Number(attributes['office:value']) : undefined };
 }

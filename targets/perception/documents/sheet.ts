@@ -3,6 +3,8 @@ export type Cell = {
   text: string;
   /** Its value, unless it is text, a date, a time or a percentage. */
   number?: number;
+  /** The day that a date cell holds, as YYYY-MM-DD, however it is shown. */
+  day?: string;
   /** Why `text` may not be what its author meant. */
   flaw?: 'error' | 'uncalculated' | 'rounded' | 'regional date';
 };

@@ -66,7 +66,12 @@ function styleOf(code: string, { dateFormat, locale }: SheetOptions, from1904: b
   if (isDateFormat(pattern)) {
     const offset = from1904 && /[dy]/i.test(pattern) ? daysFrom1900To1904 : 0;
     const flaw = isRegional && !dateFormat ? 'regional date' : undefined;
-    return (stored) => ({ text: show(pattern, Number(stored) + offset), flaw });
+    const dayOf = (serial: number) => (/[dy]/i.test(pattern) ? format('yyyy-mm-dd', serial) : undefined);
+    return (stored) => ({
+      text: show(pattern, Number(stored) + offset),
+      day: dayOf(Number(stored) + offset),
+      flaw,
+    });
   }
   const isPlain = !isPercentFormat(pattern);
   return (stored) => {
