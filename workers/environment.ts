@@ -6,8 +6,11 @@ export type Variables = Record<string, string>;
 export const thriftyAllocator = { MALLOC_ARENA_MAX: '2' };
 
 const taskSecret = /^REPRISE_SECRET_/i;
-const credential =
-  /^(AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|(TEMPORAL|OPENAI|ANTHROPIC|GOOGLE|GEMINI)_API_KEY)$/i;
+const credential = /^(AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|TEMPORAL_API_KEY)$/i;
+
+/** Each belongs to one caller's endpoint, so the SDKs must not find it in the worker's own environment. */
+const modelCredential =
+  /^((OPENAI|ANTHROPIC|GOOGLE|GEMINI|CODEX)_(API_KEY|ADMIN_KEY|AUTH_TOKEN|CUSTOM_HEADERS))$/i;
 
 /** Those that say which desktop a shell is on, or how it logs in to another. */
 const session =
@@ -21,7 +24,8 @@ function keep(variables: NodeJS.ProcessEnv, wanted: (name: string) => boolean): 
   );
 }
 
-const isSecret = (name: string) => taskSecret.test(name) || credential.test(name);
+const isSecret = (name: string) =>
+  taskSecret.test(name) || credential.test(name) || modelCredential.test(name);
 
 export const withoutSecrets = (variables: NodeJS.ProcessEnv): Variables =>
   keep(variables, (name) => !isSecret(name));
@@ -31,7 +35,7 @@ export const sessionVariables = (variables: NodeJS.ProcessEnv): Variables =>
 
 /** The stack needs the credentials of its store and cluster, and belongs to no one task or desktop. */
 export const stackEnvironment = (): Variables =>
-  keep(process.env, (name) => !taskSecret.test(name) && !session.test(name));
+  keep(process.env, (name) => !taskSecret.test(name) && !modelCredential.test(name) && !session.test(name));
 
 export const thisCaller = (): Caller => ({
   environment: withoutSecrets(process.env),

@@ -1,3 +1,4 @@
+import { Models } from '../activities/models/models.ts';
 import { Batches } from '../activities/batch/batches.ts';
 import { Spools } from '../activities/record/spool.ts';
 import type { Provisions } from '../activities/run/attendance.ts';

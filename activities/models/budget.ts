@@ -1,0 +1,63 @@
+import {
+  type ModelCall,
+  type ModelLimits,
+  modelName,
+  type ModelSetup,
+  type Price,
+  type Tokens,
+} from '../../artifacts-schema/model.ts';
+import { ModelFailure } from './failure.ts';
+
+/** Cached tokens with no price of their own are charged as any other input. */
+export function costOf(tokens?: Tokens, price?: Price): number | undefined {
+  if (!tokens || !price) return undefined;
+  const { input, output, cacheRead = input, cacheWrite = input } = price;
+  const cached = tokens.cacheRead * cacheRead + tokens.cacheWrite * cacheWrite;
+  return (tokens.input * input + tokens.output * output + cached) / 1e6;
+}
+
+/** A call that was turned away, or never answered, has no tokens to count. */
+const uncounted = (call: ModelCall) =>
+  call.costUsd === undefined && (call.exchange ?? call.tokens) !== undefined;
+
+/** Nothing, unless the cost of every answered call is known. */
+export const totalCostOf = (calls: ModelCall[]): number | undefined =>
+  calls.some(uncounted) ? undefined : calls.reduce((sum, call) => sum + (call.costUsd ?? 0), 0);
+
+const overBudget = (message: string) => new ModelFailure('over-budget', message);
+
+/** The limits on one piece of work, and what it has used. Store `calls` and `actions` to carry it over a restart. */
+export class Budget {
+  readonly limits: ModelLimits;
+  /** Every call that was sent, failed ones included. */
+  readonly calls: ModelCall[];
+  actions: number;
+
+  constructor(limits: ModelLimits = {}, used: { calls?: ModelCall[]; actions?: number } = {}) {
+    this.limits = limits;
+    this.calls = [...(used.calls ?? [])];
+    this.actions = used.actions ?? 0;
+  }
+
+  /** A call's cost is known only afterwards, so the last one may take the total past the limit. */
+  allowCall(setup: ModelSetup): void {
+    const { calls = Infinity, spendUsd } = this.limits;
+    if (this.calls.length >= calls) throw overBudget(`The limit of ${calls} model calls is reached.`);
+    if (spendUsd === undefined) return;
+    if (!setup.price) {
+      throw overBudget(
+        `Spending is limited, and ${modelName(setup)} has no price. Give it one in REPRISE_MODEL_PRICES.`,
+      );
+    }
+    const spent = totalCostOf(this.calls);
+    if (spent === undefined) throw overBudget('Spending is limited, and the provider did not count tokens.');
+    if (spent >= spendUsd) throw overBudget(`The limit of $${spendUsd} is reached.`);
+  }
+
+  takeActions(count: number): void {
+    const { actions = Infinity } = this.limits;
+    if (this.actions + count > actions)
+      throw overBudget(`The limit of ${actions} planned actions is reached.`);
+    this.actions += count;
+  }
+}
