@@ -28,9 +28,12 @@ export async function identityOf(page: Page, ink: Ink, wanted: string): Promise<
   if (unlikeness(first.text, text) > (first.confidence >= 50 ? 0.4 : 0.6) && text.length > 2)
     return 'different';
   const votes: Identity[] = [];
+  const countedVotes: Identity[] = [];
   const count = (identity: Identity) => votes.filter((vote) => vote === identity).length;
   for await (const opinion of opinionsOf(page, ink)) {
-    votes.push(voteOf(opinion, text));
+    const vote = voteOf(opinion, text);
+    votes.push(vote);
+    if (opinion.spelling?.counted) countedVotes.push(vote);
     if (
       votes.length === 1 &&
       count('different') === 1 &&
@@ -38,12 +41,20 @@ export async function identityOf(page: Page, ink: Ink, wanted: string): Promise<
       opinion.confidence >= sureConfidence
     )
       return 'different';
-    if (votes.length === 2 && votes[0] === votes[1] && votes[0] !== 'unsure' && opinion.confidence >= 60)
+    if (
+      countedVotes.length === 2 &&
+      votes.length === 2 &&
+      votes[0] === votes[1] &&
+      votes[0] !== 'unsure' &&
+      opinion.confidence >= 60
+    )
       return votes[0] ?? 'unsure';
   }
   const [agreeing, dissenting] = [count('same') + count('compatible'), count('different')];
   if (agreeing === 0) return dissenting >= 2 ? 'different' : 'unsure';
-  if (agreeing < 2 + dissenting) return 'unsure';
+  // A reading that accounts for every glyph outweighs any number that do not.
+  const isOutweighed = countedVotes.length > 0 && countedVotes.every((vote) => vote === 'different');
+  if (isOutweighed || agreeing < 2 + dissenting) return 'unsure';
   return count('same') >= 2 ? 'same' : 'compatible';
 }
 
