@@ -28,12 +28,13 @@ export interface Input {
  */
 export interface Accessibility {
   /**
-   * The controls within a window's bounds, in tree order; for a popup, those of that popup alone. Of a large table,
-   * only the cells in view. A filter makes the search cheaper, not just the result shorter.
+   * The controls within a window's bounds, in tree order; for a popup, those of that popup alone. A filter makes the
+   * search cheaper, not just the result shorter. The cells of a large table need only be given if their role is
+   * asked for, and then only those in view that touch `area`.
    */
   elements(
     window: WindowInfo,
-    filter?: { roles: string[]; name?: (name: string) => boolean },
+    filter?: { roles: string[]; name?: (name: string) => boolean; area?: Rect },
   ): Promise<Element[]>;
   /** The innermost control at a point. */
   elementAt(window: WindowInfo, point: Point): Promise<Element | undefined>;

@@ -18,6 +18,8 @@ const scenesAhead = 24;
 const isEditable = (element: Element | undefined): element is Element =>
   element?.states.includes('editable') === true;
 
+const isSheet = (element: Element | undefined) => isEditable(element) && /^table( cell)?$/.test(element.role);
+
 /** The fields as they were seen after an event, earliest first. */
 async function* sightingsAfter(
   demonstration: Demonstration,
@@ -71,11 +73,15 @@ export async function findField(
     holder = fits && shows(typing, sighting) ? sighting : undefined;
     if (holder) break;
   }
+  const focusAfter = demonstration.focuses.find(({ id }) => id > last)?.element;
+  const cell = (watched ?? holder) ? undefined : [focusBefore ?? focusAfter].find(isSheet);
+  if (cell) return { field: { ...cell, role: 'table cell' }, transient: true };
   const field = [watched, holder, focusBefore].find(isEditable);
   if (!field) return {};
   const earlier = earlierSelf(field);
   // Once the next input has arrived, the field may have been reformatted or cleared by it.
   const settled = during.findLast(({ after }) => after >= last)?.element;
-  const transient = !earlier && (tree.length > 0 || focusBefore !== undefined);
+  const transient =
+    isSheet(field) || isSheet(focusBefore) || (!earlier && (tree.length > 0 || focusBefore !== undefined));
   return { field, transient, valueBefore: earlier?.value, valueAfter: (settled ?? holder)?.value };
 }

@@ -51,9 +51,11 @@ export async function pressing(
     .sceneBefore(event)
     ?.views.some((open) => open.window.kind === 'popup' && windows.openerOf(open)?.kind !== 'type');
   if (inMenu || isShortcut(act)) return { action };
-  const justTyped =
-    previous?.kind === 'type' && previous.window.id === window.id ? previous.field : undefined;
-  const focus = (await demonstration.focusBefore(event, window)) ?? justTyped;
+  const justTyped = previous?.kind === 'type' && previous.window.id === window.id ? previous : undefined;
+  // A cell's editor has no identity of its own, and the step before has just read it back.
+  const focus = justTyped?.transient
+    ? undefined
+    : ((await demonstration.focusBefore(event, window)) ?? justTyped?.field);
   return {
     target: focus && !isContainer(focus) ? await targets.ofFocus(focus, view) : undefined,
     needs:
@@ -80,7 +82,10 @@ export async function typing(
   const multiline = isMultiline(field) && !transient && field?.role !== 'paragraph';
   const action = { kind: 'type', text, mode, multiline, readBack } as const;
   if (field) {
-    const focus = transient ? await demonstration.focusBefore(firstEventOf(entry), entry.window) : field;
+    const focus =
+      transient && field.role !== 'table cell'
+        ? await demonstration.focusBefore(firstEventOf(entry), entry.window)
+        : field;
     return { target: focus && (await targets.ofFocus(focus, view)), action };
   }
   const picture = typedBox && (await targets.picture(view, typedBox.point));

@@ -78,6 +78,7 @@ export class Targets {
   /** The control that keys went to. A picture is added only where words cannot tell it from its neighbours. */
   async ofFocus(element: Element, view: View): Promise<Target> {
     // Which row or cell has the focus is for the steps before to decide.
+    if (element.role === 'table') return { element: { role: 'table cell' } };
     if (/^(table cell|list item|tree item|paragraph)$/.test(element.role))
       return { element: { role: element.role } };
     const { evidence, unique } = describeElement(

@@ -42,6 +42,16 @@ export class Aiming {
     const element = window && (await this.desktop.accessibility.elementAt(window, at));
     await this.lookout.readTrees(patienceMs);
     const read = this.lookout.latest;
+    const own = sightOf(read, window);
+    if (own && element?.role === 'table cell' && !own.elements?.some(({ role }) => role === element.role)) {
+      // A large table's cells are left out of the tree, but a row is known by its other cells.
+      const area = { ...own.window.bounds, y: element.bounds.y, height: element.bounds.height };
+      const row = await this.desktop.accessibility.elements(own.window, {
+        roles: ['table cell', 'table column header'],
+        area,
+      });
+      own.elements = [...(own.elements ?? []), ...row];
+    }
     return {
       sights: seen.map((sight) => ({ ...sight, elements: sightOf(read, sight.window)?.elements })),
       window,

@@ -69,7 +69,15 @@ function maskedByRole(burst: Burst, aftermath: Aftermath): boolean | undefined {
   if (aftermath.typedBefore && hidden.some(({ value = '' }) => value.length === text.length)) return true;
   if (plain.some((field) => (hidden.length > 0 ? field.value === text : holdsText(field, text))))
     return false;
-  return hidden.length > 0 || undefined;
+  if (hidden.length > 0) return true;
+  // The focus is in an ordinary field, and the window has no other kind.
+  const tree = burst.before?.elements ?? [];
+  const ordinary = (burst.focusBefore ?? aftermath.focus?.element)?.states.includes('editable');
+  return ordinary &&
+    tree.length > 0 &&
+    !tree.some((control) => isPassword(control) || control.role === 'terminal')
+    ? false
+    : undefined;
 }
 
 /** Fewer keys than this with no echo are more likely a program's one-letter commands than a password. */

@@ -9,10 +9,10 @@ import { type Sight, sightOf } from './draft.ts';
 const frameGapMs = 10;
 /** For backends that report no changes. */
 const pollMs = 60;
-/** Reading a tree slows the application, so it waits for a lull. */
+/** Reading a tree slows the application, so it waits for a lull, and afterwards rests as long as it took. */
 const lullMs = 50;
 
-type Tree = { elements?: Element[]; readFrom?: Pixels; reading?: Promise<void> };
+type Tree = { elements?: Element[]; readFrom?: Pixels; reading?: Promise<void>; restUntilMs?: number };
 
 const samePixels = (a: Pixels, b: Pixels) => a.width === b.width && Buffer.compare(a.data, b.data) === 0;
 
@@ -48,7 +48,10 @@ export class Lookout {
           lookedAtMs = performance.now();
         }
         const lull = performance.now() - this.changedAtMs > lullMs;
-        for (const sight of this.sights) if (lull || sight.window.kind === 'popup') void this.readTree(sight);
+        for (const sight of this.sights) {
+          const rested = performance.now() > (this.trees.get(sight.window.id)?.restUntilMs ?? 0);
+          if ((lull && rested) || sight.window.kind === 'popup') void this.readTree(sight);
+        }
         await pause(frameGapMs);
       }
     } finally {
@@ -109,6 +112,7 @@ export class Lookout {
       tree.readFrom && tree.elements?.length && changedAreas(tree.readFrom, pixels).length === 0;
     tree.readFrom = pixels;
     if (onlyCaret) return undefined;
+    const beganMs = performance.now();
     tree.reading = this.desktop.accessibility
       .elements(window)
       // A menu that closes while it is being read has no elements, though it had them when it was clicked.
@@ -116,7 +120,9 @@ export class Lookout {
         (elements) => void (tree.elements = elements.length > 0 ? elements : (tree.elements ?? [])),
         () => {},
       )
-      .finally(() => (tree.reading = undefined));
+      .finally(() =>
+        Object.assign(tree, { reading: undefined, restUntilMs: 2 * performance.now() - beganMs }),
+      );
     return tree.reading;
   }
 }

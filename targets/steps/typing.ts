@@ -67,7 +67,7 @@ async function clear(session: Session, field: Element): Promise<void> {
 
 /** How much of the field is to stay on either side of the text. It throws where typing would spoil a document. */
 export function surroundings({ mode }: TypeAction, field: Element | undefined): Baseline['around'] {
-  if (!field?.states.includes('editable')) return undefined;
+  if (!field?.states.includes('editable') || field.role === 'table cell') return undefined;
   const { length } = field.value ?? '';
   if (mode === 'start' && length > 0)
     throw new Unmet(`The ${field.role} was empty in the demonstration, and now holds text.`);

@@ -59,12 +59,14 @@ async function hangingItems(look: Look, popup: WindowInfo, roles: string[]): Pro
   });
 }
 
-async function controlsOf(root: Node, window: WindowInfo, roles?: string[]): Promise<Node[]> {
+async function controlsOf(root: Node, window: WindowInfo, filter: Filter): Promise<Node[]> {
+  const { roles, area = window.bounds } = filter ?? {};
   const entersTables = roles?.some((role) => !rolesOutsideTables.includes(role)) ?? true;
   const found = await find(root, {
     states: ['showing'],
     roles,
-    cellsWithin: entersTables ? window.bounds : undefined,
+    cellsWithin: entersTables ? area : undefined,
+    probesLargeTables: roles?.some((role) => /^table (cell|column header)$/.test(role)),
   });
   return found.filter(({ path }) => path !== root.path);
 }
@@ -91,7 +93,7 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
     const root = await roots.of(look, window);
     if (!root && window.kind !== 'popup') return [];
     const nodes = await (root
-      ? controlsOf(root, window, filter?.roles)
+      ? controlsOf(root, window, filter)
       : hangingItems(look, window, filter?.roles ?? itemRoles));
     const isWanted = filter?.name;
     const named = isWanted ? await filterAsync(nodes, async (node) => isWanted(await node.name())) : nodes;
@@ -100,7 +102,17 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
   }
 
   async function focused(root: Node, window: WindowInfo): Promise<Node | undefined> {
-    const node = (await find(root, { states: ['showing', 'focused'] })).at(-1);
+    const claimants = await find(root, { states: ['showing', 'focused'] });
+    const [table] = await filterAsync(claimants, async (claimant) =>
+      tableRoles.includes(await claimant.role()),
+    );
+    const sheet = await table?.bounds();
+    // A spreadsheet's formula bar mirrors the cell being edited, and goes on claiming the focus afterwards.
+    const isMirror = async (claimant: Node) => {
+      const bounds = sheet && (await claimant.role()) === 'paragraph' ? await claimant.bounds() : undefined;
+      return sheet !== undefined && bounds !== undefined && !intersection(bounds, sheet);
+    };
+    const node = (await filterAsync(claimants, async (claimant) => !(await isMirror(claimant)))).at(-1);
     return node && tableRoles.includes(await node.role())
       ? ((await activeCell(node, window.bounds)) ?? node)
       : node;

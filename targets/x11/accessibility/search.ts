@@ -4,7 +4,7 @@ import { cellsInView } from './tables.ts';
 import { hasState, tableRoles, type Rule } from './vocabulary.ts';
 
 /** `cellsWithin` is where the cells of tables count. Without it, tables are not entered. */
-export type Search = Rule & { cellsWithin?: Rect };
+export type Search = Rule & { cellsWithin?: Rect; probesLargeTables?: boolean };
 
 async function selfIfMatching(node: Node, { roles, states }: Search): Promise<Node[]> {
   const [role, bits] = await Promise.all([node.role(), node.states()]);
@@ -30,7 +30,9 @@ async function step(
   if (!isShowing && role !== 'page tab') return [];
   if (!tableRoles.includes(role))
     return [...self, ...(await flatMapAsync(await node.children(), visitChild))];
-  const cells = search.cellsWithin ? await cellsInView(node, search.cellsWithin) : [];
+  const cells = search.cellsWithin
+    ? await cellsInView(node, search.cellsWithin, search.probesLargeTables === true)
+    : [];
   return [...self, ...(await flatMapAsync(cells, (cell) => walk(cell, search)))];
 }
 

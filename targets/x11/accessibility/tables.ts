@@ -17,15 +17,25 @@ async function crossings(table: Node, start: Point, axis: 'x' | 'y', end: number
   return found;
 }
 
-async function probeCells(table: Node, view: Rect): Promise<Node[]> {
+/** Where the rows and columns in view are, and a way to fetch one row's cells. */
+async function gridOf(
+  table: Node,
+  view: Rect,
+): Promise<{ rows: number[]; cellsAt: (y: number) => Promise<Node[]> }> {
   const corner = { x: view.x + 2, y: view.y + 2 };
   const rows = await crossings(table, corner, 'y', view.y + view.height);
   // The first and last rows are the likeliest to have merged cells.
   const middle = rows[rows.length >> 1];
   const columns =
     middle === undefined ? [] : await crossings(table, { ...corner, y: middle }, 'x', view.x + view.width);
-  const cells = await Promise.all(rows.flatMap((y) => columns.map((x) => table.childAt({ x, y }))));
-  return cells.filter((cell) => cell !== undefined);
+  const cellsAt = async (y: number) =>
+    (await Promise.all(columns.map((x) => table.childAt({ x, y })))).filter((cell) => cell !== undefined);
+  return { rows, cellsAt };
+}
+
+async function probeCells(table: Node, view: Rect): Promise<Node[]> {
+  const { rows, cellsAt } = await gridOf(table, view);
+  return (await Promise.all(rows.map(cellsAt))).flat();
 }
 
 async function headersOf(table: Node): Promise<Node[]> {
@@ -37,19 +47,36 @@ async function headersOf(table: Node): Promise<Node[]> {
   return headers.flatMap((header) => table.related(header) ?? []);
 }
 
-/** A table's children; of a large one, only those within `area`. */
-export async function cellsInView(table: Node, area: Rect): Promise<Node[]> {
+/** A table's children; of a large one, only those within `area`, and only if it is worth the time to `probe`. */
+export async function cellsInView(table: Node, area: Rect, probe: boolean): Promise<Node[]> {
   if ((await table.childCount()) <= mostListedCells) return table.children();
-  const bounds = await table.bounds();
+  const bounds = probe ? await table.bounds() : undefined;
   const view = bounds && intersection(bounds, area);
   const cells = view ? (await Promise.all([headersOf(table), probeCells(table, view)])).flat() : [];
   return [...new Map(cells.map((cell) => [cell.path, cell])).values()];
+}
+
+/** Where the last active cell was. The next is seldom far from it. */
+let lastActiveY = 0;
+
+const focusedOf = async (cells: Node[]) => (await filterAsync(cells, (cell) => cell.is('focused')))[0];
+
+async function probeActiveCell(table: Node, view: Rect): Promise<Node | undefined> {
+  const { rows, cellsAt } = await gridOf(table, view);
+  for (const y of rows.toSorted((a, b) => Math.abs(a - lastActiveY) - Math.abs(b - lastActiveY))) {
+    const cell = await focusedOf(await cellsAt(y));
+    if (!cell) continue;
+    lastActiveY = y;
+    return cell;
+  }
+  return undefined;
 }
 
 /** The selection usually begins at the active cell, which saves looking through them all. */
 export async function activeCell(table: Node, area: Rect): Promise<Node | undefined> {
   const selected = table.related(await table.call<Reference>('Selection.GetSelectedChild', 'i', 0));
   if (await selected?.is('focused')) return selected;
-  const [focused] = await filterAsync(await cellsInView(table, area), (cell) => cell.is('focused'));
-  return focused ?? selected;
+  const bounds = (await table.childCount()) > mostListedCells ? await table.bounds() : undefined;
+  const view = bounds && intersection(bounds, area);
+  return (await (view ? probeActiveCell(table, view) : focusedOf(await table.children()))) ?? selected;
 }

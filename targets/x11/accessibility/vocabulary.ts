@@ -25,6 +25,8 @@ const stateNumbers = {
   active: 1,
   checked: 4,
   editable: 7,
+  /** AT-SPI's `enabled`. A spreadsheet's cells have it without being `sensitive`. */
+  usable: 8,
   expanded: 10,
   focused: 12,
   multiline: 17,
@@ -42,7 +44,10 @@ export const hasState = (bits: number[] | undefined, state: State): boolean =>
 
 export const elementStatesIn = (bits: number[]): ElementState[] =>
   ElementState.options.filter(
-    (state) => hasState(bits, state) || (state === 'checked' && hasState(bits, 'pressed')),
+    (state) =>
+      hasState(bits, state) ||
+      (state === 'checked' && hasState(bits, 'pressed')) ||
+      (state === 'enabled' && hasState(bits, 'usable')),
   );
 
 function bitSet(numbers: number[], words: number): number[] {
