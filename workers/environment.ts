@@ -33,6 +33,10 @@ export const withoutSecrets = (variables: NodeJS.ProcessEnv): Variables =>
 export const sessionVariables = (variables: NodeJS.ProcessEnv): Variables =>
   keep(variables, (name) => session.test(name));
 
+/** A sandbox gives the variables that must be unset as empty, and some programs take those for set. */
+export const overlaid = (variables: NodeJS.ProcessEnv, sandbox: Variables): Variables =>
+  keep({ ...variables, ...sandbox }, (name) => sandbox[name] !== '');
+
 /** The stack needs the credentials of its store and cluster, and belongs to no one task or desktop. */
 export const stackEnvironment = (): Variables =>
   keep(process.env, (name) => !taskSecret.test(name) && !modelCredential.test(name) && !session.test(name));

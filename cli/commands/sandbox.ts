@@ -23,7 +23,9 @@ const shellQuoted = (value: string) => `'${value.replaceAll("'", `'\\''`)}'`;
 
 async function start({ name, size }: Named & { size?: Size }): Promise<Report> {
   const { env } = await startSandbox(name, size);
-  const lines = Object.entries(env).map(([variable, value]) => `export ${variable}=${shellQuoted(value)}`);
+  const lines = Object.entries(env).map(([variable, value]) =>
+    value ? `export ${variable}=${shellQuoted(value)}` : `unset ${variable}`,
+  );
   return { json: { name, display: env.DISPLAY, env }, text: lines.join('\n') };
 }
 

@@ -17,7 +17,7 @@ afterAll(reprise.remove);
 
 const inSandbox = ['--target', 'sandbox'];
 const newBook = () => mkdtempSync(join(reprise.folder, 'book-'));
-const signed = (book, text) =>
+const expectSigned = (book, text) =>
   eventually(() => expect(readFileSync(join(book, 'signed'), 'utf8')).toBe(text));
 
 test('sandbox exec passes on arguments, input, output and the exit code', async () => {
@@ -76,7 +76,7 @@ test('launches an application with the environment of the command that asked, le
   await reprise.ok(['run', 'sign', '--set', 'signature=Ada', ...inSandbox], {
     env: { BOOK: book, REPRISE_SECRET_OTHER: 'swordfish' },
   });
-  await signed(book, 'Ada\n');
+  await expectSigned(book, 'Ada\n');
   expect(readFileSync(join(book, 'env'), 'utf8')).not.toContain('swordfish');
 });
 
@@ -90,7 +90,7 @@ test('a run on the local desktop goes on after its command and the worker are ki
   command.child.kill('SIGKILL');
   process.kill(workerPid, 'SIGKILL');
   writeFileSync(join(book, 'go'), '');
-  await signed(book, 'Grace\n');
+  await expectSigned(book, 'Grace\n');
 });
 
 test('a waiting command sees its run through the death of Temporal', async () => {
@@ -102,7 +102,7 @@ test('a waiting command sees its run through the death of Temporal', async () =>
   process.kill((await reprise.ok(['status'])).temporal.pid, 'SIGKILL');
   writeFileSync(join(book, 'go'), '');
   expect(await command.ended).toMatchObject({ code: 0 });
-  await signed(book, 'Edsger\n');
+  await expectSigned(book, 'Edsger\n');
 });
 
 test('connects again after the agent is killed, and after the sandbox is stopped', async () => {

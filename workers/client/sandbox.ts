@@ -1,6 +1,6 @@
 import * as sandboxes from '../../targets/sandbox/sandbox.ts';
 import { sandboxFolder, sandboxNames } from '../desktops/sandboxes.ts';
-import { type Variables, withoutSecrets } from '../environment.ts';
+import { overlaid, type Variables, withoutSecrets } from '../environment.ts';
 import { openHome } from '../home.ts';
 
 export { defaultSandbox } from '../desktops/sandboxes.ts';
@@ -16,8 +16,8 @@ export function startSandbox(name: string, size?: sandboxes.SandboxOptions): Pro
 
 /** The caller's own environment, pointed at the sandbox, which is started if need be. */
 export async function environmentInSandbox(name: string): Promise<Variables> {
-  const own = { ...process.env } as Variables;
-  return { ...own, ...(await startSandbox(name)).env };
+  const own = { ...process.env };
+  return overlaid(own, (await startSandbox(name)).env);
 }
 
 export const viewSandbox = (name: string) => sandboxes.viewSandbox(folderOf(name));

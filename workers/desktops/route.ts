@@ -2,7 +2,7 @@ import { type AgentConnection, connectAgent } from '../../targets/client/connect
 import { parseTarget } from '../../targets/client/target.ts';
 import { runningSandbox, startSandbox } from '../../targets/sandbox/sandbox.ts';
 import { ConnectionLost } from '../../targets/wire/calls.ts';
-import { thriftyAllocator, type Variables } from '../environment.ts';
+import { overlaid, thriftyAllocator, type Variables } from '../environment.ts';
 import type { Home } from '../home.ts';
 import { sandboxFolder, sandboxNamedBy } from './sandboxes.ts';
 
@@ -48,7 +48,7 @@ export class Route {
     const sandbox = sandboxNamedBy(this.#target);
     if (sandbox === undefined) return this.#target === 'local' ? environment : undefined;
     const folder = sandboxFolder(this.#home, sandbox);
-    return { ...environment, ...((await runningSandbox(folder)) ?? (await startSandbox(folder))).env };
+    return overlaid(environment, ((await runningSandbox(folder)) ?? (await startSandbox(folder))).env);
   }
 
   agent(): Promise<AgentConnection> {
