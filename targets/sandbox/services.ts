@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { identify, isAlive, type ProcessId } from './processes.ts';
 import type { SandboxState } from './state.ts';
@@ -72,7 +73,28 @@ async function startDisplay(
   return (await startService(state, ['Xvfb', state.env.DISPLAY, ...options], /^\d+\n/m)).service;
 }
 
-/** Adds DISPLAY to the state's variables. The session bus starts the accessibility bus when first asked for it. */
+/** Both start when first spoken to, but Qt never joins a registry that was not there before it. */
+async function startAccessibility({ env }: SandboxState): Promise<void> {
+  const send = async (bus: string | undefined, to: string, path: string, method: string) =>
+    (
+      await promisify(execFile)('dbus-send', [
+        `--bus=${bus}`,
+        '--print-reply=literal',
+        `--dest=${to}`,
+        path,
+        method,
+      ])
+    ).stdout.trim();
+  const address = await send(
+    env.DBUS_SESSION_BUS_ADDRESS,
+    'org.a11y.Bus',
+    '/org/a11y/bus',
+    'org.a11y.Bus.GetAddress',
+  );
+  await send(address, 'org.a11y.atspi.Registry', '/', 'org.freedesktop.DBus.Peer.Ping');
+}
+
+/** Adds DISPLAY to the state's variables. */
 export async function startServices(
   state: SandboxState,
   size: { width: number; height: number },
@@ -89,6 +111,8 @@ export async function startServices(
     ['openbox', '--sm-disable', '--startup', 'echo ready'],
     /^ready$/m,
   );
+  // Without at-spi2-core the desktop still works, by sight.
+  await startAccessibility(state).catch(() => {});
   return [display, bus.service, manager.service];
 }
 

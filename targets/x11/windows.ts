@@ -31,8 +31,11 @@ export class Windows {
   #focus?: { window: number; lineage: Promise<number[]> };
 
   static async open(x: Connection): Promise<Windows> {
-    const { SubstructureNotify, PropertyChange } = x11.eventMask;
-    x.client.ChangeWindowAttributes(x.root, { eventMask: SubstructureNotify | PropertyChange });
+    // Qt answers pings to those who follow the root's own structure.
+    const { StructureNotify, SubstructureNotify, PropertyChange } = x11.eventMask;
+    x.client.ChangeWindowAttributes(x.root, {
+      eventMask: StructureNotify | SubstructureNotify | PropertyChange,
+    });
     const [watched] = await Promise.all([
       Promise.all(watchedProperties.map((name) => x.atom(name))),
       x.extension('res'),

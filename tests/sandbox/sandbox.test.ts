@@ -46,7 +46,7 @@ test('it is private: its folder, and its display without the cookie', async () =
   const { env } = await startSandbox(folder);
   expect((await stat(folder)).mode & 0o777).toBe(0o700);
   await expect(Connection.open({ ...env, XAUTHORITY: join(parent, 'none') })).rejects.toThrow(
-    /Cannot open display.*Authorization/s,
+    /Cannot open display.*XAUTHORITY/s,
   );
 });
 

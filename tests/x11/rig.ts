@@ -9,11 +9,11 @@ export async function startX11Rig() {
   const witness = await open();
   let started = 0;
 
-  async function openFixture(script: string, title: string) {
+  async function openForm() {
     const file = join(machine.folder, `report-${++started}.json`);
     const application = await machine.launch(
-      ['/usr/bin/python3', join(import.meta.dirname, '../fixtures', script), file, title],
-      title,
+      ['/usr/bin/python3', join(import.meta.dirname, '../fixtures/form-gtk.py'), file, 'Form'],
+      'Form',
     );
     const { report } = await until(() => ({ report: JSON.parse(readFileSync(file, 'utf8')) }));
     const find = async () => (await witness.windows()).find(({ id }) => id === application.window);
@@ -34,5 +34,5 @@ export async function startX11Rig() {
     await machine.stop();
   }
 
-  return { ...machine, open, openFixture, openForm: () => openFixture('form-gtk.py', 'Form'), stop };
+  return { ...machine, open, openForm, stop };
 }

@@ -31,7 +31,6 @@ async function switchOn(session: Bus): Promise<void> {
 }
 
 function connect(x: Connection, env: Environment, session: Bus): Bus {
-  void switchOn(session);
   const bus = new Bus(async function* () {
     yield env.AT_SPI_BUS_ADDRESS;
     yield await readText(x, x.root, 'AT_SPI_BUS');
@@ -40,6 +39,9 @@ function connect(x: Connection, env: Environment, session: Bus): Bus {
       session.call<string>({ ...launcher, method: 'org.a11y.Bus.GetAddress' }),
     );
   });
+  // Qt joins only a registry that already runs.
+  const wakeRegistry = { to: 'org.a11y.atspi.Registry', path: '/', method: 'org.freedesktop.DBus.Peer.Ping' };
+  void bus.call(wakeRegistry).then(() => switchOn(session), () => {});
   void x.lost.then(() => bus.close());
   return bus;
 }
