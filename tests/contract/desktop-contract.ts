@@ -114,7 +114,8 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
 
   testOf('accessibility')('of a long list, only the rows in view are given', async () => {
     await eventually(async () => {
-      const names = (await desktop.accessibility.elements(form.window)).map(({ name }) => name);
+      const rows = await desktop.accessibility.elements(form.window, { roles: ['table cell', 'list item'] });
+      const names = rows.map(({ name }) => name);
       expect(names).toEqual(expect.arrayContaining(['Row 1', 'Row 2', 'Row 3']));
       expect(names).not.toContain('Row 40');
     });

@@ -41,7 +41,10 @@ function connect(x: Connection, env: Environment, session: Bus): Bus {
   });
   // Qt joins only a registry that already runs.
   const wakeRegistry = { to: 'org.a11y.atspi.Registry', path: '/', method: 'org.freedesktop.DBus.Peer.Ping' };
-  void bus.call(wakeRegistry).then(() => switchOn(session), () => {});
+  void bus.call(wakeRegistry).then(
+    () => switchOn(session),
+    () => {},
+  );
   void x.lost.then(() => bus.close());
   return bus;
 }
@@ -114,7 +117,10 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
       const bounds = sheet && (await claimant.role()) === 'paragraph' ? await claimant.bounds() : undefined;
       return sheet !== undefined && bounds !== undefined && !intersection(bounds, sheet);
     };
-    const node = (await filterAsync(claimants, async (claimant) => !(await isMirror(claimant)))).at(-1);
+    const genuine = await filterAsync(claimants, async (claimant) => !(await isMirror(claimant)));
+    // Qt also calls the current tab focused, and the viewport inside an editor.
+    const takesKeys = async (claimant: Node) => !['page tab', 'filler'].includes(await claimant.role());
+    const node = (await filterAsync(genuine, takesKeys)).at(-1) ?? genuine.at(-1);
     return node && tableRoles.includes(await node.role())
       ? ((await activeCell(node, window.bounds)) ?? node)
       : node;
