@@ -24,9 +24,10 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
   });
 
   const onCanvas = (x: number, y: number) => offsetBy({ x, y }, places.canvas);
-  const received = (events: string[]) =>
+  const expectEvents = (events: string[]) =>
     eventually(async () => expect((await form.read()).events).toEqual(events));
-  const holds = (texts) => eventually(async () => expect((await form.read()).texts).toMatchObject(texts));
+  const expectText = (texts) =>
+    eventually(async () => expect((await form.read()).texts).toMatchObject(texts));
   const type = (text: string) => desktop.input.type(text, async () => {});
   const windowOfKind = (kind) =>
     until(async () => (await desktop.windows()).find((one) => one.kind === kind));
@@ -47,7 +48,7 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
     await desktop.input.move(onCanvas(90, 40));
     await desktop.input.button('left', false);
     await desktop.input.wheel({ x: 0, y: 2 });
-    await received([
+    await expectEvents([
       'right down 5,7',
       'right up 5,7',
       'left down 5,7',
@@ -71,13 +72,13 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
     });
     await expect(stopped).rejects.toThrow('stop');
     await type('.');
-    await holds({ name: 'a_b:c@d <É> 北京12.' });
+    await expectText({ name: 'a_b:c@d <É> 北京12.' });
   });
 
   testOf('keyboard')('a held key modifies a click, and is released as a leftover', async () => {
     await desktop.input.key('Control', true);
     await click(onCanvas(5, 7));
-    await received(['left down 5,7 Control', 'left up 5,7 Control']);
+    await expectEvents(['left down 5,7 Control', 'left up 5,7 Control']);
     expect((await desktop.heldInput()).keys).toEqual(['Control']);
     await desktop.releaseLeftovers({ keys: ['Control'], buttons: [] });
     await eventually(async () => expect(await desktop.heldInput()).toEqual({ keys: [], buttons: [] }));
@@ -130,7 +131,7 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
       const item = await named(popup, 'menu item', 'Save');
       expect(await desktop.obstacle(form.window)).toBeUndefined();
       await click(centreOf(item.bounds));
-      await received(['saved']);
+      await expectEvents(['saved']);
     },
   );
 
@@ -155,7 +156,7 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
     const inspected = [];
     const stop = await desktop.holdPresses(async (at) => void inspected.push(at));
     await rig.person.click(onCanvas(5, 7));
-    await received(['left down 5,7', 'left up 5,7']);
+    await expectEvents(['left down 5,7', 'left up 5,7']);
     stop();
     expect(inspected).toEqual([onCanvas(5, 7)]);
   });
@@ -173,7 +174,7 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
     const before = await desktop.windows();
     const indicator = await desktop.showIndicator({ onPause() {}, onStop() {} });
     await type('x');
-    await holds({ name: 'x' });
+    await expectText({ name: 'x' });
     expect(await desktop.windows()).toEqual(before);
     await indicator.hide();
   });

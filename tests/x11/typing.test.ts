@@ -11,7 +11,7 @@ const manyHan = String.fromCodePoint(...Array.from({ length: 200 }, (_, index) =
 
 let screen, desktop, file;
 const type = (text) => desktop.input.type(text, async () => {});
-const holds = (text) => eventually(() => expect(readFileSync(file, 'utf8')).toBe(text));
+const expectText = (text) => eventually(() => expect(readFileSync(file, 'utf8')).toBe(text));
 const keyboardState = async () => [
   await screen.run('xmodmap', '-pke'),
   /Caps Lock:\s+(\w+)/.exec(await screen.run('xset', 'q'))[1],
@@ -47,7 +47,7 @@ describe.each(['gtk', 'tk'])('in %s', (toolkit) => {
         expect(before[1]).toBe(lock);
         const text = `${layout} ${printable}\t${foreign}\n`;
         await type(text);
-        await holds((expected += text));
+        await expectText((expected += text));
         expect(await keyboardState()).toEqual(before);
       }
     }
@@ -58,7 +58,7 @@ describe.each(['gtk', 'tk'])('in %s', (toolkit) => {
     await screen.run('setxkbmap', 'us');
     const pad = await openPad(toolkit);
     await type(`~${manyHan}`);
-    await holds(`~${manyHan}`);
+    await expectText(`~${manyHan}`);
     await pad.close();
   });
 });
@@ -72,7 +72,7 @@ test('types emoji without touching the clipboard, and shortcuts work under Arabi
   await eventually(async () => expect(await desktop.readClipboard()).toBe('keep'));
   await screen.run('setxkbmap', 'ara');
   await type('abc 🤣');
-  await holds('abc 🤣');
+  await expectText('abc 🤣');
   expect(await desktop.readClipboard()).toBe('keep');
 
   await desktop.input.key('Control', true);
