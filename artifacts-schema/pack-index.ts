@@ -15,6 +15,8 @@ export const PackIndex = artifact('pack-index', {
   name: PackName,
   /** Oldest first. */
   traces: z.array(Hash),
+  /** By trace. */
+  narrations: z.record(Hash, Hash).optional(),
   draft: Hash.optional(),
   confirmed: Hash.optional(),
   /** The confirmed revisions that `rollback` goes back through, oldest first. */

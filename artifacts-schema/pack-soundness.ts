@@ -37,7 +37,7 @@ export function renamed<Part>(part: Part, rename: (name: string) => string): Par
   ) as Part;
 }
 
-function isKnown({ parameters, transitions }: Pack, name: string, readsCount: boolean): boolean {
+export function isKnown({ parameters, transitions }: Pack, name: string, readsCount: boolean): boolean {
   const owner = parameterOf(name);
   const [mark, detail] = [name[owner.length], name.slice(owner.length + 1)];
   const parameter = Object.hasOwn(parameters, owner) ? parameters[owner] : undefined;
@@ -79,9 +79,9 @@ function* stepFaults(pack: Pack, step: Step): Generator<string> {
   }
 }
 
-function* graphFaults({ start, states, transitions }: Pack): Generator<Fault> {
+function* graphFaults({ start, states, transitions, goals = [] }: Pack): Generator<Fault> {
   if (!Object.hasOwn(states, start)) yield { path: ['start'], message: `"${start}" is not in states` };
-  const outgoing = Map.groupBy(transitions, (transition) => transition.from);
+  const outgoing = Map.groupBy([...transitions, ...goals], (transition) => transition.from);
   const reached = new Set([start]);
   for (const state of reached) for (const { to } of outgoing.get(state) ?? []) reached.add(to);
   for (const state of reached) {
@@ -91,6 +91,15 @@ function* graphFaults({ start, states, transitions }: Pack): Generator<Fault> {
   }
   if (![...reached].some((state) => states[state]?.terminal === 'success')) {
     yield { path: ['states'], message: 'no success terminal can be reached from the start' };
+  }
+}
+
+function* goalFaults(pack: Pack): Generator<Fault> {
+  for (const [index, goal] of (pack.goals ?? []).entries()) {
+    const path = ['goals', index];
+    for (const state of [goal.from, goal.to])
+      if (!Object.hasOwn(pack.states, state)) yield { path, message: `"${state}" is not in states` };
+    yield* referenceFaults(pack, goal, path);
   }
 }
 
@@ -106,5 +115,6 @@ export function* faultsOf(pack: Pack): Generator<Fault> {
   }
   yield* referenceFaults(pack, pack.windows, ['windows']);
   yield* referenceFaults(pack, pack.verifiers, ['verifiers']);
+  yield* goalFaults(pack);
   yield* graphFaults(pack);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Parameter } from './parameter.ts';
 import { artifact, Hash } from './artifact.ts';
+import { Goal, Interpretation } from './interpretation.ts';
 import { faultsOf } from './pack-soundness.ts';
 import { LaunchCommand, Platform } from './screen.ts';
 import { ActionKind, Step } from './step.ts';
@@ -40,6 +41,9 @@ const PackDocument = artifact('pack', {
   start: Id,
   states: z.record(Id, State),
   transitions: z.array(Step).max(5000),
+  /** The transitions that are left to a model. */
+  goals: z.array(Goal).optional(),
+  interpretation: Interpretation.optional(),
   verifiers: z.array(Verifier),
   questions: z.array(Question),
   /** What the compiler left out, assumed or showed, for the reviewer. */
@@ -50,3 +54,7 @@ export type Pack = z.infer<typeof PackDocument>;
 export const Pack = PackDocument.superRefine((pack, context) => {
   for (const fault of faultsOf(pack)) context.addIssue({ code: 'custom', ...fault });
 });
+
+/** The ids of what only a model can do. */
+export const judgementsIn = ({ transitions, goals = [] }: Pack): string[] =>
+  [...transitions.filter(({ judgement }) => judgement !== undefined), ...goals].map(({ id }) => id);

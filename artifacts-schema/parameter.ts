@@ -4,6 +4,7 @@ import { ParameterName } from './template.ts';
 /** Every value is text: `true` or `false`, a date as 2031-12-24, and a list as a JSON array of objects. */
 export const Parameter = z.strictObject({
   type: z.enum(['text', 'secret', 'boolean', 'choice', 'date', 'list']),
+  description: z.string().optional(),
   /** What the demonstration used. */
   example: z.string().optional(),
   /** Used when a run gives no value. Proposed parameters have one, and that of an optional one is blank. */

@@ -88,6 +88,8 @@ export const Step = z.strictObject({
   effects: z.array(Effect),
   /** Whether it may change something that outlasts the screen. A commit is never sent twice. */
   commits: z.boolean(),
+  /** Why doing the same again could be wrong. Such a step is an example for a goal, and is never replayed. */
+  judgement: z.string().optional(),
   /** How long to wait for the guard, and then for the effects. @default 10000 */
   timeoutMs: durationMs.optional(),
   /** Where it comes from: its events in the trace, and its window before and after. */

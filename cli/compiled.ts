@@ -18,7 +18,12 @@ export function showCompiled(compiled: ReplyOf<typeof teachOperations.compile>):
   const { pack, revision, trace } = compiled;
   const heading = `Compiled trace ${shortHash(trace)} into revision ${shortHash(revision)} of ${pack.name}.`;
   return {
-    json: { name: pack.name, ...compiled, questions: pack.questions },
+    json: {
+      name: pack.name,
+      ...compiled,
+      questions: pack.questions,
+      modelCalls: pack.interpretation?.calls.length ?? 0,
+    },
     text: [heading, ...packSections(pack), nextMove(pack)].join('\n\n'),
   };
 }

@@ -5,6 +5,7 @@ import type { Action, Step } from '../artifacts-schema/step.ts';
 import type { Target } from '../artifacts-schema/target.ts';
 import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
 import { canVerify } from '../artifacts-schema/verifier.ts';
+import { interpretationSections } from './interpretation-text.ts';
 import { oneLine, table } from './output.ts';
 
 const indent = (text: string) => text.replace(/^/gm, '  ');
@@ -44,7 +45,7 @@ function describeAction(action: Action): string {
 
 /** Made from the action and not from the summary, which an imported pack could word as it likes. */
 function describeStep(
-  { id, from, to, when, action, target, window, effects, commits }: Step,
+  { id, from, to, when, action, target, window, effects, commits, judgement }: Step,
   index: number,
   branches: boolean,
 ): string {
@@ -54,6 +55,7 @@ function describeStep(
   const lines = [
     `${index + 1}. ${describeAction(action)}${place} in ${window}${commits ? '  [commits]' : ''}`,
     `   ${id}${branches ? `, ${from} -> ${to}` : ''}${when ? ` ${when.item === 'more' ? 'while more of' : 'at the last of'} ${when.list}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
+    ...(judgement === undefined ? [] : [`   needs judgement, and is never replayed: ${judgement}`]),
   ];
   return lines.map(oneLine).join('\n');
 }
@@ -89,8 +91,14 @@ export const commandsSection = (pack: Pack): string[] =>
 
 export function packSections(pack: Pack): string[] {
   const { parameters, transitions, verifiers, questions } = pack;
-  const branches = transitions.some(({ from }, index) => from !== (transitions[index - 1]?.to ?? pack.start));
-  const rows = Object.entries(parameters).map(([name, parameter]) => [name, describeParameter(parameter)]);
+  const branches =
+    Boolean(pack.interpretation?.detours.length) ||
+    transitions.some(({ from }, index) => from !== (transitions[index - 1]?.to ?? pack.start));
+  const rows = Object.entries(parameters).map(([name, parameter]) => [
+    name,
+    describeParameter(parameter),
+    parameter.description ?? '',
+  ]);
   const unverified = verifiers.some(canVerify)
     ? []
     : ['Nothing checks the stored result, so a run can be completed_unverified at best.'];
@@ -101,6 +109,7 @@ export function packSections(pack: Pack): string[] {
       'Steps',
       transitions.map((step, index) => describeStep(step, index, branches)),
     ),
+    ...interpretationSections(pack).flatMap(([heading, lines]) => section(heading, lines)),
     ...section('Verifiers', [...verifiers.map(describeVerifier), ...unverified]),
     ...commandsSection(pack),
     ...section('Notes', pack.notes.map(oneLine)),

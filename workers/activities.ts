@@ -1,6 +1,7 @@
 import { createReportActivities } from '../activities/batch/report-activities.ts';
 import { createRowActivities } from '../activities/batch/row-activities.ts';
 import { createScheduleActivities } from '../activities/batch/schedules.ts';
+import { createCompilerAgentActivities } from '../activities/compile/agent/activities.ts';
 import { createCompileActivities } from '../activities/compile/compile-activities.ts';
 import { compileTrace } from '../activities/compile/compile-trace.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
@@ -12,6 +13,7 @@ import type { Stack } from './stack/stack.ts';
 
 /** They run beside the workflows, and touch no desktop. */
 export const controlActivities = ({ work, store }: Stack) => ({
+  ...createCompilerAgentActivities(store, work.models),
   ...createCompileActivities(store, compileTrace),
   ...createReceiptActivities(work.records),
   ...createRowActivities(work.batches),

@@ -12,6 +12,7 @@ export function createWork(home: Home, store: Store) {
   return {
     records,
     batches: new Batches(records),
+    models: new Models(store),
     spools: new Spools(home.root, store),
     /** By run or batch. */
     provisions: new Map<string, Provisions>(),

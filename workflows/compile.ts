@@ -1,4 +1,5 @@
 import { proxyActivities } from '@temporalio/workflow';
+import type { CompilerAgentActivities } from '../activities/compile/agent/activities.ts';
 import type { CompileActivities } from '../activities/compile/compile-activities.ts';
 
 const { compileDraft } = proxyActivities<CompileActivities>({
@@ -9,5 +10,17 @@ const { compileDraft } = proxyActivities<CompileActivities>({
   retry: { maximumAttempts: 3 },
 });
 
+// The call keeps its own deadlines, and its kind of failure says whether and when to try again.
+const { interpretDraft } = proxyActivities<CompilerAgentActivities>({
+  summary: 'Have a model explain the draft',
+  startToCloseTimeout: '2 hours',
+  heartbeatTimeout: '30s',
+  cancellationType: 'WAIT_CANCELLATION_COMPLETED',
+  retry: { maximumAttempts: 4, initialInterval: '1s' },
+});
+
 /** The workflow's id names its job in the store. */
-export const compilePack = (): ReturnType<typeof compileDraft> => compileDraft();
+export async function compilePack({ withModel = false } = {}): ReturnType<typeof compileDraft> {
+  const compiled = await compileDraft();
+  return withModel ? { ...compiled, ...(await interpretDraft()) } : compiled;
+}

@@ -50,3 +50,14 @@ export async function updateIndex(
 ): Promise<PackIndex> {
   return updateNamed(store, PackIndex, storeNameOf(name), (index) => change(index ?? emptyIndex(name)));
 }
+
+/** The latest trace whose hash starts with `prefix`. */
+export async function findTrace(store: Store, name: string, prefix = ''): Promise<string> {
+  const { traces } = await readIndex(store, name);
+  const trace = traces.findLast((hash) => hash.startsWith(prefix));
+  if (trace) return trace;
+  if (traces.length === 0) throw new UsageError(`"${name}" has no recording. Run "reprise record ${name}".`);
+  throw new UsageError(
+    `"${name}" has no trace ${prefix}. It has: ${traces.map((hash) => hash.slice(0, 12)).join(', ')}.`,
+  );
+}

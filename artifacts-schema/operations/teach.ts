@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Hash } from '../artifact.ts';
+import { ModelChoice } from '../model.ts';
 import { Pack } from '../pack.ts';
 import { Values } from '../template.ts';
 import type { Operations } from './operation.ts';
@@ -34,6 +35,10 @@ export const teachOperations = {
       /** The start of a trace's hash. By default, the latest. */
       trace: z.string().optional(),
       answers: z.record(z.string(), z.string()),
+      choice: ModelChoice.optional(),
+      ignoreNarration: z.boolean().optional(),
+      /** Leaves the model out while the draft has a question that the caller will answer and compile again. */
+      questionsFirst: z.boolean().optional(),
     }),
     reply: z.strictObject({ trace: Hash, revision: Hash, pack: Pack, url: z.string().optional() }),
   },

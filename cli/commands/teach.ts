@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { Command } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
+import type { ModelChoice } from '../../artifacts-schema/model.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
 import { callStack, ConnectionLost } from '../../workers/client/session.ts';
 import { assignment, collect } from '../assignments.ts';
@@ -103,18 +104,26 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
 
 async function compile(
   name: string,
-  options: { answer?: Record<string, string>; trace?: string },
+  options: { answer?: Record<string, string>; trace?: string; ignoreNarration?: boolean } & ModelChoice,
 ): Promise<Report> {
+  const { trace, model, effort, ignoreNarration } = options;
   const answers = { ...options.answer };
+  const questionsFirst = canAsk() && !output.json;
   for (;;) {
     const compiled = await throughRestarts(() =>
-      callStack('compile', { name, answers, trace: options.trace }),
+      callStack('compile', {
+        name,
+        answers,
+        trace,
+        choice: { model, effort },
+        ignoreNarration,
+        questionsFirst,
+      }),
     );
     const open = compiled.pack.questions.filter(
       ({ id, choices }) => choices.length > 0 && !Object.hasOwn(answers, id),
     );
-    if (open.length === 0 || !canAsk() || output.json)
-      return (await import('../compiled.ts')).showCompiled(compiled);
+    if (open.length === 0 || !questionsFirst) return (await import('../compiled.ts')).showCompiled(compiled);
     for (const { id, text, choices } of open) answers[id] = await askChoice(text, choices);
   }
 }
@@ -140,5 +149,8 @@ export function addTeachCommands(program: Command): void {
     .description('turn the latest recording into a draft')
     .option('--answer <question=choice>', 'settles an open question (repeatable)', assignment)
     .option('--trace <hash>', 'an earlier recording')
+    .option('--model <provider/model>', 'send the recording to this model, to have it explained')
+    .option('--effort <effort>', 'how hard the model thinks, such as low or high')
+    .option('--ignore-narration', 'keep the narration from the model')
     .action(reporting(compile));
 }

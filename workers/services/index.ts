@@ -3,6 +3,7 @@ import type { ServiceOperations } from '../../artifacts-schema/operations/servic
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { batchService } from './batch.ts';
+import { compileService } from './compile.ts';
 import { lookService } from './look.ts';
 import { offerService } from './offer.ts';
 import { receiptService } from './receipts.ts';
@@ -19,6 +20,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...offerService(stack, caller),
   ...lookService(stack, caller),
   ...teachService(stack, caller),
+  ...compileService(stack, caller),
   ...runService(stack, caller),
   ...steeringService(stack, caller),
   ...receiptService(stack),

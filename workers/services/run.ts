@@ -9,6 +9,8 @@ import type { runOperations } from '../../artifacts-schema/operations/runs.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { RunInput } from '../../artifacts-schema/run-progress.ts';
 import { workerNamedBy } from '../desktops/offers.ts';
+import { UsageError } from '../../artifacts-schema/errors.ts';
+import { judgementsIn } from '../../artifacts-schema/pack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { provideAgain, secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
@@ -18,6 +20,12 @@ type RunService = Pick<Handlers<typeof runOperations>, 'planRun' | 'startRun' | 
 /** Reads past every cache, so that a corrupt blob is found before any input. */
 export async function readRunnable({ store }: Stack, name: string) {
   const confirmed = await readConfirmed(store, name);
+  const judgements = judgementsIn(confirmed.pack);
+  if (judgements.length > 0) {
+    throw new UsageError(
+      `"${name}" needs judgement at ${judgements.join(', ')}, so replaying it could do the wrong thing. Record it with that choice as a --param, or if the choice never changes, remove the marks with "reprise edit ${name}".`,
+    );
+  }
   await Promise.all(picturesIn(confirmed.pack).map((hash) => store.get(hash)));
   return confirmed;
 }

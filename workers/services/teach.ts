@@ -1,23 +1,17 @@
 import { posix, resolve, win32 } from 'node:path';
-import { compileJobName } from '../../activities/compile/compile-activities.ts';
-import { packName, readIndex } from '../../activities/library/indexes.ts';
+import { packName } from '../../activities/library/indexes.ts';
 import type { Spool } from '../../activities/record/spool.ts';
-import { getNamed, removeName, updateNamed } from '../../activities/store/named.ts';
-import { getArtifact } from '../../activities/store/store.ts';
-import { CompileJob } from '../../artifacts-schema/compile-job.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { CallContext, Handlers, RequestOf } from '../../artifacts-schema/operations/operation.ts';
 import type { recordOperations } from '../../artifacts-schema/operations/record.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { teachOperations } from '../../artifacts-schema/operations/teach.ts';
-import { Pack } from '../../artifacts-schema/pack.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { type AgentConnection, keepLease } from '../../targets/client/connect-agent.ts';
 import { pathOnWindows } from '../../targets/client/windows-host.ts';
 import { ConnectionLost } from '../../targets/wire/calls.ts';
 import type { Stack } from '../stack/stack.ts';
 import { gatherSecrets } from './secrets.ts';
-import { awaitClosing, startWorkflow } from './starting.ts';
 
 function watchedPath(path: string, target: string, { directory }: Caller): string {
   if (/^(local|sandbox)/.test(target)) return resolve(directory, path);
@@ -72,17 +66,10 @@ async function recordInto(
   }
 }
 
-async function findTrace({ store }: Stack, name: string, prefix = ''): Promise<string> {
-  const { traces } = await readIndex(store, name);
-  const trace = traces.findLast((hash) => hash.startsWith(prefix));
-  if (trace) return trace;
-  if (traces.length === 0) throw new UsageError(`"${name}" has no recording. Run "reprise record ${name}".`);
-  throw new UsageError(
-    `"${name}" has no trace ${prefix}. It has: ${traces.map((hash) => hash.slice(0, 12)).join(', ')}.`,
-  );
-}
-
-export function teachService(stack: Stack, caller: Caller): Handlers<typeof teachOperations> {
+export function teachService(
+  stack: Stack,
+  caller: Caller,
+): Pick<Handlers<typeof teachOperations>, 'recordTrace'> {
   const { store, work } = stack;
   return {
     async recordTrace(
@@ -116,35 +103,6 @@ export function teachService(stack: Stack, caller: Caller): Handlers<typeof teac
         await spool.discard();
         return { ending };
       });
-    },
-
-    async compile({ name, answers, trace: prefix }, { signal }) {
-      await work.spools.sealAbandoned();
-      const trace = await findTrace(stack, name, prefix);
-      const workflowId = newWorkflowId('compile');
-      const jobName = compileJobName(workflowId);
-      await updateNamed(store, CompileJob, jobName, (): CompileJob => ({
-        format: 'reprise.compile-job',
-        version: 1,
-        trace,
-        answers,
-      }));
-      try {
-        await startWorkflow(stack, 'compilePack', { workflowId, summary: packName(name) });
-        await awaitClosing(stack, workflowId, signal);
-        const { draft, failure } = (await getNamed(store, CompileJob, jobName)) ?? {};
-        if (draft)
-          return {
-            trace,
-            revision: draft,
-            pack: await getArtifact(store, Pack, draft),
-            url: stack.webUrlOf(workflowId),
-          };
-        const message = failure?.message ?? `The workflow ${workflowId} ended without a draft.`;
-        throw new (failure?.usage ? UsageError : Error)(`${message} The recording is kept.`);
-      } finally {
-        await removeName(store, jobName);
-      }
     },
   };
 }

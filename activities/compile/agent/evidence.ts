@@ -1,0 +1,88 @@
+import type { Segment } from '../../../artifacts-schema/narration.ts';
+import type { Pack } from '../../../artifacts-schema/pack.ts';
+import type { Step } from '../../../artifacts-schema/step.ts';
+import type { Trace } from '../../../artifacts-schema/trace.ts';
+import { describeEffect, describeVerifier } from '../../../artifacts-schema/verifier-description.ts';
+import type { Part } from '../../models/provider.ts';
+import type { Store } from '../../store/store.ts';
+import { picturesOf } from './pictures.ts';
+
+/** A model-free draft, the trace that it was made from, and what the person said, if that is to be used. */
+export type Evidence = { draft: Pack; trace: Trace; speech: Segment[] };
+
+/** Code named it, and no one depends on that name yet. */
+export const isProposed = ({ draft, trace }: Evidence, name: string): boolean =>
+  !Object.hasOwn(trace.parameters, name) && draft.parameters[name]?.type !== 'secret';
+
+// People say what they are about to do, so speech between steps goes with the next.
+function stepSpokenAt({ draft, trace }: Evidence, startMs: number): Step | undefined {
+  const times = new Map(trace.events.map(({ id, timeMs }) => [id, timeMs]));
+  const endOf = ({ source }: Step) => Math.max(...(source?.events ?? []).map((id) => times.get(id) ?? 0));
+  return draft.transitions.find((step) => endOf(step) >= startMs);
+}
+
+const listed = (heading: string, lines: string[]) =>
+  `# ${heading}\n${lines.length > 0 ? lines.join('\n') : 'None.'}`;
+
+const quoted = ({ text }: Segment) => `Narration: ${JSON.stringify(text)}`;
+
+function overview(evidence: Evidence): string {
+  const { draft, speech } = evidence;
+  const parameters = Object.entries(draft.parameters).map(
+    ([name, parameter]) =>
+      `${name}${isProposed(evidence, name) ? ' (proposed)' : ''}: ${JSON.stringify(parameter)}`,
+  );
+  const windows = Object.entries(draft.windows).map(
+    ([id, { application, kind, titles }]) =>
+      `${id}: a ${kind} window of ${application}, titled ${JSON.stringify(titles)}`,
+  );
+  return [
+    `# The task "${draft.name}"\nThe person's instruction: ${JSON.stringify(draft.instruction) ?? 'none was given.'}`,
+    listed('Parameters', parameters),
+    listed('Windows', windows),
+    listed('What is checked after a run, apart from the screen', draft.verifiers.map(describeVerifier)),
+    listed('Notes and open questions from the code', [
+      ...draft.notes,
+      ...draft.questions.map(({ text }) => text),
+    ]),
+    speech.length > 0
+      ? [
+          '# Narration\nWhat was said at a known time is among the steps.',
+          ...speech.filter(({ during }) => !during).map(quoted),
+        ].join('\n')
+      : listed('Narration', []),
+    `# Steps\nThere are ${draft.transitions.length}. A run starts in the state "${draft.start}". Not every step has pictures.`,
+  ].join('\n\n');
+}
+
+function describeStep(step: Step, number: number): string {
+  const { from, to, window, action, target, effects, commits, when, onlyWith } = step;
+  const { picture: _, ...known } = target ?? {};
+  return [
+    `## Step ${number}: ${step.summary}${commits ? ' (a commit)' : ''}`,
+    `From state "${from}" to "${to}", in the window ${window}.`,
+    when &&
+      `Taken ${when.item === 'more' ? 'while there are more items' : 'at the last item'} of ${when.list}.`,
+    onlyWith && `Skipped when ${onlyWith} is blank.`,
+    action.kind === 'type' && `Text: ${JSON.stringify(action.text)}`,
+    target && `Found by: ${Object.keys(known).length > 0 ? JSON.stringify(known) : 'its picture alone'}`,
+    effects.length > 0 && `Then it waits for: ${effects.map(describeEffect).join('; ')}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** The demonstration in the order that it happened: what was said, what was done, and what that looked like. */
+export async function presentEvidence(store: Store, evidence: Evidence): Promise<Part[]> {
+  const { draft, trace, speech } = evidence;
+  const pictures = await picturesOf(store, draft.transitions, trace);
+  const timed = speech.filter(({ during }) => during);
+  const spoken = Map.groupBy(timed, ({ during }) => stepSpokenAt(evidence, during?.startMs ?? 0));
+  const saidAt = (step?: Step) => (spoken.get(step) ?? []).map((segment) => ({ text: quoted(segment) }));
+  const steps = draft.transitions.flatMap((step, index) => [
+    ...saidAt(step),
+    { text: describeStep(step, index + 1) },
+    ...(pictures.get(step.id) ?? []),
+  ]);
+  return [{ text: overview(evidence) }, ...steps, ...saidAt(undefined)];
+}
