@@ -79,9 +79,9 @@ const buttonCodes: [Button, number][] = [
 ];
 
 export function heldInput(): { keys: string[]; buttons: Button[] } {
-  // Codes past the last of a keyboard's own belong to input methods, which leave them down for good.
-  const names = currentTable().flatMap((row, code) =>
-    code >= virtualKeys.Backspace && isDown(code) ? [nameOf(code, row[0])] : [],
+  // The keys of input methods have no name and print nothing, and Windows can leave them down for good.
+  const names = currentTable().flatMap(([plain], code) =>
+    (namesByCode.has(code) || (plain?.text ?? plain?.dead)) && isDown(code) ? [nameOf(code, plain)] : [],
   );
   const buttons = buttonCodes.filter(([, code]) => isDown(code)).map(([button]) => physical(button));
   return { keys: [...new Set(names)], buttons };

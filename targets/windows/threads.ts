@@ -83,7 +83,11 @@ export function startThread<Served extends Methods, Event = never>(
     },
     /** Delivers, now, every event that the thread has emitted. */
     deliverEvents: () => drain(port, receive),
-    stop: () => worker.terminate(),
+    /** The thread ends when it has nothing left to do. Terminating it within a native call would abort the process. */
+    stop: async (): Promise<void> => {
+      port.close();
+      await ended.catch(() => {});
+    },
   };
 }
 

@@ -76,6 +76,9 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
   });
 
   testOf('keyboard')('a held key modifies a click, and is released as a leftover', async () => {
+    // The pointer goes first, as in a step: Wine forgets injected modifiers when it enters a window.
+    await desktop.input.move(onCanvas(5, 7));
+    await desktop.caughtUp(form.window, AbortSignal.timeout(10_000));
     await desktop.input.key('Control', true);
     await click(onCanvas(5, 7));
     await expectEvents(['left down 5,7 Control', 'left up 5,7 Control']);
@@ -122,18 +125,15 @@ export function desktopContract(startRig: () => Promise<Rig>, lacks: Feature[] =
     });
   });
 
-  testOf('accessibility', 'windows')(
-    'an open menu is a popup with its own items, and no obstacle',
-    async () => {
-      await click(centreOf((await named(form.window, 'menu', 'File')).bounds));
-      const popup = await windowOfKind('popup');
-      expect(popup).toMatchObject({ application: form.window.application, owner: form.window.id });
-      const item = await named(popup, 'menu item', 'Save');
-      expect(await desktop.obstacle(form.window)).toBeUndefined();
-      await click(centreOf(item.bounds));
-      await expectEvents(['saved']);
-    },
-  );
+  testOf('menus', 'windows')('an open menu is a popup with its own items, and no obstacle', async () => {
+    await click(centreOf((await named(form.window, 'menu', 'File')).bounds));
+    const popup = await windowOfKind('popup');
+    expect(popup).toMatchObject({ application: form.window.application, owner: form.window.id });
+    const item = await named(popup, 'menu item', 'Save');
+    expect(await desktop.obstacle(form.window)).toBeUndefined();
+    await click(centreOf(item.bounds));
+    await expectEvents(['saved']);
+  });
 
   testOf('person')('a person’s input is reported in order, and ours never', async () => {
     const seen = [];

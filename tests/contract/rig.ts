@@ -28,4 +28,4 @@ export type Rig = {
 
 /** What a backend may be unable to show on its rig. */
 export type Feature =
-  'windows' | 'keyboard' | 'accessibility' | 'person' | 'holdPresses' | 'claim' | 'indicator';
+  'windows' | 'keyboard' | 'accessibility' | 'menus' | 'person' | 'holdPresses' | 'claim' | 'indicator';

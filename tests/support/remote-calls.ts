@@ -5,6 +5,7 @@ export function openChannel(streams, root: () => unknown = () => {}) {
   const functions: ((...values) => unknown)[] = [root];
   const pending = new Map<number, PromiseWithResolvers<unknown>>();
   let lastId = 0;
+  let gone: Error | undefined;
 
   const mapped = (value, convert) =>
     Array.isArray(value)
@@ -17,7 +18,13 @@ export function openChannel(streams, root: () => unknown = () => {}) {
     if (typeof value === 'function') return { $function: functions.push(value) - 1 };
     if (typeof value?.then === 'function') return { $promise: pack(() => value) };
     if (!(value instanceof AbortSignal)) return mapped(value, pack);
-    return { $signal: pack(new Promise((resolve) => (value.aborted ? resolve(0) : value.addEventListener('abort', () => resolve(0))))) };
+    return {
+      $signal: pack(
+        new Promise((resolve) =>
+          value.aborted ? resolve(0) : value.addEventListener('abort', () => resolve(0)),
+        ),
+      ),
+    };
   }
 
   function unpack(value) {
@@ -32,14 +39,16 @@ export function openChannel(streams, root: () => unknown = () => {}) {
   function call(target: number, values: unknown[]) {
     const answer = Promise.withResolvers<unknown>();
     pending.set(++lastId, answer);
-    writeFrame(streams.output, { id: lastId, target, values: pack(values) });
+    if (gone) answer.reject(gone);
+    else writeFrame(streams.output, { id: lastId, target, values: pack(values) });
     // The caller of a listener or an undo does not wait for it.
     answer.promise.catch(() => {});
     return answer.promise;
   }
 
   async function receive({ id, target, values, result, error }) {
-    if (target === undefined) return error ? pending.get(id).reject(new Error(error)) : pending.get(id).resolve(unpack(result));
+    if (target === undefined)
+      return error ? pending.get(id).reject(new Error(error)) : pending.get(id).resolve(unpack(result));
     try {
       writeFrame(streams.output, { id, result: pack(await functions[target](...unpack(values))) });
     } catch (failure) {
@@ -48,7 +57,8 @@ export function openChannel(streams, root: () => unknown = () => {}) {
   }
 
   const closed = readFrames(streams, (message) => void receive(message)).then(() => {
-    for (const { reject } of pending.values()) reject(new Error('The other process has gone.'));
+    gone = new Error('The other process has gone.');
+    for (const { reject } of pending.values()) reject(gone);
   });
   return { closed, callRoot: (...values) => call(0, values) };
 }

@@ -1,19 +1,13 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { gesturesOf } from '../support/own-machine.ts';
 import { eventually } from '../support/until.ts';
 import { startWindowsRig } from './rig.ts';
 
 let rig, desktop, behind, inFront;
 const anyway = async () => {};
 
-async function click(name) {
-  await desktop.input.move(await behind.centreOf(name));
-  for (const down of [true, false]) await desktop.input.button('left', down);
-}
-
-async function press(...keys) {
-  for (const key of keys) await desktop.input.key(key, true);
-  for (const key of keys.toReversed()) await desktop.input.key(key, false);
-}
+const click = async (name) => gesturesOf(desktop).click(await behind.centreOf(name));
+const press = (...keys) => gesturesOf(desktop).press(...keys);
 
 beforeAll(async () => {
   rig = await startWindowsRig();
@@ -23,7 +17,6 @@ beforeAll(async () => {
   await desktop.input.activate(behind.window);
 }, 120_000);
 afterAll(async () => {
-  await desktop?.end();
   await Promise.all([behind?.close(), inFront?.close()]);
   await rig?.stop();
 });

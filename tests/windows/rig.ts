@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+
 import { join } from 'node:path';
-import { centreOf } from '../../artifacts-schema/geometry.ts';
-import { desktopIn, desktopServer, startOwnMachine } from '../support/own-machine.ts';
-import { until } from '../support/until.ts';
+
+import { desktopServer, rigOn, startOwnMachine } from '../support/own-machine.ts';
 
 async function startWineMachine() {
   const { bundleForWindows, startWineDesktop, windowsNode } = await import('../support/wine.ts');
@@ -23,36 +21,8 @@ async function startWineMachine() {
 /** Windows itself where the tests run on it, and otherwise Wine. */
 export async function startWindowsRig() {
   const machine = await (process.platform === 'win32' ? startOwnMachine() : startWineMachine());
-  const open = async (options?) => desktopIn(await machine.start(desktopServer), options);
-  const witness = await open();
-  let forms = 0;
-
-  async function openForm(title = 'Form', left = 100) {
-    const file = join(machine.folder, `form-${++forms}.json`);
-    const child = await machine.start(
-      join(import.meta.dirname, 'programs/form.ts'),
-      file,
-      title,
-      String(left),
-    );
-    const exited = once(child, 'exit');
-    const read = () => until(() => JSON.parse(readFileSync(file, 'utf8')));
-    const { pid } = await read();
-    const window = await until(async () => (await witness.windows()).find((one) => one.pid === pid));
-    await witness.input.activate(window);
-    await witness.caughtUp(window, AbortSignal.timeout(10_000));
-    async function close() {
-      child.kill('SIGKILL');
-      await exited;
-      await until(async () => !(await witness.windows()).some((one) => one.pid === pid));
-    }
-    return { window, read, close, centreOf: async (name) => centreOf((await read()).places[name]) };
-  }
-
-  async function stop() {
-    await witness.end();
-    await machine.stop();
-  }
-
-  return { ...machine, witness, open, openForm, stop };
+  const form = join(import.meta.dirname, 'programs/form.ts');
+  return rigOn(machine, desktopServer, (file, title = 'Form', left = 100) =>
+    machine.start(form, file, title, String(left)),
+  );
 }

@@ -29,5 +29,6 @@ export function startAccessibility() {
     focused: (window) => inTime((deadline) => call('focused', deadline, handleOf(window))),
     refresh: (element) => inTime((deadline) => call('refresh', deadline, element)),
   };
-  return { accessibility, stop };
+  // A call into an application that has hung may never return.
+  return { accessibility, stop: () => inTime(stop) };
 }

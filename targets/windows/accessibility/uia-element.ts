@@ -19,8 +19,10 @@ const asNumbers = (value: com.Variant): number[] => (Array.isArray(value) ? valu
 const textOfRange = (range: number): string =>
   withLineFeeds(com.textFrom(range, api.IUIAutomationTextRange.GetText, wholeText));
 
-/** The text and its selection, taken from one source so that the offsets fit. */
-function readTextPattern(element: number): Pick<Description, 'value' | 'selection'> {
+function readTextPattern(
+  element: number,
+  known: string | undefined,
+): Pick<Description, 'value' | 'selection'> {
   const pattern = com.objectFrom(
     element,
     api.IUIAutomationElement.GetCurrentPatternAs,
@@ -28,7 +30,7 @@ function readTextPattern(element: number): Pick<Description, 'value' | 'selectio
     textPatternId,
   );
   const range = com.objectFrom(pattern, api.IUIAutomationTextPattern.DocumentRange);
-  const value = textOfRange(range);
+  const value = known ?? textOfRange(range);
   const selections = com.objectFrom(pattern, api.IUIAutomationTextPattern.GetSelection);
   const selected = com.objectFrom(selections, api.IUIAutomationTextRangeArray.GetElement, 0);
   if (!selected) return { value };
@@ -39,8 +41,8 @@ function readTextPattern(element: number): Pick<Description, 'value' | 'selectio
     selected,
     api.endpoints.Start,
   );
-  const start = textOfRange(range).length;
-  return { value, selection: { start, end: start + textOfRange(selected).length } };
+  const start = Math.min(textOfRange(range).length, value.length);
+  return { value, selection: { start, end: Math.min(start + textOfRange(selected).length, value.length) } };
 }
 
 function contentOf(
@@ -49,10 +51,13 @@ function contentOf(
   focused: boolean,
 ): Pick<Description, 'value' | 'selection'> {
   if (role === 'password text' || role === 'document frame') return {};
-  const hasValue = cached(element, 'IsValuePatternAvailable');
-  if (role === 'text' && (focused || !hasValue) && cached(element, 'IsTextPatternAvailable'))
-    return readTextPattern(element);
-  return hasValue ? { value: withLineFeeds(asText(cached(element, 'ValueValue'))) } : {};
+  const value = cached(element, 'IsValuePatternAvailable')
+    ? withLineFeeds(asText(cached(element, 'ValueValue')))
+    : undefined;
+  const needsText =
+    role === 'text' && (focused || value === undefined) && cached(element, 'IsTextPatternAvailable');
+  // A rich edit's text ends in a paragraph mark that its value does not have.
+  return needsText ? readTextPattern(element, value) : { value };
 }
 
 function labelOf(element: number): string {
