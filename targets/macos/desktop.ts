@@ -87,7 +87,7 @@ export async function openMacDesktop(): Promise<Desktop> {
     onPersonInput: async (listener) => untilClosed(watch.listen(listener)),
     async holdPresses() {
       throw new UsageError(
-        'Reprise cannot record on macOS: it can tell that a person acted, but not how. Record on Windows or Linux.',
+        'Reprise cannot record on macOS: it can tell that a person acted, but not how. Write the pack by hand, and import it.',
       );
     },
     claim: async () => untilClosed(claimDesktop()),

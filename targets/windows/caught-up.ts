@@ -4,6 +4,8 @@ import { user32 } from './win32.ts';
 
 const corner = edgesOf({ x: 0, y: 0, width: 1, height: 1 });
 const glanceMs = 10;
+/** A window that reads its messages for so long without painting is one that never does. */
+const unpaintedMs = 5000;
 
 /** Children can cover all of a window, which then has nothing to paint. */
 function innermostOf(window: number): number {
@@ -19,5 +21,11 @@ export async function caughtUp(window: number, signal: AbortSignal): Promise<voi
   const witnesses = [window, innermostOf(threadStateOf(window).focus || window)];
   for (const witness of witnesses) user32.InvalidateRect(witness, corner, 0);
   const painted = () => witnesses.every((witness) => !user32.GetUpdateRect(witness, null, 0));
-  await until(() => !user32.IsWindow(window) || (answers(window, glanceMs) && painted()), signal);
+  let busyAt = performance.now();
+  function isIdle(): boolean {
+    if (answers(window, glanceMs)) return painted() || performance.now() > busyAt + unpaintedMs;
+    busyAt = performance.now();
+    return !user32.IsWindow(window);
+  }
+  await until(isIdle, signal);
 }

@@ -82,3 +82,15 @@ test('does not report a save that fails as a success', async () => {
   expect(result).toMatchObject({ outcome: 'reconciliation_required', code: 3 });
   expect(readdirSync(notes)).toEqual(before);
 });
+
+test("pauses at a person's key while typing, and stops at F9", async () => {
+  const values = flags('--set', { note: 'a long note '.repeat(2000), file: 'five.txt' });
+  const running = room.reprise.start(['--json', 'run', 'note', '--target', 'windows', ...values]);
+  await room.desktop.waitForWindow('^Reprise$');
+  await room.desktop.person.press('Shift');
+  await until(() => /pressed a key/.test(running.output.stderr));
+  await room.desktop.person.press('F9');
+  const { code, stdout } = await running.ended;
+  expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 4, outcome: 'canceled' });
+  expect(existsSync(join(notes, 'five.txt'))).toBe(false);
+});
