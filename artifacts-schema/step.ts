@@ -90,7 +90,7 @@ export const Step = z.strictObject({
   commits: z.boolean(),
   /** Why doing the same again could be wrong. Such a step is an example for a goal, and is never replayed. */
   judgement: z.string().optional(),
-  /** How long to wait for the guard, and then for the effects. @default 10000 */
+  /** How long to wait for the guard, and then for the effects. By default, 10 and 30 seconds. */
   timeoutMs: durationMs.optional(),
   /** Where it comes from: its events in the trace, and its window before and after. */
   source: z

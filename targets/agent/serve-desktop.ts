@@ -4,6 +4,7 @@ import type { Undo } from '../desktop.ts';
 import { createPresence } from '../presence/handlers.ts';
 import { createRecordHandlers } from '../recorder/handlers.ts';
 import { createStepHandlers } from '../steps/handlers.ts';
+import { expectingAnswers } from '../steps/responsive.ts';
 import { verifyHandlers } from '../verify/handlers.ts';
 import { serve, type Streams } from '../wire/calls.ts';
 import { createDesktopHandlers } from './desktop-handlers.ts';
@@ -18,7 +19,7 @@ async function servePlace(place: Place, streams: Streams, program: string): Prom
     ...createDesktopHandlers(place, program),
     ...presence.handlers,
     ...verifyHandlers,
-    ...createStepHandlers({ desktop: presence.view, drive: presence.drive, folder }),
+    ...createStepHandlers({ desktop: expectingAnswers(presence.view), drive: presence.drive, folder }),
     ...createRecordHandlers({ desktop }),
   };
   void desktop.lost.then(() => streams.input.destroy());

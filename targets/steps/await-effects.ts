@@ -4,12 +4,12 @@ import { changedAreas } from '../perception/changes.ts';
 import { expectNoObstacle } from './clear-the-way.ts';
 import { type Before, expectEffect } from './effects.ts';
 import { describeStranger, strangerIn } from './run-windows.ts';
-import { defaultTimeoutMs, type Session } from './session.ts';
+import { defaultTimeoutMs, longestStallMs, type Session } from './session.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 
 /** When every effect showed beforehand, a verifier will know sooner than the screen. */
 const staleEffectMs = 300;
-/** A dialog that reports a fault stays. One that reports progress usually has no button, and gets the whole timeout. */
+/** A dialog that reports a fault stays. One that reports progress usually has no button, and gets longer. */
 const strangerPatienceMs = 1500;
 
 async function expectEffects(
@@ -39,7 +39,7 @@ export async function awaitEffects(
 ): Promise<void> {
   if (step.effects.length === 0) return;
   const stale = verifiedNext && step.commits && before.baseline.shown.every((how) => how !== null);
-  const timeoutMs = stale ? staleEffectMs : (step.timeoutMs ?? defaultTimeoutMs);
+  const timeoutMs = stale ? staleEffectMs : (step.timeoutMs ?? longestStallMs);
   const began = performance.now();
   await waitFor(session, timeoutMs, async () => {
     const stack = await session.desktop.windows();
@@ -48,7 +48,8 @@ export async function awaitEffects(
     const stranger = strangerIn(session, stack);
     if (!stranger || performance.now() - began < strangerPatienceMs) throw unmet;
     const message = `${unmet.message} A window that was never taught is open: ${await describeStranger(session, stranger)}.`;
-    throw (await reportsAFault(session, stranger)) ? new Hopeless(message) : new Unmet(message);
+    const overdue = performance.now() - began > (step.timeoutMs ?? defaultTimeoutMs);
+    throw overdue || (await reportsAFault(session, stranger)) ? new Hopeless(message) : new Unmet(message);
   }).catch(async (error: unknown) => {
     if (error instanceof Unmet) await expectNoObstacle(session, step);
     throw error;

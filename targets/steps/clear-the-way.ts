@@ -5,7 +5,7 @@ import { defaultTimeoutMs, type Session } from './session.ts';
 import { Unmet, waitFor } from './waiting.ts';
 
 // A window manager that is about to move the focus, or a menu that is about to open, needs no help.
-const graceMs = { activate: 0, dismiss: 0, focus: 60, reopen: 400 };
+const graceMs = { activate: 0, dismiss: 200, focus: 60, reopen: 400 };
 const remedyGapMs = 500;
 const maxRemedies = 4;
 
@@ -21,15 +21,19 @@ async function reopen(session: Session, window: string): Promise<void> {
   await perform(session, opener.action, clearance, () => {});
 }
 
-async function apply(session: Session, remedy: Remedy): Promise<void> {
+/** `again` says that the same remedy has been tried. */
+async function apply(session: Session, remedy: Remedy, again: boolean): Promise<void> {
   const { hands, desktop, signal } = session;
   if (remedy.kind === 'reopen') return reopen(session, remedy.window);
-  const window = remedy.kind === 'focus' ? remedy.spot.window : remedy.window;
-  await hands.ready(window, remedy.kind === 'focus' ? remedy.spot.point : undefined);
-  if (remedy.kind === 'focus') {
-    await hands.move(remedy.spot.point);
+  const { window, point } = remedy.kind === 'activate' ? { ...remedy, point: undefined } : remedy.spot;
+  await hands.ready(window, point);
+  if (!point) await hands.activate(window);
+  // Suggestions may be about to go by themselves, and Escape would then close their dialog. A click cannot.
+  else if (remedy.kind === 'dismiss' && again) await pressKey(hands, 'Escape');
+  else {
+    await hands.move(point);
     await pressButton(hands, 'left');
-  } else await (remedy.kind === 'activate' ? hands.activate(window) : pressKey(hands, 'Escape'));
+  }
   await desktop.caughtUp(window, signal);
 }
 
@@ -47,7 +51,11 @@ export async function awaitClearance(session: Session, step: Step): Promise<Clea
       return await checkGuard(session, step);
     } catch (error) {
       if (error instanceof Remediable && isDue(error.remedy)) {
-        await apply(session, error.remedy);
+        await apply(
+          session,
+          error.remedy,
+          applied.some(({ kind }) => kind === error.remedy.kind),
+        );
         applied.push({ kind: error.remedy.kind, at: performance.now() });
       }
       throw error;

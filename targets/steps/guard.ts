@@ -1,4 +1,4 @@
-import { contains, grow, intersection } from '../../artifacts-schema/geometry.ts';
+import { centreOf, contains, grow, intersection } from '../../artifacts-schema/geometry.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
@@ -30,7 +30,7 @@ export type Clearance = {
 export type Remedy =
   | { kind: 'activate'; window: WindowInfo }
   | { kind: 'focus'; spot: Located }
-  | { kind: 'dismiss'; window: WindowInfo }
+  | { kind: 'dismiss'; spot: Located }
   | { kind: 'reopen'; window: string };
 
 export class Remediable extends Unmet {
@@ -87,7 +87,9 @@ async function expectNoSuggestions(watch: Watch, stack: WindowInfo[], window: Wi
   if (!popup || window.kind === 'popup' || watch.journal.finished.at(-1)?.action.kind !== 'type') return;
   const field = await watch.desktop.accessibility.focused(window);
   if (field && intersection(grow(field.bounds, 12), popup.bounds)) {
-    throw new Remediable('A list of suggestions is in the way.', { kind: 'dismiss', window });
+    const spot: Located = { window, point: centreOf(field.bounds), by: 'accessibility' };
+    expectUncovered(stack, spot);
+    throw new Remediable('A list of suggestions is in the way.', { kind: 'dismiss', spot });
   }
 }
 

@@ -17,3 +17,6 @@ export type Watch = Pick<RunContext, 'windows' | 'values' | 'secrets'> & {
 export type Session = Watch & { hands: Hands };
 
 export const defaultTimeoutMs = 10_000;
+
+/** An application that has been given input may be busy with it for much longer than a control takes to show. */
+export const longestStallMs = 30_000;

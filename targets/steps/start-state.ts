@@ -15,11 +15,12 @@ const launchTimeoutMs = 60_000;
 const handOverMs = 10_000;
 const dismissTimeoutMs = 3000;
 
-/** Starts an application that outlives the agent, and waits for a new window that fits. */
+/** Starts an application that outlives the agent, and waits for a window that fits. */
 async function launch(
   session: Starting,
   evidence: WindowEvidence,
   { command, directory }: LaunchCommand,
+  taken: string[],
 ): Promise<WindowInfo> {
   const { desktop, values } = session;
   const old = new Set((await desktop.windows()).map(({ id }) => id));
@@ -35,10 +36,12 @@ async function launch(
     })
     .unref();
   return waitFor(session, launchTimeoutMs, async () => {
-    const fresh = (await desktop.windows()).filter(
-      ({ id, application }) => !old.has(id) && application === evidence.application,
+    const stack = await desktop.windows();
+    const fresh = stack.filter(({ id, application }) => !old.has(id) && application === evidence.application);
+    // An application that runs only once answers with a new tab in the window that it has.
+    const window = stack.find(
+      (candidate) => !taken.includes(candidate.id) && fitsWindow(evidence, values, candidate),
     );
-    const window = fresh.find((candidate) => fitsWindow(evidence, values, candidate));
     if (window) return window;
     if (failure)
       throw new Hopeless(
@@ -70,7 +73,8 @@ export async function findStartWindows(
     const command = Object.hasOwn(commands, evidence.application)
       ? commands[evidence.application]
       : undefined;
-    const window = open[0] ?? (command && (await launch(session, evidence, command)));
+    const window =
+      open[0] ?? (command && (await launch(session, evidence, command, Object.values(bindings))));
     if (!window)
       throw new Hopeless(
         `It needs ${describeEvidence(evidence)}. Open it, or add routines.launch to the pack.`,
