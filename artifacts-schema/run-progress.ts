@@ -25,3 +25,6 @@ export type RunResult = { outcome: Outcome; receipt: Hash };
 
 /** Takes the id of the pause to end. */
 export const resumeSignalName = 'resume';
+
+/** How long a workflow task that died with its worker holds the work up. Temporal's default is ten seconds. */
+export const workflowTaskTimeout = '2s';

@@ -13,6 +13,7 @@ import type { RowActivities } from '../activities/batch/row-activities.ts';
 import type { ReportActivities } from '../activities/batch/report-activities.ts';
 import type { DesktopActivities } from '../activities/run/desktop-activities.ts';
 import type { BatchInput, Lane, RowTurn } from '../artifacts-schema/batch-progress.ts';
+import { workflowTaskTimeout } from '../artifacts-schema/run-progress.ts';
 import { resumeSignaled } from './pause.ts';
 import { bookkeeping, journaled, tidying } from './policies.ts';
 import { runPack } from './run.ts';
@@ -73,6 +74,7 @@ async function enterRow(index: number, lane: number, afterFailure: boolean): Pro
       workflowId: turn.runId,
       args: [{ desktopQueue: turn.desktopQueue }],
       staticSummary: `Row ${turn.number}`,
+      workflowTaskTimeout,
       parentClosePolicy: 'REQUEST_CANCEL',
     }).catch(async (error: unknown) => {
       if (isCancellation(error) && CancellationScope.current().consideredCancelled) throw error;

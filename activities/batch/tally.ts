@@ -6,6 +6,7 @@ import {
   RowOutcome,
   type RowResult,
 } from '../../artifacts-schema/batch.ts';
+import { inOrder } from '../../artifacts-schema/in-order.ts';
 import type { Receipt } from '../../artifacts-schema/receipt.ts';
 import type { Wait } from '../../artifacts-schema/run.ts';
 import type { Records } from '../run/records.ts';
@@ -25,13 +26,14 @@ const resultOf = ({ outcome, reason, runId, outputs }: Receipt): RowResult => ({
 export class Tally {
   readonly plan: BatchPlan;
   readonly toEnter: PlannedRow[];
+  /** One thing at a time, so that an older look or results file cannot replace a newer. */
+  readonly alone = inOrder();
   readonly #records: Records;
   readonly #ended = new Map<PlannedRow, RowResult>();
   #unfinished = new Map<PlannedRow, RowResult>();
   #firstUnfinished = 0;
   #durationsMs: number[] = [];
   #waits: Wait[] = [];
-  #busy: Promise<unknown> = Promise.resolve();
 
   constructor(records: Records, plan: BatchPlan) {
     this.#records = records;
@@ -58,13 +60,6 @@ export class Tally {
 
   refresh(): Promise<void> {
     return this.alone(() => this.#look());
-  }
-
-  /** One thing at a time, so that an older look or results file cannot replace a newer. */
-  alone<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#busy.then(work);
-    this.#busy = result.catch(() => {});
-    return result;
   }
 
   progress({ status, pause }: BatchState): BatchProgress {

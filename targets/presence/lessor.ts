@@ -6,7 +6,7 @@ import { driveUnder } from './guarded-hands.ts';
 import { Interrupted } from './hands.ts';
 import { releaseLeftovers } from './held-input.ts';
 import { idleForMs, isIdle } from './idle.ts';
-import { inOrder } from './in-order.ts';
+import { inOrder } from '../../artifacts-schema/in-order.ts';
 import { Lease, type Surroundings, type Terms } from './lease.ts';
 
 type Answer = ReplyOf<typeof presenceOperations.acquire>;

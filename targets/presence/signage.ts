@@ -1,6 +1,6 @@
 import { contains, type Point } from '../../artifacts-schema/geometry.ts';
 import type { Desktop, Indicator, Undo } from '../desktop.ts';
-import { inOrder } from './in-order.ts';
+import { inOrder } from '../../artifacts-schema/in-order.ts';
 
 // Reaching for the Stop button moves the pointer, which pauses the run. The button must still be there.
 const lingerMs = 4000;

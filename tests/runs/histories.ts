@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { historyToJSON } from '@temporalio/common/proto-utils';
 
@@ -18,7 +19,7 @@ export function keepHistory(name: string, history): void {
   if (!process.env.KEEP_HISTORIES) return;
   mkdirSync(savedHistories, { recursive: true });
   const json = JSON.stringify(JSON.parse(historyToJSON(history)), (key, value) =>
-    /identity|normalName/i.test(key) ? undefined : value,
+    typeof value === 'string' ? value.replaceAll(`@${hostname()}`, '@host') : value,
   );
   writeFileSync(join(savedHistories, `${process.env.KEEP_HISTORIES}-${name}.json`), json);
 }

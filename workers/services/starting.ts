@@ -7,6 +7,7 @@ import { chooseMonitor } from '../../artifacts-schema/monitors.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Sharing } from '../../artifacts-schema/presence.ts';
+import { workflowTaskTimeout } from '../../artifacts-schema/run-progress.ts';
 import type { Stack } from '../stack/stack.ts';
 import { findDesktop } from './offer.ts';
 
@@ -41,6 +42,7 @@ export async function startWorkflow(
       ...options,
       workflowIdReusePolicy: 'REJECT_DUPLICATE',
       requestEagerStart: true,
+      workflowTaskTimeout,
     });
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
