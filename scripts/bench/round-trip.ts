@@ -11,8 +11,8 @@ export async function roundTripFigure(where: string, agent: AgentConnection): Pr
   const times: number[] = [];
   for (let trip = 0; trip < roundTrips; trip++) {
     const began = performance.now();
-    const { status } = await agent.call('movePointer', { lease, to: { x: 200 + (trip % 100), y: 300 } });
-    if (status !== 'clear') throw new Error('A guarded move was interrupted.');
+    const moved = await agent.call('movePointer', { lease, to: { x: 200 + (trip % 100), y: 300 } });
+    if (moved.status !== 'clear') throw new Error(`Move ${trip} was interrupted: ${JSON.stringify(moved)}`);
     times.push(performance.now() - began);
   }
   stopRenewing();

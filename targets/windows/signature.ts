@@ -9,8 +9,8 @@ export type Signature = {
   moves: Float64Array;
 };
 
-const mostMoves = 16;
-const echoMs = 500;
+const mostMoves = 512;
+const echoMs = 2000;
 
 export const createSignature = (): Signature => ({
   tag: randomInt(1, 2 ** 31),
@@ -27,17 +27,21 @@ export function noteMove({ moves }: Signature, to: Point): void {
  */
 export function createEchoTest({ moves }: Signature, start: Point): (at: Point) => boolean {
   let last = { ...start, timeMs: Date.now() };
+  function* ours(): Generator<Point & { timeMs: number }, undefined> {
+    for (let start = 0; start < moves.length; start += 3) {
+      const [x = 0, y = 0, timeMs = 0] = moves.subarray(start, start + 3);
+      yield { x, y, timeMs };
+    }
+  }
   return (at) => {
     const now = Date.now();
-    const ours = Array.from({ length: mostMoves }, (_, index) => {
-      const [x = 0, y = 0, timeMs = 0] = moves.subarray(3 * index);
-      return { x, y, timeMs };
-    });
-    const place = ours[0] && ours[0].timeMs >= last.timeMs ? ours[0] : last;
-    const isEcho = [place, ...ours.filter(({ timeMs }) => now < timeMs + echoMs)].some(
-      (known) => distance(known, at) === 0,
-    );
-    if (!isEcho) last = { x: at.x, y: at.y, timeMs: now };
-    return isEcho;
+    const latest = ours().next().value;
+    if (distance(latest && latest.timeMs >= last.timeMs ? latest : last, at) === 0) return true;
+    for (const move of ours()) {
+      if (move.timeMs + echoMs < now) break;
+      if (distance(move, at) === 0) return true;
+    }
+    last = { x: at.x, y: at.y, timeMs: now };
+    return false;
   };
 }

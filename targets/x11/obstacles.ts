@@ -1,7 +1,7 @@
 import { centreOf } from '../../artifacts-schema/geometry.ts';
 import type { Obstacle } from '../../artifacts-schema/interruption.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
-import type { Pixels } from '../perception/pixels.ts';
+import { isBlack } from '../perception/pixels.ts';
 import { buttonsIn } from './buttons.ts';
 import type { Camera } from './capture.ts';
 import { eventCodes, type Connection } from './connection.ts';
@@ -16,8 +16,6 @@ const black: Obstacle = { kind: 'black', message: 'The screen is black. Wake or 
 const alreadyGrabbed = 1;
 const unfrozen = 1;
 const focusModes = { grab: 1, ungrab: 2 };
-
-const isBlack = ({ data }: Pixels) => data.every((value, index) => value === 0 || index % 4 === 3);
 
 export class Obstacles {
   readonly #x: Connection;

@@ -3,6 +3,7 @@ import { openNutSurface } from '../../targets/macos/nut-surface.ts';
 import { bind, callback } from '../../targets/native/ffi.ts';
 import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { openChannel } from '../support/remote-calls.ts';
+import { until } from '../support/until.ts';
 
 // Xlib would end this process when nut-js asks about a window that has just closed.
 const { XSetErrorHandler } = bind('libX11.so.6', { XSetErrorHandler: ['intptr', 'void *'] });
@@ -18,7 +19,13 @@ async function open() {
       pid,
       focused,
     }));
-  return { ...(await openNutSurface({ listFacts, unitsPerNotch: 1 })), close: () => x11.close() };
+  const surface = await openNutSurface({ listFacts, unitsPerNotch: 1 });
+  // On X11 nut-js queues a button's event but warps the pointer at once, so a move could overtake it.
+  async function button(name, down) {
+    await surface.input.button(name, down);
+    await until(async () => (await x11.heldInput()).buttons.includes(name) === down);
+  }
+  return { ...surface, input: { ...surface.input, button }, close: () => x11.close() };
 }
 
 await openChannel({ input: process.stdin, output: process.stdout }, open).closed;

@@ -57,6 +57,7 @@ test('compiles the demonstration to five steps, of which the last commits', () =
 test('launches Notepad, saves other values, and verifies the file', async () => {
   await notepad.close();
   const result = await room.run('note', { note: 'a_b:c@d.com <1>\n\tGrüße', file: 'two words.txt' });
+  expect(result.reason).toMatch(/was written as expected/);
   expect(result).toMatchObject({ outcome: 'verified', code: 0, modelCalls: 0 });
   expect(saved('two words.txt')).toBe('a_b:c@d.com <1>\r\n\tGrüße');
   expect(saved('one.txt')).toBe('First line\r\nsecond line');
@@ -79,6 +80,7 @@ test('refuses background mode, since Wine prints no other window, and types noth
 test('does not report a save that fails as a success', async () => {
   const before = readdirSync(notes);
   const result = await room.run('note', { note: 'lost', file: 'missing\\four.txt' });
+  expect(result.reason).toMatch(/Path does not exist/);
   expect(result).toMatchObject({ outcome: 'reconciliation_required', code: 3 });
   expect(readdirSync(notes)).toEqual(before);
 });
