@@ -36,7 +36,8 @@ const dynamicConfiguration = [
 export const devServerArguments = (database: string, { grpc, http, web }: Ports): string[] => [
   ...['server', 'start-dev', '--disable-config-file', '--disable-config-env', '--ip', '127.0.0.1'],
   ...['--port', `${grpc}`, '--http-port', `${http}`, '--ui-port', `${web}`, '--db-filename', database],
-  ...['--sqlite-pragma', 'journal_mode=wal', '--sqlite-pragma', 'synchronous=full'],
+  // A power cut may lose its last moments. That repeats nothing, because the store says what was done.
+  ...['--sqlite-pragma', 'journal_mode=wal', '--sqlite-pragma', 'synchronous=normal'],
   ...dynamicConfiguration.flatMap((value) => ['--dynamic-config-value', value]),
 ];
 
