@@ -13,6 +13,8 @@ export const recordOperations = {
       /** An application's name, part of a title, or a window's id. Only that application is recorded. */
       window: z.string().optional(),
       secrets: Values,
+      /** Declared values are no secret, which settles it when the echo of one cannot be made out. */
+      parameters: Values,
       /** Absolute paths on the driven machine. */
       watch: z.array(z.string()),
       /** Names for the texts that the person will point at, in order, pressing `readKey` at each. */

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { Hash } from '../artifact.ts';
 import { ModelChoice } from '../model.ts';
 import { Pack } from '../pack.ts';
-import { Values } from '../template.ts';
 import type { Operations } from './operation.ts';
 import { recordOperations } from './record.ts';
 import { SecretsNeeded } from './runs.ts';
@@ -16,7 +15,6 @@ export const teachOperations = {
       name: z.string(),
       target: z.string(),
       instruction: z.string().optional(),
-      parameters: Values,
       optional: z.array(z.string()),
       secretNames: z.array(z.string()),
       /** As the caller wrote them. */

@@ -37,8 +37,8 @@ export class Holds {
 
   /** Buttons go first, so that a drag ends as the kind of drag that it was. One failure does not keep the rest down. */
   async releaseAll(): Promise<void> {
-    for (const button of [...this.#buttons].reverse()) await this.button(button, false).catch(() => {});
-    for (const key of [...this.#keys].reverse()) await this.key(key, false).catch(() => {});
+    for (const button of [...this.#buttons].toReversed()) await this.button(button, false).catch(() => {});
+    for (const key of [...this.#keys].toReversed()) await this.key(key, false).catch(() => {});
   }
 
   async close(): Promise<void> {

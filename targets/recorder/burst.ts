@@ -80,11 +80,11 @@ function maskedByRole(burst: Burst, aftermath: Aftermath): boolean | undefined {
     : undefined;
 }
 
-/** Fewer keys than this with no echo are more likely a program's one-letter commands than a password. */
+/** Fewer keys than this with no echo that can be made out are more likely a program's one-letter commands than a password. */
 const shortestUnechoed = 4;
 
 /** Whether the keys went into a password field, judged by its role or by what it drew. */
-export function isMasked(burst: Burst, aftermath: Aftermath): boolean {
+export function isMasked(burst: Burst, aftermath: Aftermath, declared: string[]): boolean {
   const byRole = maskedByRole(burst, aftermath);
   if (byRole !== undefined) return byRole;
   const {
@@ -98,7 +98,7 @@ export function isMasked(burst: Burst, aftermath: Aftermath): boolean {
   if (echo) return echo === 'masked';
   const watched = fieldsOf(burst);
   if (watched.length > 0 && watched.every(({ role }) => role !== 'terminal')) return false;
-  return (
-    before?.elements?.some(isPassword) === true || (echoes[0] === 'none' && text.length >= shortestUnechoed)
-  );
+  if (before?.elements?.some(isPassword)) return true;
+  if (declared.some((value) => value.includes(text) || text.includes(value))) return false;
+  return text.length >= shortestUnechoed;
 }

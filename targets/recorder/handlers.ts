@@ -46,13 +46,16 @@ export const createRecordHandlers = ({
 }: {
   desktop: Desktop;
 }): Handlers<typeof recordOperations> => ({
-  async record({ window, secrets, watch, reads, readKey, keepKey, discardKey }, { signal, emit }) {
+  async record(
+    { window, secrets, parameters, watch, reads, readKey, keepKey, discardKey },
+    { signal, emit },
+  ) {
     const only = window === undefined ? undefined : await applicationNamed(desktop, window);
     const watching = await startWatching(watch);
     const publisher = new Publisher(Object.values(secrets), (events, blobs) =>
       emit({ kind: 'events', events, blobs }),
     );
-    const recording = new Recording(desktop, new HoldBack(secrets, publisher), only);
+    const recording = new Recording(desktop, new HoldBack(secrets, parameters, publisher), only);
     const { lookout, aiming } = recording;
     const ended = Promise.withResolvers<'kept' | 'discarded' | 'interrupted'>();
     let over = false;

@@ -23,9 +23,11 @@ export class HoldBack {
   /** Keys of a secret that are still down. Their releases would give them away. */
   private readonly hiddenKeys = new Set<number>();
   private readonly secrets: [name: string, value: string][];
+  private readonly declared: string[];
   private readonly publisher: Publisher;
 
-  constructor(secrets: Values, publisher: Publisher) {
+  constructor(secrets: Values, parameters: Values, publisher: Publisher) {
+    this.declared = Object.values(parameters);
     this.secrets = Object.entries(secrets).filter(([, value]) => value !== '');
     this.publisher = publisher;
   }
@@ -44,7 +46,11 @@ export class HoldBack {
     if (!this.open) return;
     this.held.push({
       ...this.open,
-      masked: isMasked(this.open, { ...aftermath, typedBefore: this.texts.has(this.open.typed.text) }),
+      masked: isMasked(
+        this.open,
+        { ...aftermath, typedBefore: this.texts.has(this.open.typed.text) },
+        this.declared,
+      ),
       fields: [...fieldsOf(this.open), ...holdersOf(this.open, aftermath)],
     });
     this.texts.add(this.open.typed.text);

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { setTimeout as pause } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { until } from '../support/desktop.ts';
@@ -99,9 +100,10 @@ test('repeats a scroll, and a submenu that was opened by hovering', async () => 
 test('recovers text from dead keys, a paste, rollover and a correction made with the pointer', async () => {
   await form.open();
   await room.desktop.run('setxkbmap', 'de');
-  const owner = room.desktop
-    .run('sh', '-c', 'printf -- "-pasted" | xclip -selection clipboard -quiet -loops 2')
-    .catch(() => {});
+  spawn('xclip', ['-selection', 'clipboard'], {
+    env: room.desktop.env,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  }).stdin.end('-pasted');
   const pack = await room.teach('text', [], async () => {
     await form.click('Reference');
     await room.xdotool(
@@ -129,7 +131,6 @@ test('recovers text from dead keys, a paste, rollover and a correction made with
     await until(() => form.rows().length > 0);
   });
   await room.desktop.run('setxkbmap', 'us');
-  void owner;
   expect(pack.parameters).toEqual({ reference: { type: 'text', default: 'café-pasted!' } });
   expect(await room.run('text')).toMatchObject({ outcome: 'completed_unverified' });
   expect(form.rows('reference')).toEqual([['café-pasted!'], ['café-pasted!']]);

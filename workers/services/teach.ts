@@ -93,7 +93,7 @@ export function teachService(
           optional,
           secrets: secretNames,
         });
-        const record = () => recordInto(spool, agent, { ...request, watch, secrets }, context);
+        const record = () => recordInto(spool, agent, { ...request, watch, parameters, secrets }, context);
         const { ending, changes } = await withLease(agent, record).catch(async (error: unknown) => {
           await spool.seal(store, { changes: [], interrupted: true });
           throw error;

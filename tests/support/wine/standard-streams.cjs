@@ -12,7 +12,7 @@ const writerTo = (descriptor) =>
 
 for (const [descriptor, name] of ['stdin', 'stdout', 'stderr'].entries()) {
   try {
-    void process[name];
+    Reflect.get(process, name);
   } catch {
     const value = descriptor === 0 ? createReadStream('', { fd: descriptor }) : writerTo(descriptor);
     Object.defineProperty(process, name, { value });
