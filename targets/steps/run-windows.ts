@@ -34,10 +34,19 @@ export function candidatesFor(watch: Watch, stack: WindowInfo[], name: string): 
   );
 }
 
+/** An application may take its only window down and put it up again, as when it changes its layout. */
+const remapMs = 1000;
+
 export function windowFor(watch: Watch, stack: WindowInfo[], name: string): WindowInfo {
   const [window] = candidatesFor(watch, stack, name);
-  if (!window) throw new Unmet(`It needs ${describeEvidence(evidenceOf(watch, name))}, which is not open.`);
-  return window;
+  if (window) return window;
+  const evidence = evidenceOf(watch, name);
+  const unmet = new Unmet(`It needs ${describeEvidence(evidence)}, which is not open.`);
+  const hasQuit =
+    watch.journal.bindings.has(name) &&
+    stack.every(({ application }) => application !== evidence.application);
+  if (hasQuit) unmet.patienceMs = remapMs;
+  throw unmet;
 }
 
 export const isBound = ({ journal }: Watch, { id }: WindowInfo): boolean =>

@@ -1,10 +1,15 @@
 import type { Desktop } from '../desktop.ts';
 
 /** The screen is not yet as a step needs it. The message says how, as a sentence. */
-export class Unmet extends Error {}
+export class Unmet extends Error {
+  /** How long it is worth waiting for this to pass, if less than the deadline. */
+  patienceMs = Infinity;
+}
 
 /** Waiting longer cannot help. */
-export class Hopeless extends Unmet {}
+export class Hopeless extends Unmet {
+  override patienceMs = 0;
+}
 
 // A control can become enabled without drawing anything, so change events alone would miss it.
 const shortestPollMs = 4;
@@ -29,7 +34,7 @@ export async function waitFor<T>(
       try {
         return await look();
       } catch (error) {
-        if (!(error instanceof Unmet) || error instanceof Hopeless || waitedMs >= timeoutMs) throw error;
+        if (!(error instanceof Unmet) || waitedMs >= Math.min(timeoutMs, error.patienceMs)) throw error;
       }
       const poll = setTimeout(wake, Math.min(longestPollMs, shortestPollMs + waitedMs / 50));
       await change.promise;
