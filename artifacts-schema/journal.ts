@@ -31,6 +31,15 @@ export const JournalEntry = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.enum(['acted', 'withdrawn']), key }),
   z.strictObject({ kind: z.literal('done'), key, step: Step }),
   z.strictObject({ kind: z.literal('bound'), window: Id, id: z.string() }),
+  /** The start windows have been found. `windows` are those open by then. */
+  z.strictObject({ kind: z.literal('started'), windows: z.array(z.string()) }),
+  /** A fork's sign was `seen` in place of a step's effects, or was `stale`: showing before a commit. */
+  z.strictObject({
+    kind: z.literal('fork'),
+    to: Id,
+    seen: z.boolean().optional(),
+    stale: z.string().optional(),
+  }),
   /** A person took over. `titles` are as in `Baseline`. */
   z.strictObject({ kind: z.literal('paused'), titles: Baseline.shape.titles }),
   /** A secret is on the screen in plain view. */

@@ -1,4 +1,5 @@
 import { isDateLayout } from './dates.ts';
+import { routinesOf, statesAfter, statesFrom, stepsFrom, taskEntries } from './pack-graph.ts';
 import type { Pack } from './pack.ts';
 import type { Step } from './step.ts';
 import { namesIn, parameterOf, reference } from './template.ts';
@@ -60,7 +61,7 @@ function* referenceFaults(pack: Pack, part: unknown, path: Fault['path']): Gener
 }
 
 function* stepFaults(pack: Pack, step: Step): Generator<string> {
-  for (const state of [step.from, step.to]) {
+  for (const state of [step.from, ...statesAfter(step)]) {
     if (!Object.hasOwn(pack.states, state)) yield `"${state}" is not in states`;
   }
   if (pack.states[step.from]?.terminal) yield `it leaves "${step.from}", which is terminal`;
@@ -79,19 +80,33 @@ function* stepFaults(pack: Pack, step: Step): Generator<string> {
   }
 }
 
-function* graphFaults({ start, states, transitions, goals = [] }: Pack): Generator<Fault> {
-  if (!Object.hasOwn(states, start)) yield { path: ['start'], message: `"${start}" is not in states` };
-  const outgoing = Map.groupBy([...transitions, ...goals], (transition) => transition.from);
-  const reached = new Set([start]);
-  for (const state of reached) for (const { to } of outgoing.get(state) ?? []) reached.add(to);
-  for (const state of reached) {
-    if (states[state] && !states[state].terminal && !outgoing.has(state)) {
+function* graphFaults(pack: Pack): Generator<Fault> {
+  const { states, transitions, goals = [] } = pack;
+  const routines = routinesOf(pack);
+  const entries = [...taskEntries(pack), ...routines.map(({ entry }) => entry)];
+  for (const entry of entries.filter((state) => !Object.hasOwn(states, state)))
+    yield { path: [entry === pack.start ? 'start' : 'states'], message: `"${entry}" is not in states` };
+  const left = new Set([...transitions, ...goals].map(({ from }) => from));
+  for (const state of statesFrom(pack, entries)) {
+    if (states[state] && !states[state].terminal && !left.has(state))
       yield { path: ['states', state], message: 'it is not terminal, and no transition leaves it' };
-    }
   }
-  if (![...reached].some((state) => states[state]?.terminal === 'success')) {
+  const endsOf = (from: string[]) => [...statesFrom(pack, from)].map((state) => states[state]?.terminal);
+  const ends = endsOf(taskEntries(pack));
+  if (!ends.includes('success'))
     yield { path: ['states'], message: 'no success terminal can be reached from the start' };
+  if (ends.includes('return'))
+    yield { path: ['states'], message: 'the task can reach a return terminal, which only a routine may' };
+  for (const { kind, entry } of routines) {
+    if (endsOf([entry]).includes('success') || states[entry]?.terminal === 'return')
+      yield { path: ['routines'], message: `the ${kind} "${entry}" must take a step and return, or fail` };
   }
+  const proving = stepsFrom(pack, [pack.routines.lookUp ?? '']).filter(({ proves }) => proves);
+  if (
+    pack.routines.lookUp !== undefined &&
+    parametersUsedBy(proving.map(({ effects }) => effects)).length === 0
+  )
+    yield { path: ['routines', 'lookUp'], message: 'no step of it proves that a value of the run shows' };
 }
 
 function* goalFaults(pack: Pack): Generator<Fault> {
@@ -116,5 +131,6 @@ export function* faultsOf(pack: Pack): Generator<Fault> {
   yield* referenceFaults(pack, pack.windows, ['windows']);
   yield* referenceFaults(pack, pack.verifiers, ['verifiers']);
   yield* goalFaults(pack);
+  yield* referenceFaults(pack, [routinesOf(pack), pack.atStart], ['routines']);
   yield* graphFaults(pack);
 }

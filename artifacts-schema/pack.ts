@@ -4,7 +4,7 @@ import { artifact, Hash } from './artifact.ts';
 import { Goal, Interpretation } from './interpretation.ts';
 import { faultsOf } from './pack-soundness.ts';
 import { LaunchCommand, Platform } from './screen.ts';
-import { ActionKind, Step } from './step.ts';
+import { ActionKind, Sign, Step } from './step.ts';
 import { Id, WindowEvidence } from './target.ts';
 import { ParameterName } from './template.ts';
 import { Verifier } from './verifier.ts';
@@ -18,7 +18,8 @@ export const PackName = z
 
 export const State = z.strictObject({
   description: z.string().optional(),
-  terminal: z.enum(['success', 'failure']).optional(),
+  /** `return` ends a routine, and the run goes on where it was. */
+  terminal: z.enum(['success', 'failure', 'return']).optional(),
 });
 
 /** Something that the compiler will not guess. A pack cannot be confirmed while it has one. */
@@ -37,8 +38,18 @@ const PackDocument = artifact('pack', {
   routines: z.strictObject({
     /** How to start each application that was already open when the demonstration began. */
     launch: z.record(z.string(), LaunchCommand),
+    /** What to do about things that can appear at any point. */
+    interruptions: z.array(Sign).optional(),
+    /** The same, for what may also stand between the launch and the start. */
+    logIn: z.array(Sign).optional(),
+    /** How to give up what an earlier row of a batch left half done. */
+    abandon: z.array(Sign).optional(),
+    /** The first state of the steps that reopen the saved record once the task has succeeded. */
+    lookUp: Id.optional(),
   }),
   start: Id,
+  /** Other ways to begin. */
+  atStart: z.array(Sign).optional(),
   states: z.record(Id, State),
   transitions: z.array(Step).max(5000),
   /** The transitions that are left to a model. */

@@ -12,6 +12,8 @@ export type Exit = { step: string; visit: number; summary: string };
 
 export type Progress = { log?: Hash; audit?: AuditHead } & (
   | { status: 'ready'; exits: Exit[] }
+  /** A routine has cleared the way, or the work was lost, and the start has yet to be found. */
+  | { status: 'starting' }
   /** No step is left to take, and what the steps did has yet to be checked. */
   | { status: 'walked' }
   | { status: 'paused'; pause: string }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { artifact, Hash } from './artifact.ts';
 import { AuditHead } from './audit.ts';
 import { StepReport, StepVerdict } from './operations/steps.ts';
+import { RoutineKind } from './pack-graph.ts';
 import { PackName } from './pack.ts';
 import { Sharing } from './presence.ts';
 import { Action } from './step.ts';
@@ -63,11 +64,28 @@ export const RunEvent = z.discriminatedUnion('kind', [
   }),
   z.strictObject({ kind: z.literal('begun'), baseline: Hash }),
   z.strictObject({ kind: z.literal('chosen'), step: Id }),
+  /** Enters a routine. For a look-up, `judgement` is what was known without it. */
+  z.strictObject({
+    kind: z.literal('called'),
+    routine: RoutineKind,
+    entry: Id,
+    judgement: Judgement.optional(),
+  }),
+  /** Puts the run at a state with no step. `afresh` also has it find its windows and begin its lists again. */
+  z.strictObject({
+    kind: z.literal('moved'),
+    to: Id,
+    reason: z.string(),
+    returns: z.boolean().optional(),
+    afresh: z.boolean().optional(),
+  }),
   /** Stored before a commit is asked for. Until an answer follows it, the commit may have happened. */
   Visit.extend({ kind: z.literal('committing') }),
   Visit.extend({
     kind: z.literal('step'),
     to: Id,
+    /** Whether `to` ends a routine. */
+    returns: z.boolean().optional(),
     action: Action,
     verdict: StepVerdict,
     report: StepReport,

@@ -62,10 +62,16 @@ export const Effect = z.discriminatedUnion('kind', [
     states: z.partialRecord(ElementState, z.boolean()).optional(),
   }),
   z.strictObject({ kind: z.literal('picture'), window: Id, picture: Picture }),
+  /** All that the window says, as one line: its labels and buttons, or with no accessibility what OCR reads. */
+  z.strictObject({ kind: z.literal('words'), window: Id, words: Pattern }),
   /** The window drew something new, other than the control acted on. `area` is from its corner. */
   z.strictObject({ kind: z.literal('redrawn'), window: Id, area: Rect.optional() }),
 ]);
 export type Effect = z.infer<typeof Effect>;
+
+/** Whenever `window` shows all of this, the run goes to the state `to`. */
+export const Sign = z.strictObject({ window: Id, shows: z.array(Effect), to: Id });
+export type Sign = z.infer<typeof Sign>;
 
 export const Step = z.strictObject({
   kind: z.literal('step'),
@@ -86,6 +92,10 @@ export const Step = z.strictObject({
   action: Action,
   /** All must show, and for a commit one at least must be new. */
   effects: z.array(Effect),
+  /** What else it may lead to. They are looked for from its input until the next step's. */
+  otherwise: z.array(Sign).optional(),
+  /** One of its effects at least must be new, as for a commit, because a look-up rests on them. */
+  proves: z.boolean().optional(),
   /** Whether it may change something that outlasts the screen. A commit is never sent twice. */
   commits: z.boolean(),
   /** Why doing the same again could be wrong. Such a step is an example for a goal, and is never replayed. */

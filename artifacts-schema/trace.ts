@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Point } from './geometry.ts';
 import { artifact, Hash } from './artifact.ts';
 import { InputEvent } from './input.ts';
+import { lessons } from './lessons.ts';
 import { PackName } from './pack.ts';
 import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
 import { ParameterName, Values } from './template.ts';
@@ -76,6 +77,9 @@ export const TraceEvent = z.discriminatedUnion('kind', [
 ]);
 export type TraceEvent = z.infer<typeof TraceEvent>;
 
+/** With no `as`, the compiler decides. */
+export const Extension = z.strictObject({ as: z.enum(lessons).optional() });
+
 export const Trace = artifact('trace', {
   name: PackName,
   recordedAt: z.iso.datetime(),
@@ -85,6 +89,8 @@ export const Trace = artifact('trace', {
   /** Those that a run may leave blank. */
   optional: z.array(ParameterName),
   secrets: z.array(ParameterName),
+  /** Present if it adds to the pack of its name. */
+  extension: Extension.optional(),
   events: z.array(TraceEvent),
   changes: z.array(WatchedChange),
   /** Whether the recorder ended before the person did, so that the task may be incomplete. */

@@ -36,7 +36,7 @@ const describeRow = ({ table, change, where, holds, optional }: ExpectedRow) =>
 export const describeEffect = (effect: Effect) =>
   effect.kind === 'element'
     ? `${effect.window} shows ${JSON.stringify({ ...effect.element, value: effect.value, ...effect.states })}`
-    : `${effect.window}: ${effect.kind}${effect.kind === 'title' ? ` ${quote(effect.title)}` : ''}`;
+    : `${effect.window}: ${effect.kind}${effect.kind === 'title' ? ` ${quote(effect.title)}` : effect.kind === 'words' ? ` ${quote(effect.words)}` : ''}`;
 
 function linesOf(verifier: Verifier): string[] {
   const quoteAll = (words: string[]) => words.map(quote).join(' ');

@@ -1,7 +1,8 @@
 import { type PackChange, shortHash } from '../artifacts-schema/pack-index.ts';
+import { routinesOf, stepsFrom } from '../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../artifacts-schema/pack.ts';
 import type { Parameter } from '../artifacts-schema/parameter.ts';
-import type { Action, Step } from '../artifacts-schema/step.ts';
+import type { Action, Sign, Step } from '../artifacts-schema/step.ts';
 import type { Target } from '../artifacts-schema/target.ts';
 import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
 import { canVerify } from '../artifacts-schema/verifier.ts';
@@ -43,9 +44,14 @@ function describeAction(action: Action): string {
   }
 }
 
+const describeSign = ({ window, shows }: Sign) =>
+  shows.length > 0 ? shows.map(describeEffect).join(' and ') : `${window} is open`;
+
+const describeFork = (sign: Sign) => `-> ${sign.to} if ${describeSign(sign)}`;
+
 /** Made from the action and not from the summary, which an imported pack could word as it likes. */
 function describeStep(
-  { id, from, to, when, action, target, window, effects, commits, judgement }: Step,
+  { id, from, to, when, action, target, window, effects, commits, judgement, otherwise = [] }: Step,
   index: number,
   branches: boolean,
 ): string {
@@ -56,6 +62,7 @@ function describeStep(
     `${index + 1}. ${describeAction(action)}${place} in ${window}${commits ? '  [commits]' : ''}`,
     `   ${id}${branches ? `, ${from} -> ${to}` : ''}${when ? ` ${when.item === 'more' ? 'while more of' : 'at the last of'} ${when.list}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
     ...(judgement === undefined ? [] : [`   needs judgement, and is never replayed: ${judgement}`]),
+    ...otherwise.map((sign) => `   or ${describeFork(sign)}`),
   ];
   return lines.map(oneLine).join('\n');
 }
@@ -89,26 +96,53 @@ export const commandsSection = (pack: Pack): string[] =>
     ),
   );
 
+function routineSections(pack: Pack): string[] {
+  return routinesOf(pack).flatMap(({ kind, entry, sign }) =>
+    section(`Routine ${entry} (${kind})`, [
+      oneLine(
+        sign ? `When ${describeSign(sign)}` : "After success, to see the run's values in the saved record",
+      ),
+      ...stepsFrom(pack, [entry]).map((step, index) => describeStep(step, index, true)),
+    ]),
+  );
+}
+
+const failuresOf = ({ states }: Pack) =>
+  Object.entries(states).flatMap(([name, { terminal, description }]) =>
+    terminal === 'failure' ? oneLine(description ? `${name}: ${description}` : name) : [],
+  );
+
 export function packSections(pack: Pack): string[] {
-  const { parameters, transitions, verifiers, questions } = pack;
+  const { parameters, verifiers, questions, atStart = [] } = pack;
+  const inRoutines = stepsFrom(
+    pack,
+    routinesOf(pack).map(({ entry }) => entry),
+  );
+  const transitions = pack.transitions.filter((step) => !inRoutines.includes(step));
   const branches =
     Boolean(pack.interpretation?.detours.length) ||
-    transitions.some(({ from }, index) => from !== (transitions[index - 1]?.to ?? pack.start));
+    atStart.length > 0 ||
+    transitions.some(
+      ({ from, otherwise }, index) => otherwise ?? from !== (transitions[index - 1]?.to ?? pack.start),
+    );
   const rows = Object.entries(parameters).map(([name, parameter]) => [
     name,
     describeParameter(parameter),
     parameter.description ?? '',
   ]);
-  const unverified = verifiers.some(canVerify)
-    ? []
-    : ['Nothing checks the stored result, so a run can be completed_unverified at best.'];
+  const unverified =
+    verifiers.some(canVerify) || pack.routines.lookUp
+      ? []
+      : ['Nothing checks the stored result, so a run can be completed_unverified at best.'];
   return [
     ...(pack.instruction ? [oneLine(pack.instruction)] : []),
     ...section('Parameters', rows.length > 0 ? [table(rows)] : []),
-    ...section(
-      'Steps',
-      transitions.map((step, index) => describeStep(step, index, branches)),
-    ),
+    ...section('Steps', [
+      ...atStart.map((sign) => oneLine(`At the start, ${describeFork(sign)}`)),
+      ...transitions.map((step, index) => describeStep(step, index, branches)),
+    ]),
+    ...routineSections(pack),
+    ...section('Failures', failuresOf(pack)),
     ...interpretationSections(pack).flatMap(([heading, lines]) => section(heading, lines)),
     ...section('Verifiers', [...verifiers.map(describeVerifier), ...unverified]),
     ...commandsSection(pack),

@@ -50,13 +50,16 @@ async function walk(taskQueue: string): Promise<RunResult> {
   const choose = () => ask('Choose the way that fits the screen', (desktop) => desktop.chooseStep());
 
   const startedAt = workflowInfo().startTime.toISOString();
-  let progress = await ask('Take the desktop and find the application', (desktop) =>
-    desktop.beginRun(startedAt),
-  );
-  while (progress.status === 'ready') {
-    const [first, ...others] = progress.exits;
-    progress = await (first && others.length === 0 ? take(first) : choose());
+  const begin = () =>
+    ask('Take the desktop and find the application', (desktop) => desktop.beginRun(startedAt));
+  const check = () => ask('Check the result', (desktop) => desktop.checkRun());
+
+  let progress = await begin();
+  while (progress.status !== 'ended') {
+    if (progress.status === 'ready') {
+      const [first, ...others] = progress.exits;
+      progress = await (first && others.length === 0 ? take(first) : choose());
+    } else progress = await (progress.status === 'starting' ? begin() : check());
   }
-  if (progress.status === 'walked') progress = await ask('Check the result', (desktop) => desktop.checkRun());
-  return progress.status === 'ended' && progress.result ? progress.result : windUp(taskQueue, 'broken');
+  return progress.result ?? windUp(taskQueue, 'broken');
 }

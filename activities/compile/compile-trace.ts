@@ -1,20 +1,14 @@
 import type { Hash } from '../../artifacts-schema/artifact.ts';
-import { UsageError } from '../../artifacts-schema/errors.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import { Trace } from '../../artifacts-schema/trace.ts';
 import { getArtifact, type Store } from '../store/store.ts';
 import { deriveVerifiers } from '../verify/derive.ts';
-import { Demonstration } from './demonstration.ts';
-import { withChoicesByName } from './drop-downs.ts';
-import { resolveEntries } from './entries.ts';
-import { readGestures } from './gestures.ts';
+import { extendPack } from './extend/extend-pack.ts';
+import { launchRoutines, readLine } from './line.ts';
 import { foldList, foldVerifier } from './lists.ts';
-import { Parameters } from './parameters.ts';
-import { Questions } from './questions.ts';
-import { type LooseStep, StepWriter } from './steps.ts';
-import { withoutStrays } from './strays.ts';
+import type { LooseStep } from './steps.ts';
 
 /** One demonstration is a straight line through the graph, but for a loop over each list. */
 function graphOf(
@@ -36,17 +30,6 @@ function graphOf(
   return { start: 'start', states: { ...states, done: { terminal: 'success' } }, transitions };
 }
 
-function launchRoutines({ events }: Trace, windows: Pack['windows']): Pack['routines']['launch'] {
-  const needed = Object.values(windows).filter(({ origin }) => origin === 'start');
-  return Object.fromEntries(
-    events.flatMap((event) =>
-      event.kind === 'application' && needed.some(({ application }) => application === event.application)
-        ? [[event.application, event.launch]]
-        : [],
-    ),
-  );
-}
-
 function* warningsAbout(trace: Trace, transitions: Step[]): Generator<string> {
   if (trace.interrupted)
     yield 'The recording was cut short, so check that the steps go to the end of the task.';
@@ -63,28 +46,11 @@ export async function compileTrace(
   answers: Record<string, string>,
 ): Promise<Pack> {
   const trace = await getArtifact(store, Trace, traceHash);
-  const demonstration = new Demonstration(store, trace);
-  const notes: string[] = [];
-  const gestures = readGestures(trace.events, ({ id }, character) =>
-    demonstration.staysInText(id, character),
-  );
-  const acts = await withoutStrays(
-    demonstration,
-    await withChoicesByName(demonstration, await resolveEntries(demonstration, gestures)),
-    notes,
-  );
-  if (acts.length === 0) {
-    throw new UsageError(
-      `The recording of "${trace.name}" holds no action in any window. Record again, and do the task before pressing the keep key.`,
-    );
-  }
-
-  const questions = new Questions(answers);
-  const parameters = new Parameters(trace, questions);
+  if (trace.extension) return extendPack(store, traceHash, trace, answers);
+  const { parameters, questions, notes, steps, windows: named } = await readLine(store, trace, answers);
   const lists = Object.keys(parameters.all).filter((name) => parameters.all[name]?.type === 'list');
-  const writer = new StepWriter(demonstration, parameters, acts);
-  const graph = graphOf(await writer.write(), traceHash, lists);
-  const windows = writer.windows.evidence;
+  const graph = graphOf(steps, traceHash, lists);
+  const windows = named.evidence;
   parameters.questionUnused(
     parametersUsedBy(graph.transitions.map(({ action, target }) => [action, target])),
   );

@@ -45,6 +45,13 @@ export class PackWindows {
     return name;
   }
 
+  /** Each sight of a window that has been named, in order. */
+  viewsOf(name: string): View[] {
+    return this.demonstration.scenes.flatMap(({ views }) =>
+      views.filter((view) => this.names.get(lifeOf(view)) === name),
+    );
+  }
+
   openerOf({ window, appearedAfter }: View): Act | undefined {
     const act =
       appearedAfter === undefined

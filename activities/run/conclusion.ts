@@ -3,14 +3,15 @@ import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { StepRecord } from '../../artifacts-schema/receipt.ts';
 import type { Ending } from '../../artifacts-schema/run-progress.ts';
 import type { Judgement } from '../../artifacts-schema/verdict.ts';
-import { deadEnd, isLastCommit } from './route.ts';
+import { deadEnd, doubtsLastCommit, hasFailed } from './route.ts';
 import type { Standing } from './standing.ts';
 
 export type Conclusion = { outcome: Outcome; reason: string };
 
 const named = ({ step, summary }: StepRecord) => `step ${step} (${summary})`;
 
-const commitsDone = ({ steps }: Standing) => steps.filter(({ commits, status }) => commits && status === 'done');
+const commitsDone = ({ steps }: Standing) =>
+  steps.filter(({ commits, status }) => commits && status === 'done');
 
 function alreadyDone(standing: Standing): string {
   const commits = commitsDone(standing);
@@ -25,13 +26,19 @@ const concluding = (outcome: Outcome, ...sentences: (string | undefined)[]): Con
 
 function fromJudgement(standing: Standing, { verdict, reason }: Judgement): Conclusion {
   if (verdict === 'confirmed') return concluding('verified', reason);
-  if (verdict === 'unverified') return concluding('completed_unverified', 'Every step showed its effect.', reason);
+  if (verdict === 'unverified')
+    return concluding('completed_unverified', 'Every step showed its effect.', reason);
   const onlyTheScreen = standing.judgement?.checks.every(
     (check) => check.kind === 'screen' || check.verdict === 'confirmed',
   );
   const failed = verdict === 'refuted' && (onlyTheScreen || commitsDone(standing).length === 0);
   const outcome = failed ? 'failed_execution' : 'reconciliation_required';
-  return concluding(outcome, 'Every step was taken, but the result did not pass.', reason, alreadyDone(standing));
+  return concluding(
+    outcome,
+    'Every step was taken, but the result did not pass.',
+    reason,
+    alreadyDone(standing),
+  );
 }
 
 /** Why a run ended that was not judged. */
@@ -42,7 +49,11 @@ function cutShort(pack: Pack | undefined, standing: Standing, ending: Ending): C
     return concluding('failed_execution', `Halted at ${named(last)}:`, stuck.reason);
   }
   if (ended) {
-    const outcomes = { halted: 'failed_execution', stopped: 'canceled', rehearsed: 'completed_unverified' } as const;
+    const outcomes = {
+      halted: 'failed_execution',
+      stopped: 'canceled',
+      rehearsed: 'completed_unverified',
+    } as const;
     return concluding(outcomes[ended.cause], ended.reason);
   }
   if (ending === 'canceled') return concluding('canceled', 'Someone canceled the workflow.');
@@ -53,8 +64,12 @@ function cutShort(pack: Pack | undefined, standing: Standing, ending: Ending): C
 
 function inDoubt(pack: Pack | undefined, standing: Standing, doubt: StepRecord, ending: Ending): Conclusion {
   const { judgement, stuck } = standing;
-  if (judgement?.verdict === 'confirmed' && pack && isLastCommit(pack, doubt.step)) {
-    return concluding('verified', `The screen did not confirm ${named(doubt)}, but the data does.`, judgement.reason);
+  if (judgement?.verdict === 'confirmed' && pack && doubtsLastCommit(pack, standing)) {
+    return concluding(
+      'verified',
+      `The screen did not confirm ${named(doubt)}, but the data does.`,
+      judgement.reason,
+    );
   }
   return concluding(
     'reconciliation_required',
@@ -67,8 +82,37 @@ function inDoubt(pack: Pack | undefined, standing: Standing, doubt: StepRecord, 
   );
 }
 
+function afterLookUp(
+  pack: Pack | undefined,
+  standing: Standing,
+  ending: Ending,
+  unseen: Judgement,
+): Conclusion {
+  const data = unseen.verdict === 'confirmed' ? unseen.reason : undefined;
+  if (standing.returnedFrom === 'look-up')
+    return concluding('verified', data, "The look-up reopened the record, and it shows the run's values.");
+  return concluding(
+    'reconciliation_required',
+    data,
+    'The look-up did not show the record.',
+    cutShort(pack, standing, ending).reason,
+    alreadyDone(standing),
+  );
+}
+
+/** The application took a way that was taught as a failure. */
+function refused(pack: Pack, standing: Standing, { untouched, reason }: Judgement): Conclusion {
+  const failure = deadEnd(pack, standing);
+  return untouched
+    ? concluding('failed_execution', failure, 'Nothing was written.')
+    : concluding('reconciliation_required', failure, 'But the data may have changed.', reason);
+}
+
 /** `pack` is absent when it can no longer be read. A commit in doubt outranks every other ending, a stop included. */
 export function conclude(pack: Pack | undefined, standing: Standing, ending: Ending): Conclusion {
+  if (standing.judgedUnseen) return afterLookUp(pack, standing, ending, standing.judgedUnseen);
+  if (pack && standing.judgement && hasFailed(pack, standing))
+    return refused(pack, standing, standing.judgement);
   if (standing.doubt) return inDoubt(pack, standing, standing.doubt, ending);
   if (standing.judgement) return fromJudgement(standing, standing.judgement);
   const { outcome, reason } = cutShort(pack, standing, ending);

@@ -1,4 +1,5 @@
 import { mostListItems } from '../../artifacts-schema/parameter.ts';
+import { stepsFrom } from '../../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import { isAtLastItem } from './run-values.ts';
@@ -9,7 +10,7 @@ const mostVisits = mostListItems;
 const mostSteps = 6000;
 export const mostFaults = 3;
 
-const stateOf = (pack: Pack, standing: Standing) => standing.state ?? pack.start;
+export const stateOf = (pack: Pack, standing: Standing): string => standing.state ?? pack.start;
 
 /** The steps that the run may take next. */
 export const exitsOf = (pack: Pack, standing: Standing): Step[] =>
@@ -23,11 +24,14 @@ export const exitsOf = (pack: Pack, standing: Standing): Step[] =>
 export const hasSucceeded = (pack: Pack, standing: Standing): boolean =>
   pack.states[stateOf(pack, standing)]?.terminal === 'success';
 
+export const hasFailed = (pack: Pack, standing: Standing): boolean =>
+  pack.states[stateOf(pack, standing)]?.terminal === 'failure';
+
 /** Why the graph lets the run go no further, short of success. */
 export function deadEnd(pack: Pack, standing: Standing): string | undefined {
   const state = stateOf(pack, standing);
   const { terminal, description } = pack.states[state] ?? {};
-  if (terminal === 'success') return undefined;
+  if (terminal === 'success' || terminal === 'return') return undefined;
   if (terminal)
     return `The run reached the failure state "${state}"${description ? `: ${description}` : '.'}`;
   if (standing.steps.length >= mostSteps) return `The run took ${mostSteps} steps without reaching an end.`;
@@ -37,15 +41,13 @@ export function deadEnd(pack: Pack, standing: Standing): string | undefined {
     : undefined;
 }
 
-/** Whether no other commit can follow this step, so that a verifier which confirms it confirms the whole task. */
-export function isLastCommit(pack: Pack, stepId: string): boolean {
-  const leaving = Map.groupBy(pack.transitions, ({ from }) => from);
-  const reached = new Set(pack.transitions.filter(({ id }) => id === stepId).map(({ to }) => to));
-  for (const state of reached) {
-    for (const { to, commits } of leaving.get(state) ?? []) {
-      if (commits) return false;
-      reached.add(to);
-    }
-  }
-  return true;
+export function commitsFrom(pack: Pack, states: string[]): boolean {
+  return stepsFrom(pack, states).some(({ commits }) => commits);
+}
+
+/** Whether no other commit can follow the one in doubt, so that a verifier which confirms it confirms the whole task. */
+export function doubtsLastCommit(pack: Pack, { doubt, calls }: Standing): boolean {
+  const step = pack.transitions.find(({ id }) => id === doubt?.step);
+  const resumed = calls.map(({ from }) => from.state ?? pack.start).filter((state) => state !== step?.from);
+  return step !== undefined && !commitsFrom(pack, [step.to, ...resumed]);
 }

@@ -15,7 +15,7 @@ const listsOf = (pack: Pack, values: Values) =>
 /** Which of a list's items is being entered, from 0. */
 function positionIn(list: string, pack: Pack, standing: Standing): number {
   const advancing = pack.transitions.filter(({ when }) => when?.list === list && when.item === 'more');
-  return advancing.reduce((sum, { id }) => sum + standing.nextVisitTo(id) - 1, 0);
+  return advancing.reduce((sum, { id }) => sum + standing.timesTaken(id), 0);
 }
 
 export const isAtLastItem = (list: string, pack: Pack, standing: Standing): boolean =>
@@ -42,7 +42,9 @@ export function currentValues(pack: Pack, standing: Standing): Values {
   if (!dateNames.has(pack))
     dateNames.set(
       pack,
-      namesUsedBy([pack.transitions, pack.windows, pack.verifiers]).filter((name) => name.includes(':')),
+      namesUsedBy([pack.transitions, pack.windows, pack.verifiers, pack.routines, pack.atStart]).filter(
+        (name) => name.includes(':'),
+      ),
     );
   const dates = (dateNames.get(pack) ?? []).map((name) => {
     const [parameter = '', layout = ''] = name.split(':');

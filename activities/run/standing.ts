@@ -1,9 +1,15 @@
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import type { AuditHead } from '../../artifacts-schema/audit.ts';
+import type { RoutineKind } from '../../artifacts-schema/pack-graph.ts';
 import type { StepRecord } from '../../artifacts-schema/receipt.ts';
 import type { RunEvent, RunEventOf, Wait } from '../../artifacts-schema/run.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import type { Judgement } from '../../artifacts-schema/verdict.ts';
+
+type Place = Pick<Standing, 'state' | 'chosen' | 'cameBy'>;
+
+/** A routine that the run is in, and the place that it returns to. */
+export type Call = { routine: RoutineKind; entry: string; from: Place };
 
 /** Where a run stands, as its log tells it. */
 export class Standing {
@@ -16,6 +22,18 @@ export class Standing {
   /** Where the last finished step led. */
   state?: string;
   chosen?: string;
+  /** The step that led to `state`, unless a sign did. */
+  cameBy?: string;
+  /** Outermost first. */
+  readonly calls: Call[] = [];
+  /** The routine that has returned, until the run takes its next step. */
+  returnedFrom?: RoutineKind;
+  /** What was known of the result before the look-up. */
+  judgedUnseen?: Judgement;
+  /** How often each routine was called since the task last took a step. */
+  readonly timesCalled = new Map<string, number>();
+  /** How often the run was put at each state with no step. */
+  readonly timesMovedTo = new Map<string, number>();
   /** One for each visit that was asked for, in order. */
   readonly steps: StepRecord[] = [];
   /** The agent's answer for a step that the run cannot go past. */
@@ -28,23 +46,34 @@ export class Standing {
   audit?: AuditHead;
   receipt?: Hash;
   readonly #finished = new Map<string, number>();
+  #finishedBeforeRestart = new Map<string, number>();
+
+  /** Since the run last began afresh. */
+  timesTaken(step: string): number {
+    return (this.#finished.get(step) ?? 0) - (this.#finishedBeforeRestart.get(step) ?? 0);
+  }
 
   nextVisitTo(step: string): number {
     return (this.#finished.get(step) ?? 0) + 1;
   }
 
-  /** The commit that may or may not have happened. */
+  /** The commit that may or may not have happened. It stays so while a routine runs. */
   get doubt(): StepRecord | undefined {
-    const last = this.steps.at(-1);
-    return last?.status === 'unknown' ? last : undefined;
+    return this.steps.find(({ status }) => status === 'unknown');
+  }
+
+  get hasCommitted(): boolean {
+    return this.steps.some(({ commits, status }) => commits && (status === 'done' || status === 'unknown'));
   }
 
   note(event: RunEvent, entry: Hash): void {
     this.wait = event.kind === 'waiting' ? event.wait : undefined;
-    if (['begun', 'chosen', 'step'].includes(event.kind)) this.faults = [];
+    if (['begun', 'chosen', 'step', 'called', 'moved'].includes(event.kind)) this.faults = [];
     if (event.kind === 'claimed') [this.execution, this.startedAt] = [event.execution, event.startedAt];
     else if (event.kind === 'begun') this.baseline = event.baseline;
     else if (event.kind === 'chosen') this.chosen = event.step;
+    else if (event.kind === 'called') this.#noteCall(event);
+    else if (event.kind === 'moved') this.#noteMove(event);
     else if (event.kind === 'committing') this.#record(event, 'unknown', entry);
     else if (event.kind === 'step') this.#noteStep(event, entry);
     else if (event.kind === 'fault') this.faults.push(event.message);
@@ -55,21 +84,49 @@ export class Standing {
 
   #noteStep(event: RunEventOf<'step'>, entry: Hash): void {
     const { verdict, commits, report } = event;
-    const cutShort = verdict.status === 'interrupted' && commits && report.sent;
-    this.#record(event, cutShort ? 'unknown' : verdict.status, entry);
+    const status = verdict.status === 'diverted' ? 'interrupted' : verdict.status;
+    this.#record(event, status === 'interrupted' && commits && report.sent ? 'unknown' : status, entry);
+    if (verdict.status === 'diverted' && !report.sent) this.steps.pop();
     this.audit = event.audit;
     if (verdict.status === 'halted' || verdict.status === 'unknown') this.stuck = verdict;
+    // There may have been nothing to abandon. The task's own guards decide whether it can begin.
+    if (verdict.status === 'halted' && this.calls.at(-1)?.routine === 'abandon') this.#arrive({}, true);
     if (verdict.status !== 'done') return;
     this.#finished.set(event.step, event.visit);
     Object.assign(this.outputs, report.read);
-    this.state = event.to;
-    this.chosen = undefined;
+    if (this.calls.length === 0) this.timesCalled.clear();
+    this.#arrive({ state: event.to, cameBy: event.step }, event.returns);
+  }
+
+  #noteCall({ routine, entry, judgement }: RunEventOf<'called'>): void {
+    const { state, chosen, cameBy } = this;
+    this.calls.push({ routine, entry, from: { state, chosen, cameBy } });
+    this.timesCalled.set(entry, (this.timesCalled.get(entry) ?? 0) + 1);
+    this.judgedUnseen ??= judgement;
+    this.#arrive({ state: entry });
+  }
+
+  #noteMove({ to, returns, afresh }: RunEventOf<'moved'>): void {
+    this.timesMovedTo.set(to, (this.timesMovedTo.get(to) ?? 0) + 1);
+    const { returnedFrom } = this;
+    this.#arrive({ state: to }, returns);
+    if (!afresh) return;
+    [this.state, this.baseline, this.returnedFrom] = [undefined, undefined, returnedFrom];
+    this.#finishedBeforeRestart = new Map(this.#finished);
+  }
+
+  /** A look-up does not go back, since nothing follows it. */
+  #arrive(place: Place, returns = false): void {
+    const call = returns ? this.calls.pop() : undefined;
+    const { state, chosen, cameBy } = call && call.routine !== 'look-up' ? call.from : place;
+    [this.state, this.chosen, this.cameBy] = [state, chosen, cameBy];
+    [this.returnedFrom, this.stuck] = [call?.routine, undefined];
   }
 
   #record(event: RunEventOf<'committing' | 'step'>, status: StepRecord['status'], evidence: Hash): void {
     const { step, visit, summary, commits } = event;
-    const last = this.steps.at(-1);
-    const earlier = last?.step === step && last.visit === visit ? this.steps.pop() : undefined;
+    const index = this.steps.findLastIndex((other) => other.step === step && other.visit === visit);
+    const [earlier] = index < 0 ? [] : this.steps.splice(index, 1);
     const shown = event.kind === 'step' ? event.frames : {};
     const frames = { before: earlier?.frames.before ?? shown.before, after: shown.after };
     this.steps.push({ step, visit, summary, commits, status, evidence, frames });

@@ -3,10 +3,21 @@ import { Bytes, Hash } from '../artifact.ts';
 import { Point } from '../geometry.ts';
 import { Interruption } from '../interruption.ts';
 import { LaunchCommand } from '../screen.ts';
-import { Effect, Step } from '../step.ts';
+import { Effect, Sign, Step } from '../step.ts';
 import { Id, WindowEvidence } from '../target.ts';
 import { ParameterName, Texts, Values } from '../template.ts';
 import type { Operations } from './operation.ts';
+
+/** What may send the run elsewhere during one call. */
+export const Signs = z.strictObject({
+  /** Looked for until the step sends input. They outrank the routines. */
+  forks: z.array(Sign),
+  /** `mayBeOld`: it applies also to a window that was open before the run. */
+  routines: z.array(Sign.extend({ mayBeOld: z.boolean() })),
+  /** That of the routine which this step ends. It must have gone before the step is done. */
+  leaving: Sign.optional(),
+});
+export type Signs = z.infer<typeof Signs>;
 
 /** Sent with every call, so that a restarted agent needs only its journal. */
 export const RunContext = z.strictObject({
@@ -19,12 +30,15 @@ export const RunContext = z.strictObject({
   secrets: z.array(ParameterName),
   /** The PNG of each picture that the rest of the request names. */
   pictures: z.record(Hash, Bytes),
+  signs: Signs.optional(),
 });
 export type RunContext = z.infer<typeof RunContext>;
 
 /** `reason` may quote the screen and the run's values, so it belongs in the store and not in a history. */
 const halted = z.strictObject({ status: z.literal('halted'), reason: z.string() });
 const interrupted = z.strictObject({ status: z.literal('interrupted'), interruption: Interruption });
+/** A sign showed. Whatever was asked for can be asked for again once its routine has returned. */
+const diverted = z.strictObject({ status: z.literal('diverted'), to: Id });
 const done = z.strictObject({ status: z.literal('done') });
 
 export const StepVerdict = z.discriminatedUnion('status', [
@@ -34,6 +48,7 @@ export const StepVerdict = z.discriminatedUnion('status', [
   /** A commit was sent, or may have been, and its effect did not show. */
   z.strictObject({ status: z.literal('unknown'), reason: z.string() }),
   interrupted,
+  diverted,
 ]);
 export type StepVerdict = z.infer<typeof StepVerdict>;
 
@@ -65,15 +80,22 @@ export const stepOperations = {
       launch: z.record(z.string(), LaunchCommand),
       /** Whether to cancel, with Escape, the menus and dialogs that an earlier row of the same batch left open. */
       abandon: z.boolean(),
+      /** Whether the run has just logged in, so that its windows are waited for and not launched again. */
+      loggedIn: z.boolean().optional(),
       /** What to launch with. By default, the agent's own. */
       environment: z.record(z.string(), z.string()).optional(),
     }),
-    reply: z.discriminatedUnion('status', [done, halted, interrupted]),
+    reply: z.discriminatedUnion('status', [done, halted, interrupted, diverted]),
   },
   /** Waits until the guard of exactly one of the steps passes. It sends no input. */
   choose: {
     request: z.strictObject({ context: RunContext, steps: z.array(Step) }),
-    reply: z.discriminatedUnion('status', [done.extend({ step: Id }), halted, interrupted]),
+    reply: z.discriminatedUnion('status', [done.extend({ step: Id }), halted, interrupted, diverted]),
+  },
+  /** One look for the signs, once the application has caught up. It sends no input. */
+  lookForSigns: {
+    request: z.strictObject({ context: RunContext }),
+    reply: z.discriminatedUnion('status', [done, halted, interrupted, diverted]),
   },
   /** Safe to repeat with the same step and visit: the journal turns a repeat into a look at the screen. */
   step: {

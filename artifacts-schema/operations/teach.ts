@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Hash } from '../artifact.ts';
 import { ModelChoice } from '../model.ts';
 import { Pack } from '../pack.ts';
+import { Extension } from '../trace.ts';
 import type { Operations } from './operation.ts';
 import { recordOperations } from './record.ts';
 import { SecretsNeeded } from './runs.ts';
@@ -16,6 +17,7 @@ export const teachOperations = {
       target: z.string(),
       instruction: z.string().optional(),
       optional: z.array(z.string()),
+      extension: Extension.optional(),
       secretNames: z.array(z.string()),
       /** As the caller wrote them. */
       watch: z.array(z.string()),

@@ -1,8 +1,9 @@
 import { fstatSync } from 'node:fs';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { ModelChoice } from '../../artifacts-schema/model.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
+import { type Lesson, lessons } from '../../artifacts-schema/lessons.ts';
 import { callStack, ConnectionLost } from '../../workers/client/session.ts';
 import { assignment, collect } from '../assignments.ts';
 import { throughRestarts } from '../following.ts';
@@ -16,6 +17,8 @@ type RecordOptions = {
   optional?: string[];
   secret?: string[];
   read?: string[];
+  extend?: boolean;
+  as?: Lesson;
   readKey: string;
   watch?: string[];
   instruction?: string;
@@ -24,6 +27,8 @@ type RecordOptions = {
   discardKey: string;
   target: string;
 };
+
+const asOption = () => new Option('--as <kind>', 'what a further demonstration teaches').choices(lessons);
 
 /** A script may watch either stream for this line. Where both lead to one place, it is written once. */
 function announce(line: string): void {
@@ -50,6 +55,11 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     secrets: secretNames,
     reads,
   });
+  const extension = options.extend || options.as ? { as: options.as } : undefined;
+  if (extension && watch.length > 0)
+    throw new UsageError(
+      '--extend keeps the pack\'s verifiers, so it takes no --watch. Change them with "reprise edit".',
+    );
   const readKey = await keyNamed(options.readKey, '--read-key');
   const keepKey = await keyNamed(options.keepKey, '--keep-key');
   const discardKey = await keyNamed(options.discardKey, '--discard-key');
@@ -71,6 +81,7 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     instruction,
     parameters,
     optional,
+    extension,
     reads,
     readKey,
     secretNames,
@@ -104,10 +115,16 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
 
 async function compile(
   name: string,
-  options: { answer?: Record<string, string>; trace?: string; ignoreNarration?: boolean } & ModelChoice,
+  options: {
+    answer?: Record<string, string>;
+    trace?: string;
+    as?: Lesson;
+    ignoreNarration?: boolean;
+  } & ModelChoice,
 ): Promise<Report> {
   const { trace, model, effort, ignoreNarration } = options;
   const answers = { ...options.answer };
+  if (options.as) answers.as = options.as;
   const questionsFirst = canAsk() && !output.json;
   for (;;) {
     const compiled = await throughRestarts(() =>
@@ -133,6 +150,8 @@ export function addTeachCommands(program: Command): void {
     .command('record <name>')
     .description('record a demonstration of a task')
     .option('--param <name=value>', 'this demonstrated value is a parameter (repeatable)', assignment)
+    .option('--extend', 'add this demonstration to the pack, as a branch or a routine')
+    .addOption(asOption())
     .option('--optional <name>', 'a run may leave this parameter blank (repeatable)', collect)
     .option('--read <name>', 'text that you will point at, for runs to read (repeatable)', collect)
     .option('--read-key <key>', 'marks the text under the pointer as the next to read', 'Pause')
@@ -152,5 +171,6 @@ export function addTeachCommands(program: Command): void {
     .option('--model <provider/model>', 'send the recording to this model, to have it explained')
     .option('--effort <effort>', 'how hard the model thinks, such as low or high')
     .option('--ignore-narration', 'keep the narration from the model')
+    .addOption(asOption())
     .action(reporting(compile));
 }

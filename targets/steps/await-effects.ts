@@ -5,6 +5,7 @@ import { expectNoObstacle } from './clear-the-way.ts';
 import { type Before, expectEffect } from './effects.ts';
 import { describeStranger, strangerIn } from './run-windows.ts';
 import { defaultTimeoutMs, longestStallMs, type Session } from './session.ts';
+import { expectSignGone, hasForked, heedRoutines } from './signs.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 
 /** When every effect showed beforehand, a verifier will know sooner than the screen. */
@@ -15,12 +16,17 @@ const strangerPatienceMs = 1500;
 async function expectEffects(
   session: Session,
   stack: WindowInfo[],
-  { effects, commits }: Step,
+  { effects, commits, proves }: Step,
   before: Before,
 ): Promise<void> {
   const shown = [];
   for (const effect of effects) shown.push(await expectEffect(session, stack, effect, before));
-  if (commits && shown.every((how, index) => how === before.baseline.shown[index])) {
+  await expectSignGone(session, stack);
+  if (
+    (commits || proves) &&
+    shown.length > 0 &&
+    shown.every((how, index) => how === before.baseline.shown[index])
+  ) {
     throw new Unmet('What it expected to see was showing already, so that proves nothing.');
   }
 }
@@ -37,12 +43,15 @@ export async function awaitEffects(
   before: Before,
   verifiedNext: boolean,
 ): Promise<void> {
-  if (step.effects.length === 0) return;
-  const stale = verifiedNext && step.commits && before.baseline.shown.every((how) => how !== null);
+  if (step.effects.length === 0 && !session.signs?.leaving) return;
+  const stale =
+    verifiedNext && step.commits && !step.otherwise && before.baseline.shown.every((how) => how !== null);
   const timeoutMs = stale ? staleEffectMs : (step.timeoutMs ?? longestStallMs);
   const began = performance.now();
   await waitFor(session, timeoutMs, async () => {
     const stack = await session.desktop.windows();
+    if (await hasForked(session, stack, step)) return;
+    await heedRoutines(session, stack);
     const unmet = await unmetBy(expectEffects(session, stack, step, before));
     if (!unmet) return;
     const stranger = strangerIn(session, stack);

@@ -2,6 +2,7 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
 import { perform, pressButton, pressKey } from './perform.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
+import { heedSigns } from './signs.ts';
 import { Unmet, waitFor } from './waiting.ts';
 
 // A window manager that is about to move the focus, or a menu that is about to open, needs no help.
@@ -48,6 +49,7 @@ export async function awaitClearance(session: Session, step: Step): Promise<Clea
   };
   const clearance = await waitFor(session, step.timeoutMs ?? defaultTimeoutMs, async () => {
     try {
+      await heedSigns(session);
       return await checkGuard(session, step);
     } catch (error) {
       if (error instanceof Remediable && isDue(error.remedy)) {

@@ -9,6 +9,7 @@ import { describeElement, findByPicture, findElements, spelled } from './locate.
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { Unmet, unmetBy } from './waiting.ts';
+import { expectWords } from './words.ts';
 
 /** The screen before a step. `frame` is its window, and is lost with the agent; `ignore` is the control acted on. */
 export type Before = { baseline: Baseline; frame?: Pixels; ignore?: Rect };
@@ -92,7 +93,7 @@ const redrawn: Check<'redrawn'> = async (watch, stack, { window: name, area }, b
   throw new Unmet(`It expected ${windows.describeWindow(window)} to change, and it did not.`);
 };
 
-const checks = { opened, closed, title, element, picture, redrawn };
+const checks = { opened, closed, title, element, picture, words: expectWords, redrawn };
 
 /** A digest of how the screen shows the effect, or else `Unmet` is thrown. An `opened` window becomes the run's own. */
 export async function expectEffect(

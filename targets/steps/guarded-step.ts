@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { grow, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { RequestOf } from '../../artifacts-schema/operations/operation.ts';
 import type { stepOperations, StepReport, StepVerdict } from '../../artifacts-schema/operations/steps.ts';
@@ -14,6 +15,7 @@ import { perform } from './perform.ts';
 import { readFromScreen } from './reading.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Session } from './session.ts';
+import { noteStaleForks } from './signs.ts';
 import { onlyTicks, tickAsClick } from './ticking.ts';
 import { typeAndLook } from './typing-by-sight.ts';
 import { surroundings, typeAndRead } from './typing.ts';
@@ -24,12 +26,16 @@ const maxAttempts = 3;
 /** The attempt sent nothing that counts, or only text that can be typed again. */
 class TryAgain extends Unmet {}
 
+/** How windows looked before steps that have acted and not finished, for when those are asked again after a routine. */
+const unfinished = new LRUCache<string, Before>({ max: 8 });
+
 /** One visit to one step: guard, journal, input, effect. Running it again under the same key never repeats a commit. */
 export class GuardedStep {
   readonly report: StepReport = { sent: false, timing: { guardMs: 0, actionMs: 0, effectMs: 0 } };
   frameBefore: Pixels | undefined;
   private readonly step: Step;
   private readonly key: string;
+  private readonly keyInAnyRun: string;
   /** A second click on a box that is already as it should be would undo it. */
   private readonly setsABox: boolean;
   private readonly verifiedNext: boolean;
@@ -38,6 +44,7 @@ export class GuardedStep {
     this.step = step.action.kind === 'tick' ? tickAsClick(step, step.action, context.values) : step;
     this.setsABox = step.action.kind === 'tick' || onlyTicks(step);
     this.key = `${step.id}#${visit}`;
+    this.keyInAnyRun = `${context.run}/${this.key}`;
     this.verifiedNext = verifiedNext;
   }
 
@@ -61,6 +68,7 @@ export class GuardedStep {
       if (await this.isSetAlready(session)) return { status: 'done' };
       if (!earlier || !(await this.finishedEarlier(session, earlier))) await this.attempt(session);
       session.journal.note({ kind: 'done', key, step });
+      unfinished.delete(this.keyInAnyRun);
       return { status: 'done' };
     } catch (error) {
       if (!(error instanceof Unmet || error instanceof Refused)) throw error;
@@ -72,14 +80,15 @@ export class GuardedStep {
   private async finishedEarlier(session: Session, { stage, baseline }: Progress): Promise<boolean> {
     const { action, commits, effects } = this.step;
     if (action.kind === 'type' && !commits) return false;
-    const visible = effects.length > 0 && effects.every(({ kind }) => kind !== 'redrawn');
+    const before = unfinished.get(this.keyInAnyRun) ?? { baseline };
+    const visible = effects.length > 0 && effects.every(({ kind }) => kind !== 'redrawn' || before.frame);
     if (!visible && !commits && stage === 'acted') return true;
     if (!visible && !commits && action.kind === 'hover') return false;
     if (!visible)
       throw new Hopeless(
         'It was broken off while acting, and the screen cannot show whether the input arrived.',
       );
-    const unmet = await unmetBy(awaitEffects(session, this.step, { baseline }, this.verifiedNext));
+    const unmet = await unmetBy(awaitEffects(session, this.step, before, this.verifiedNext));
     if (unmet && commits) throw unmet;
     return !unmet;
   }
@@ -115,6 +124,7 @@ export class GuardedStep {
     const { action } = step;
     if (action.kind === 'type')
       baseline.around = earlier ? earlier.baseline.around : surroundings(action, clearance.focus);
+    await noteStaleForks(session, stack, step);
     await journal.aboutToAct(key, baseline);
     const before: Before = { baseline };
     const byPointer = action.kind !== 'key' && action.kind !== 'type';
@@ -134,6 +144,7 @@ export class GuardedStep {
       throw repeatable ? new TryAgain(error.message) : error;
     }
     journal.note({ kind: 'acted', key });
+    unfinished.set(this.keyInAnyRun, before);
     // With nothing to see, the next guard must at least not look before the application has had the input.
     if (step.effects.length === 0 && action.kind !== 'type') await desktop.caughtUp(window, signal);
     if (action.kind === 'scroll') await awaitStillness(session, window);

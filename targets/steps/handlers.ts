@@ -13,7 +13,8 @@ import { GuardedStep } from './guarded-step.ts';
 import { Journal } from './journal.ts';
 import { describeStranger, documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
 import { defaultTimeoutMs, type Watch } from './session.ts';
-import { abandonLeftovers, findStartWindows } from './start-state.ts';
+import { Diverted, heedSigns } from './signs.ts';
+import { reachStart } from './start-state.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 
 const noJournal = "The run's journal is missing from this desktop, so what it has done here is unknown.";
@@ -27,6 +28,7 @@ async function chooseStep(watch: Watch, steps: Step[]): Promise<string> {
     watch,
     Math.max(...steps.map(({ timeoutMs }) => timeoutMs ?? defaultTimeoutMs)),
     async () => {
+      await heedSigns(watch);
       const looks = await Promise.all(
         steps.map(async (step) => ({ step, unmet: await unmetBy(checkGuard(watch, step)) })),
       );
@@ -43,6 +45,11 @@ async function chooseStep(watch: Watch, steps: Step[]): Promise<string> {
       throw new Unmet(looks.map(({ step, unmet }) => `${step.id}: ${unmet?.message}`).join(' '));
     },
   );
+}
+
+async function catchUp(watch: Watch): Promise<void> {
+  const window = (await watch.desktop.windows()).find((candidate) => isBound(watch, candidate));
+  if (window) await watch.desktop.caughtUp(window, watch.signal);
 }
 
 /** The run's topmost window, or the stranger that stands over it. */
@@ -87,6 +94,12 @@ export function createStepHandlers({
     return journal && { ...context, desktop, journal, signal, picture };
   }
 
+  function requireWatch(context: RunContext, { signal }: Hands): Watch {
+    const watch = watchFor(context, signal);
+    if (!watch) throw new Hopeless(noJournal);
+    return watch;
+  }
+
   /** Runs `work` with the hands, and turns what stops it into a reply that holds no secret. */
   async function driving<T>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
     const hide = <Reply>(reply: Reply) => withoutSecrets(reply, secretsOf(context), ['reason']);
@@ -95,6 +108,7 @@ export function createStepHandlers({
     } catch (error) {
       if (error instanceof Unmet || error instanceof Refused)
         return hide({ status: 'halted', reason: error.message } as const);
+      if (error instanceof Diverted) return { status: 'diverted', to: error.to } as const;
       if (error instanceof Interrupted)
         return { status: 'interrupted', interruption: error.interruption } as const;
       throw error;
@@ -102,26 +116,29 @@ export function createStepHandlers({
   }
 
   return {
-    begin: ({ context, launch, abandon, environment }, { signal }) =>
+    begin: ({ context, ...request }, { signal }) =>
       inTurn(() =>
         driving(context, signal, async (hands) => {
-          if (Journal.load(pathOf(context.run))) return { status: 'done' } as const;
-          const starting = { ...context, environment, desktop, hands, signal: hands.signal };
-          if (abandon) await abandonLeftovers(starting);
-          const bindings = await findStartWindows(starting, launch);
-          await Journal.create(pathOf(context.run), {
-            bindings,
-            windows: (await desktop.windows()).map(({ id }) => id),
-          });
+          if (!Journal.load(pathOf(context.run))) {
+            const windows = (await desktop.windows()).map(({ id }) => id);
+            await Journal.create(pathOf(context.run), { bindings: {}, windows });
+          }
+          await reachStart({ ...requireWatch(context, hands), hands }, request);
           return { status: 'done' } as const;
         }),
       ),
 
     choose: ({ context, steps }, { signal }) =>
       driving(context, signal, async (hands) => {
-        const watch = watchFor(context, hands.signal);
-        if (!watch) throw new Hopeless(noJournal);
-        return { status: 'done', step: await chooseStep(watch, steps) } as const;
+        return { status: 'done', step: await chooseStep(requireWatch(context, hands), steps) } as const;
+      }),
+
+    lookForSigns: ({ context }, { signal }) =>
+      driving(context, signal, async (hands) => {
+        const watch = requireWatch(context, hands);
+        await catchUp(watch);
+        await heedSigns(watch, false);
+        return { status: 'done' } as const;
       }),
 
     step: (request, { signal }) =>
@@ -166,8 +183,7 @@ export function createStepHandlers({
         );
         shown.push({ passed: !unmet, detail: unmet?.message ?? 'The screen shows it.' });
       }
-      const window = (await desktop.windows()).find((candidate) => isBound(watch, candidate));
-      if (window) await desktop.caughtUp(window, signal);
+      await catchUp(watch);
       const stranger = strangerIn(watch, await desktop.windows());
       const reply = { shown, surprise: stranger && (await describeStranger(watch, stranger)) };
       return withoutSecrets(reply, secretsOf(context), ['detail', 'surprise']);

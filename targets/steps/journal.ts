@@ -21,10 +21,14 @@ function entriesIn(line: string): JournalEntry[] {
 
 /** What one run has done on this desktop. It lets a repeated step look at the screen instead of acting again. */
 export class Journal {
-  readonly openAtStart: ReadonlySet<string>;
+  /** The windows that were open before the run launched anything. */
+  readonly openBefore: ReadonlySet<string>;
+  openAtStart: ReadonlySet<string>;
   /** The desktop's id for each of the pack's windows that the run has met. */
   readonly bindings: Map<string, string>;
   readonly finished: Step[] = [];
+  /** By the state that each leads to. */
+  readonly forks = new Map<string, { seen?: boolean; stale?: string }>();
   exposed = false;
   /** The titles as a person found them on taking over, until the run acts again. */
   titlesAtPause: Baseline['titles'] | undefined;
@@ -33,7 +37,7 @@ export class Journal {
 
   private constructor(path: string, header: JournalHeader) {
     this.path = path;
-    this.openAtStart = new Set(header.windows);
+    this.openAtStart = this.openBefore = new Set(header.windows);
     this.bindings = new Map(Object.entries(header.bindings));
   }
 
@@ -56,6 +60,11 @@ export class Journal {
     return rm(path, { force: true });
   }
 
+  /** For one look: the journal as it would be if the pack's window `name` were that one. */
+  supposing(name: string, id: string): Journal {
+    return Object.create(this, { bindings: { value: new Map([...this.bindings, [name, id]]) } }) as Journal;
+  }
+
   progressOf(key: string): Progress | undefined {
     return this.steps.get(key);
   }
@@ -75,6 +84,8 @@ export class Journal {
 
   private apply(entry: JournalEntry): void {
     if (entry.kind === 'bound') this.bindings.set(entry.window, entry.id);
+    else if (entry.kind === 'started') this.openAtStart = new Set(entry.windows);
+    else if (entry.kind === 'fork') this.forks.set(entry.to, entry);
     else if (entry.kind === 'exposed') this.exposed = true;
     else if (entry.kind === 'paused') this.titlesAtPause ??= entry.titles;
     else if (entry.kind === 'withdrawn') this.steps.delete(entry.key);
@@ -84,8 +95,15 @@ export class Journal {
         stage: entry.kind,
         baseline: baseline ?? { windows: [], titles: {}, shown: [] },
       });
-      if (entry.kind === 'done') this.finished.push(entry.step);
+      if (entry.kind === 'done') this.finish(entry.step);
       this.titlesAtPause = undefined;
     }
+  }
+
+  /** A closed window's id may be given to one that was never taught. */
+  private finish(step: Step): void {
+    this.finished.push(step);
+    if (step.otherwise?.some(({ to }) => this.forks.get(to)?.seen)) return;
+    for (const effect of step.effects) if (effect.kind === 'closed') this.bindings.delete(effect.window);
   }
 }

@@ -1,26 +1,29 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import type { RequestOf } from '../../artifacts-schema/operations/operation.ts';
+import type { stepOperations } from '../../artifacts-schema/operations/steps.ts';
 import type { LaunchCommand, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { WindowEvidence } from '../../artifacts-schema/target.ts';
 import { anyText } from '../../artifacts-schema/template.ts';
 import { pressKey } from './perform.ts';
-import { describeEvidence, describeWindow, fitsWindow } from './run-windows.ts';
+import { candidatesFor, describeEvidence, describeWindow, fitsWindow, isBound } from './run-windows.ts';
 import type { Session } from './session.ts';
+import { heedRoutines } from './signs.ts';
 import { Hopeless, Unmet, waitFor } from './waiting.ts';
 
-type Starting = Omit<Session, 'journal' | 'picture'> & { environment?: Record<string, string> };
+type Request = Omit<RequestOf<typeof stepOperations.begin>, 'context'>;
 
 const launchTimeoutMs = 60_000;
 /** A launcher that has exited may have handed over to a process that is already running. */
 const handOverMs = 10_000;
 const dismissTimeoutMs = 3000;
 
-/** Starts an application that outlives the agent, and waits for a window that fits. */
+/** Starts an application that outlives the agent, and waits for a window that fits, or for a routine's sign. */
 async function launch(
-  session: Starting,
+  session: Session,
   evidence: WindowEvidence,
   { command, directory }: LaunchCommand,
-  taken: string[],
+  env: Request['environment'],
 ): Promise<WindowInfo> {
   const { desktop, values } = session;
   const old = new Set((await desktop.windows()).map(({ id }) => id));
@@ -28,7 +31,7 @@ async function launch(
   const cwd = directory !== undefined && existsSync(directory) ? directory : undefined;
   let failure: string | undefined;
   let deadline = Infinity;
-  spawn(program, args, { cwd, env: session.environment, detached: true, stdio: 'ignore' })
+  spawn(program, args, { cwd, env, detached: true, stdio: 'ignore' })
     .on('error', (error) => (failure = error.message))
     .on('exit', (code) => {
       if (code) failure = `it exited with status ${code}`;
@@ -37,10 +40,11 @@ async function launch(
     .unref();
   return waitFor(session, launchTimeoutMs, async () => {
     const stack = await desktop.windows();
+    await heedRoutines(session, stack);
     const fresh = stack.filter(({ id, application }) => !old.has(id) && application === evidence.application);
     // An application that runs only once answers with a new tab in the window that it has.
     const window = stack.find(
-      (candidate) => !taken.includes(candidate.id) && fitsWindow(evidence, values, candidate),
+      (candidate) => !isBound(session, candidate) && fitsWindow(evidence, values, candidate),
     );
     if (window) return window;
     if (failure)
@@ -53,39 +57,61 @@ async function launch(
   });
 }
 
-/** Binds the windows that a run starts with. One that shows another document is left alone, and a new one launched. */
-export async function findStartWindows(
-  session: Starting,
-  commands: Record<string, LaunchCommand>,
-): Promise<Record<string, string>> {
-  const bindings: Record<string, string> = {};
-  for (const [name, evidence] of Object.entries(session.windows)) {
-    if (evidence.origin !== 'start') continue;
-    const open = (await session.desktop.windows()).filter(
-      (window) =>
-        fitsWindow(evidence, session.values, window) && !Object.values(bindings).includes(window.id),
+const missingStartWindows = (session: Session, stack: WindowInfo[]) =>
+  Object.entries(session.windows).filter(
+    ([name, { origin }]) => origin === 'start' && candidatesFor(session, stack, name).length === 0,
+  );
+
+/** A window that shows another document is left alone. Returns the windows that are still missing. */
+async function bindOpenWindows(session: Session): Promise<[string, WindowEvidence][]> {
+  const stack = await session.desktop.windows();
+  for (const [name, evidence] of missingStartWindows(session, stack)) {
+    const open = stack.filter(
+      (window) => fitsWindow(evidence, session.values, window) && !isBound(session, window),
     );
     if (open.length > 1 && !evidence.titles.includes(anyText)) {
       throw new Hopeless(
         `${open.length} open windows match ${describeEvidence(evidence)}. Close all but the one to use.`,
       );
     }
-    const command = Object.hasOwn(commands, evidence.application)
-      ? commands[evidence.application]
-      : undefined;
-    const window =
-      open[0] ?? (command && (await launch(session, evidence, command, Object.values(bindings))));
-    if (!window)
+    if (open[0]) session.journal.note({ kind: 'bound', window: name, id: open[0].id });
+  }
+  return missingStartWindows(session, stack);
+}
+
+function awaitWindowBehindLogIn(session: Session, application: string): Promise<void> {
+  return waitFor(session, launchTimeoutMs, async () => {
+    const [, missing] =
+      (await bindOpenWindows(session)).find(([, other]) => other.application === application) ?? [];
+    if (!missing) return;
+    await heedRoutines(session, await session.desktop.windows());
+    throw new Unmet(`It logged in, and ${describeEvidence(missing)} did not open.`);
+  });
+}
+
+/** Binds the windows that a run starts with, launching applications as needed. A routine may be due first. */
+export async function reachStart(session: Session, request: Request): Promise<void> {
+  const { desktop, journal } = session;
+  await bindOpenWindows(session);
+  await heedRoutines(session, await desktop.windows());
+  if (request.abandon) await abandonLeftovers(session);
+  const loggedInTo = request.loggedIn && session.windows[journal.finished.at(-1)?.window ?? '']?.application;
+  if (loggedInTo) await awaitWindowBehindLogIn(session, loggedInTo);
+  for (const [name, evidence] of await bindOpenWindows(session)) {
+    if (!(await bindOpenWindows(session)).some(([missing]) => missing === name)) continue;
+    const command = new Map(Object.entries(request.launch)).get(evidence.application);
+    if (!command)
       throw new Hopeless(
         `It needs ${describeEvidence(evidence)}. Open it, or add routines.launch to the pack.`,
       );
-    bindings[name] = window.id;
+    const { id } = await launch(session, evidence, command, request.environment);
+    journal.note({ kind: 'bound', window: name, id });
   }
-  return bindings;
+  journal.note({ kind: 'started', windows: (await desktop.windows()).map(({ id }) => id) });
 }
 
 /** Cancels the menus and dialogs that stand over the pack's windows, topmost first. */
-export async function abandonLeftovers(session: Starting): Promise<void> {
+async function abandonLeftovers(session: Session): Promise<void> {
   const { desktop, hands, values } = session;
   const known = Object.values(session.windows);
   const isLeftover = (window: WindowInfo) =>
@@ -108,5 +134,6 @@ export async function abandonLeftovers(session: Starting): Promise<void> {
       if ((await desktop.windows()).some(({ id }) => id === window.id))
         throw new Unmet(`Escape does not close ${describeWindow(window)}. Close it.`);
     });
+    await heedRoutines(session, await desktop.windows());
   }
 }

@@ -54,7 +54,11 @@ export async function startClassroom(startDesktop = startTestDesktop, target = '
   }
 
   /** One of the order forms, with a database of its own. */
-  function orderForm(toolkit: 'gtk' | 'tk') {
+  function orderForm(
+    toolkit: 'gtk' | 'tk',
+    [script, ...args] = [`orders-${toolkit}.py`],
+    title = '^Orders$',
+  ) {
     const folder = mkdtempSync(join(desktop.folder, 'orders-'));
     const path = (name: string) => join(folder, name);
     let running;
@@ -71,11 +75,8 @@ export async function startClassroom(startDesktop = startTestDesktop, target = '
         await close();
         drift(...words);
         rmSync(path('places.json'), { force: true });
-        running = await desktop.launch(
-          ['/usr/bin/python3', join(fixtures, `orders-${toolkit}.py`), folder],
-          '^Orders$',
-        );
-        await placeOf('Save');
+        running = await desktop.launch(['/usr/bin/python3', join(fixtures, script), ...args, folder], title);
+        await until(() => readFileSync(path('places.json'), 'utf8') !== '{}');
       },
       /** Points, and clicks at once, as no hand could. Then looks at the screen for a moment. */
       async click(name: string, ...options: (string | number)[]) {

@@ -1,4 +1,5 @@
 import { posix, resolve, win32 } from 'node:path';
+import { secretsToWithhold } from '../../activities/compile/extend/base-pack.ts';
 import { packName } from '../../activities/library/indexes.ts';
 import type { Spool } from '../../activities/record/spool.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
@@ -73,11 +74,22 @@ export function teachService(
   const { store, work } = stack;
   return {
     async recordTrace(
-      { name: given, target, instruction, parameters, optional, secretNames, ...request },
+      {
+        name: given,
+        target,
+        instruction,
+        parameters,
+        optional,
+        extension,
+        secretNames: declared,
+        ...request
+      },
       context,
     ) {
       const name = packName(given);
       const watch = request.watch.map((path) => watchedPath(path, target, caller));
+      const inherited = extension ? await secretsToWithhold(store, name) : [];
+      const secretNames = [...new Set([...declared, ...inherited])];
       const { secrets, secretsNeeded } = gatherSecrets(secretNames, request.secrets, caller);
       if (secretsNeeded.length > 0) return { secretsNeeded };
       const agent = await stack.desktops.agent(target, caller);
@@ -91,6 +103,7 @@ export function teachService(
           instruction,
           parameters,
           optional,
+          extension,
           secrets: secretNames,
         });
         const record = () => recordInto(spool, agent, { ...request, watch, parameters, secrets }, context);

@@ -1,0 +1,129 @@
+import { UsageError } from '../../../artifacts-schema/errors.ts';
+import { centreOf } from '../../../artifacts-schema/geometry.ts';
+import { parametersUsedBy } from '../../../artifacts-schema/pack-soundness.ts';
+import type { Element } from '../../../artifacts-schema/screen.ts';
+import type { Effect } from '../../../artifacts-schema/step.ts';
+import type { ElementEvidence, Picture } from '../../../artifacts-schema/target.ts';
+import { anyText, literal, matches } from '../../../artifacts-schema/template.ts';
+import type { View } from '../../../artifacts-schema/trace.ts';
+import { matching } from '../../../targets/perception/element-evidence.ts';
+import { findPicture } from '../../../targets/perception/find-picture.ts';
+import { pageOf } from '../../../targets/perception/page.ts';
+import { decodePng } from '../../../targets/perception/pixels.ts';
+import { bestReading } from '../../../targets/perception/read-text.ts';
+import { asOneLine, wordsInPixels, wordsOfControls } from '../../../targets/perception/window-words.ts';
+import type { Line } from '../line.ts';
+import { echoPattern } from '../patterns.ts';
+import type { LooseStep } from '../steps.ts';
+
+/** A window of the new demonstration at the moment that it left the task, and the step that it took there, if any. */
+export type Parting = { window: string; view: View; step?: LooseStep };
+
+const mostMessages = 2;
+const messageRoles = /^(label|static|heading|status bar|notification|alert)$/;
+
+export const distinct = (views: View[]): View[] => [
+  ...new Map(views.map((view) => [`${view.frame}/${view.elements}`, view])).values(),
+];
+
+export const within = (pattern: string): string => `${anyText} ${pattern} ${anyText}`;
+
+export async function wordsIn({ demonstration }: Line, view: View): Promise<string> {
+  const told = wordsOfControls(await demonstration.elements(view));
+  const frame = told === '' ? await demonstration.frame(view) : undefined;
+  return frame ? wordsInPixels(frame) : told;
+}
+
+/** What an application says, with the values, numbers and quoted names that differ from run to run left free. */
+export const sayingOf = ({ windows }: Line, said: string): string =>
+  echoPattern(said, windows.typed)
+    .replaceAll(/[“„«"][^“”„«»"]*[”“»"]\S*|(?<!\S)[‘'][^‘’']+[’']\S*/g, () => anyText)
+    .replaceAll(/\$\{\*\}(?: \$\{\*\})+/g, () => anyText);
+
+/** A window that the task does not have is known by all of its words, since its title may be any dialog's. */
+export async function identityOf(line: Line, { window, view }: Parting): Promise<Effect[]> {
+  const words = sayingOf(line, await wordsIn(line, view));
+  if (/\p{L}{2}/u.test(words)) return [{ kind: 'words', window, words }];
+  throw new UsageError(
+    `No words could be read in "${view.window.title}", so a run could not tell it from another window. Record again, and let it show for a moment before you answer it.`,
+  );
+}
+
+/** That the control which a step uses is there. */
+export function presenceOf({ window, target }: LooseStep): Effect[] {
+  if (target?.element) return [{ kind: 'element', window, element: target.element }];
+  return target?.picture ? [{ kind: 'picture', window, picture: target.picture }] : [];
+}
+
+async function inControls(
+  line: Line,
+  { window, step }: Parting,
+  tree: Element[],
+  usual: View[],
+): Promise<Effect[]> {
+  const trees = await Promise.all(usual.map((view) => line.demonstration.elements(view)));
+  const found = (evidence: ElementEvidence) =>
+    trees.flatMap((other) => matching(evidence, line.parameters.values, other, other));
+  const used = step?.target?.element;
+  // The rows of a list are data, which differs between any two days.
+  if (used && parametersUsedBy(used).length === 0 && !/cell|item/.test(used.role)) {
+    const usually = found(used);
+    if (usually.length === 0) return [{ kind: 'element', window, element: used }];
+    if (!usually.some(({ states }) => states.includes('enabled')))
+      return [{ kind: 'element', window, element: used, states: { enabled: true } }];
+  }
+  return tree
+    .filter(({ role }) => messageRoles.test(role))
+    .map(({ role, name }) => ({ role, name: sayingOf(line, name) }))
+    .filter((message) => /\p{L}{2}/u.test(message.name) && found(message).length === 0)
+    .toSorted((a, b) => b.name.length - a.name.length)
+    .slice(0, mostMessages)
+    .map((element) => ({ kind: 'element', window, element }));
+}
+
+async function showsIn({ demonstration }: Line, { image }: Picture, views: View[]): Promise<boolean> {
+  const picture = await decodePng(await demonstration.store.get(image));
+  for (const view of views) {
+    const frame = await demonstration.frame(view);
+    if (frame && (await findPicture(frame, picture)).length > 0) return true;
+  }
+  return false;
+}
+
+/** The longest phrase that the usual screens lack. Its picture is quicker to look for, if nothing in it varies. */
+async function inPixels(line: Line, { window, view }: Parting, usual: View[]): Promise<Effect[]> {
+  const frame = await line.demonstration.frame(view);
+  if (!frame) return [];
+  const page = pageOf(frame);
+  const usualWords = await Promise.all(usual.map(async (other) => ` ${await wordsIn(line, other)} `));
+  for (const ink of page.texts.toSorted((a, b) => b.area.width - a.area.width)) {
+    const text = asOneLine(await bestReading(page, ink));
+    const saying = sayingOf(line, text);
+    if (!/\p{L}{3}/u.test(saying) || usualWords.some((words) => matches(within(saying), {}, words))) continue;
+    const picture =
+      saying === literal(text) && (await line.targets.picture(view, centreOf(ink.area), 'alone'));
+    if (!picture) return [{ kind: 'words', window, words: within(saying) }];
+    if (!(await showsIn(line, picture, usual))) return [{ kind: 'picture', window, picture }];
+  }
+  return [];
+}
+
+/** What one of the task's own windows shows here that it does in none of the `usual` views. */
+export async function differenceOf(line: Line, parting: Parting, usual: View[]): Promise<Effect[]> {
+  const { application, kind, title } = parting.view.window;
+  const others = distinct(
+    usual.filter(({ window }) => window.application === application && window.kind === kind),
+  );
+  const tree = await line.demonstration.elements(parting.view);
+  const shows =
+    others.length === 0
+      ? []
+      : await (wordsOfControls(tree) === ''
+          ? inPixels(line, parting, others)
+          : inControls(line, parting, tree, others));
+  if (shows.length > 0) return shows;
+  const place = parting.step ? `at "${parting.step.summary}"` : 'at its end';
+  throw new UsageError(
+    `The demonstration leaves the task ${place}, and "${title}" shows no new control or message there that would tell a run to do the same. If you used other values, record again with --param.`,
+  );
+}

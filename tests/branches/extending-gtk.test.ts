@@ -1,0 +1,3 @@
+import { extendingTests } from './extending.ts';
+
+extendingTests('gtk');
