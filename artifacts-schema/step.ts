@@ -64,8 +64,18 @@ export const Effect = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('picture'), window: Id, picture: Picture }),
   /** All that the window says, as one line: its labels and buttons, or with no accessibility what OCR reads. */
   z.strictObject({ kind: z.literal('words'), window: Id, words: Pattern }),
-  /** The window drew something new, other than the control acted on. `area` is from its corner. */
-  z.strictObject({ kind: z.literal('redrawn'), window: Id, area: Rect.optional() }),
+  /** A list entry is highlighted, where there is no accessibility to say that it is selected. */
+  z.strictObject({ kind: z.literal('chosen'), window: Id, text: Template }),
+  /** The window drew something new, other than the control acted on. */
+  z.strictObject({
+    kind: z.literal('redrawn'),
+    window: Id,
+    /** Where, from the corner of a window of that `size`. */
+    area: Rect.optional(),
+    /** Clocks and counters. */
+    ignore: z.array(Rect).optional(),
+    size: Rect.pick({ width: true, height: true }).optional(),
+  }),
 ]);
 export type Effect = z.infer<typeof Effect>;
 

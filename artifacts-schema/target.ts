@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Hash } from './artifact.ts';
-import { Point } from './geometry.ts';
+import { Point, Rect } from './geometry.ts';
 import { WindowKind } from './screen.ts';
-import { Pattern, Template } from './template.ts';
+import { parametersIn, Pattern, Template } from './template.ts';
 
 /** Names a window, state or transition within one pack. */
 export const Id = z
@@ -46,8 +46,28 @@ export const Target = z.strictObject({
   element: ElementEvidence.optional(),
   /** Where to act, from the corner of the element or text, when the place matters, as on a canvas. Otherwise its centre. */
   offset: Point.optional(),
+  /** The element's size when `offset` was measured. */
+  size: Rect.pick({ width: true, height: true }).optional(),
   /** Words on the screen, for an application with no accessibility. */
   text: Template.optional(),
+  /** How tall the text's capitals were when `offset` was measured. */
+  textHeight: z.number().positive().optional(),
+  /** The words to act on, on the line of `text`, such as a button that every row has. */
+  caption: z.string().optional(),
+  /** Roughly where the list that holds `text` is, in fractions of the window. It only says what to scroll. */
+  list: Point.optional(),
   picture: Picture.optional(),
 });
 export type Target = z.infer<typeof Target>;
+
+/** Over these the wheel only scrolls. Over a tab or a drop-down it would choose. */
+const rowRoles = /^(table cell|list item|tree item|icon|link|label|static|push button|check box)$/;
+
+/** Whether a parameter names one of several rows, so that a run may have to scroll to it. */
+export function namesARow({ element, list }: Target): boolean {
+  if (!element) return list !== undefined;
+  return (
+    rowRoles.test(element.role) &&
+    [element.name, element.row].some((words) => parametersIn(words ?? '').length > 0)
+  );
+}

@@ -42,7 +42,16 @@ export interface Accessibility {
   focused(window: WindowInfo): Promise<Element | undefined>;
   /** The control as it is now. */
   refresh(element: Element): Promise<Element | undefined>;
+  /** Looks down a cell's whole column, in view or not. Not every backend can. */
+  searchColumn?(
+    cell: Element,
+    isWanted: (name: string) => boolean,
+    mostRows: number,
+  ): Promise<ColumnSearch | undefined>;
 }
+
+/** The cell's `own` row, and the `rows` with a wanted name unless the table has too many to search. */
+export type ColumnSearch = { own: number; rows?: number[] };
 
 export interface Indicator {
   /** Where it is drawn. `windows` and `capture` leave it out, and we must not click there. */

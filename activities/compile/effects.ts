@@ -1,10 +1,13 @@
-import { grow, relativeTo, union } from '../../artifacts-schema/geometry.ts';
+import { centreOf, contains, grow, relativeTo, union } from '../../artifacts-schema/geometry.ts';
 import type { Element, ElementState } from '../../artifacts-schema/screen.ts';
 import type { Effect } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
-import { literal } from '../../artifacts-schema/template.ts';
+import { fill, literal } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
+import { findText } from '../../targets/perception/find-text.ts';
+import { isHighlighted } from '../../targets/perception/lists.ts';
+import { isClock, isGlowAt, showsAClock, withoutDigits } from '../../targets/perception/restless.ts';
 import { type Scene, viewOf } from './demonstration.ts';
 import { isSame } from './element-target.ts';
 import type { Act } from './entries.ts';
@@ -78,7 +81,7 @@ function stateEffect({ act, window, target }: Moment, tree: Element[]): Effect[]
 
 /** What a form shows once it has taken a record: its fields emptied, and a message. */
 function formEffects(
-  { windows }: Workbench,
+  { windows, restless }: Workbench,
   window: string,
   filled: Filled[],
   was: Element[],
@@ -93,15 +96,18 @@ function formEffects(
       element ? [{ kind: 'element', window, element, value: '' }] : [],
     )
     .slice(0, 1);
-  const isClock = (name: string) =>
-    /^\P{L}*(\p{L}+\P{L}+)?\d:\d\d\P{L}*([ap]m)?$/iu.test(name) &&
-    was.some((old) => old.name.replaceAll(/\d/g, '') === name.replaceAll(/\d/g, ''));
-  const messages = now.filter(
-    ({ role, name }) =>
-      /^(label|static|status bar|notification|alert)$/.test(role) &&
-      !was.some((old) => old.name === name) &&
-      !isClock(name),
-  );
+  const ticks = ({ name }: Element) =>
+    isClock(name) && was.some((old) => withoutDigits(old.name) === withoutDigits(name));
+  // A toast may be about something else, and may be gone before a run looks. It counts only for want of better.
+  const roles =
+    effects.length > 0 ? /^(label|static|status bar)$/ : /^(label|static|status bar|notification|alert)$/;
+  const messages = now
+    .filter(({ role, name }) => roles.test(role) && !was.some((old) => old.name === name))
+    .filter(
+      ({ ancestry }) =>
+        effects.length === 0 || !ancestry.some(({ role }) => /^(notification|alert)$/.test(role)),
+    )
+    .filter((element) => !ticks(element) && !restless.includes(element));
   // Many new labels are a new page, full of data; its first is the likeliest to be a heading.
   const message = messages.find(({ name }) => messagePattern(name, windows.typed) !== undefined);
   if (message)
@@ -117,7 +123,7 @@ function formEffects(
 }
 
 async function pixelEffect(
-  { demonstration }: Workbench,
+  { demonstration, restless }: Workbench,
   { act, window, before, after }: Moment,
   commits: boolean,
 ): Promise<Effect[]> {
@@ -130,15 +136,34 @@ async function pixelEffect(
     act.kind === 'click' && act.spot.element && commits
       ? [grow(relativeTo(act.spot.element.bounds, before.window.bounds), 4)]
       : [];
-  const changes = changedAreas(was, now, own);
-  if (act.kind !== 'click' || !commits || act.spot.element)
-    return changes.length > 0 ? [{ kind: 'redrawn', window }] : [];
-  // With no bounds for the button, a change at the pointer may be only its highlight.
-  const { x, y } = relativeTo(act.spot.at, before.window.bounds);
-  const isHighlight = (area: (typeof changes)[number]) =>
-    area.height < 64 && x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
-  const [first, ...rest] = changes.filter((area) => !isHighlight(area));
-  return first ? [{ kind: 'redrawn', window, area: rest.reduce(union, first) }] : [];
+  const ignore = restless.areasIn(before.window);
+  const changes = [];
+  for (const change of changedAreas(was, now, own)) {
+    if (ignore.some((area) => contains(area, centreOf(change)))) continue;
+    if (!commits || !(await showsAClock(was, now, change))) changes.push(change);
+  }
+  const size = { width: now.width, height: now.height };
+  const redrawn = { kind: 'redrawn', window, ...(ignore.length > 0 && { ignore, size }) } as const;
+  if (act.kind !== 'click' || !commits || act.spot.element) return changes.length > 0 ? [redrawn] : [];
+  const pointer = relativeTo(act.spot.at, before.window.bounds);
+  const [first, ...rest] = changes.filter((change) => !isGlowAt(change, pointer));
+  return first ? [{ ...redrawn, area: rest.reduce(union, first), size }] : [];
+}
+
+/** With no accessibility, a single click that leaves the named entry highlighted has selected it, and no more. */
+export async function selectionEffect(
+  { demonstration, parameters }: Workbench,
+  { act, window, before, after, target }: Moment,
+): Promise<Effect | undefined> {
+  const { text, caption } = target ?? {};
+  if (act.kind !== 'click' || act.count > 1 || act.button !== 'left' || text === undefined || caption)
+    return undefined;
+  const frame = await demonstration.frame(viewOf(after, before.window));
+  if (!frame) return undefined;
+  const { matches, unsure } = await findText(frame, fill(text, parameters.values));
+  const { y } = relativeTo(act.spot.at, before.window.bounds);
+  const entry = [...matches, ...unsure].find((area) => Math.abs(centreOf(area).y - y) <= area.height);
+  return entry && isHighlighted(frame, entry) ? { kind: 'chosen', window, text } : undefined;
 }
 
 /** What a run must see after an act. It takes the strongest evidence that the demonstration offers. */

@@ -1,11 +1,12 @@
 import { contains, relativeTo } from '../../artifacts-schema/geometry.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
-import type { Effect, Step } from '../../artifacts-schema/step.ts';
+import type { Effect } from '../../artifacts-schema/step.ts';
+import { namesARow } from '../../artifacts-schema/target.ts';
 import { chordOf } from '../../targets/perception/typed-text.ts';
 import { commits, type Sequel } from './commits.ts';
 import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
 import { choiceEffects, opensDropDown } from './drop-downs.ts';
-import { effectsOf, type Filled, type Moment, windowsOpenedBy } from './effects.ts';
+import { effectsOf, type Filled, type Moment, selectionEffect, windowsOpenedBy } from './effects.ts';
 import type { Act, Entry } from './entries.ts';
 import { firstEventOf, lastEventOf } from './gestures.ts';
 import { pressing, typing } from './keyboard-actions.ts';
@@ -13,15 +14,13 @@ import { PackWindows } from './pack-windows.ts';
 import type { Parameters } from './parameters.ts';
 import { pointing } from './pointer-actions.ts';
 import { reading } from './reads.ts';
+import { Restless } from './restless.ts';
+import { stillHolding } from './still-holding.ts';
 import { summarise } from './summary.ts';
 import { Targets } from './targets.ts';
 import { ticking } from './ticks.ts';
 import { findTypedBox, type TypedBox } from './typed-box.ts';
-import type { Doing, Workbench } from './workbench.ts';
-
-export type LooseStep = Omit<Step, 'id' | 'from' | 'to' | 'source'> & {
-  source: Omit<NonNullable<Step['source']>, 'trace'>;
-};
+import type { Doing, LooseStep, Workbench } from './workbench.ts';
 
 const clearsAField = (act: Act) =>
   act.kind === 'key' && /^(Control\+[a/]|(Shift\+)?(Home|End|Backspace|Delete))$/.test(chordOf(act));
@@ -32,6 +31,7 @@ export class StepWriter implements Workbench {
   readonly parameters: Parameters;
   readonly windows: PackWindows;
   readonly targets: Targets;
+  readonly restless = new Restless();
   private readonly acts: Act[];
   private readonly boxes = new Map<Act, TypedBox>();
   private readonly ticks = new Map<Act, Doing | undefined>();
@@ -49,7 +49,8 @@ export class StepWriter implements Workbench {
       if (act.kind === 'type') await this.findWhereTyped(act, this.acts[index - 1]);
     }
     // Before any other picture is chosen, since a box that a parameter sets must be left out of them all.
-    for (const [index, act] of this.acts.entries()) this.ticks.set(act, await ticking(this, act, this.sceneAfter(index)));
+    for (const [index, act] of this.acts.entries())
+      this.ticks.set(act, await ticking(this, act, this.sceneAfter(index)));
     for (const [index, act] of this.acts.entries()) await this.writeStep(act, index);
     this.windows.addAmbient();
     return this.steps;
@@ -58,7 +59,9 @@ export class StepWriter implements Workbench {
   /** The screen once the next act was due. */
   private sceneAfter(index: number): Scene | undefined {
     const [act, next] = this.acts.slice(index, index + 2) as [Act, Act?];
-    const scene = next ? this.demonstration.sceneBefore(firstEventOf(next)) : this.demonstration.scenes.at(-1);
+    const scene = next
+      ? this.demonstration.sceneBefore(firstEventOf(next))
+      : this.demonstration.scenes.at(-1);
     return scene && scene.id > firstEventOf(act) ? scene : undefined;
   }
 
@@ -78,7 +81,11 @@ export class StepWriter implements Workbench {
     const typedBox = before && after && findTypedBox(before, after, click);
     if (typedBox) this.boxes.set(entry, typedBox);
     const area = field ? relativeTo(field.bounds, window.bounds) : typedBox?.box;
-    if (area) this.targets.addVolatile(window, area);
+    if (!area) return;
+    const known = this.restless.areasIn(window).length;
+    await this.restless.watch(demonstration, entry, area);
+    for (const changing of [area, ...this.restless.areasIn(window).slice(known)])
+      this.targets.addVolatile(window, changing);
   }
 
   private async writeStep(act: Act, index: number): Promise<void> {
@@ -88,9 +95,18 @@ export class StepWriter implements Workbench {
     const doing = await this.doing(moment, index);
     const { action, target } = doing;
     const sequel = this.sequelOf(moment, index);
-    const committing = action.kind !== 'tick' && commits(act, sequel);
-    const effects = await this.effects({ ...moment, target }, doing, sequel, committing);
+    const selection =
+      windowsOpenedBy(this, moment).length === 0 && (await selectionEffect(this, { ...moment, target }));
+    const committing = action.kind !== 'tick' && !selection && commits(act, sequel);
+    const effects = selection
+      ? [selection]
+      : await this.effects({ ...moment, target }, doing, sequel, committing);
+    const needs = [
+      ...(doing.needs ?? []),
+      ...(committing ? await stillHolding(this, this.steps, before) : []),
+    ];
     if (committing) this.filled = [];
+    if (target && namesARow(target)) this.dropScrollsIn(window);
     if (act.kind === 'type' && act.field && !act.transient && target)
       this.filled.push({ field: act.field, target });
 
@@ -100,6 +116,7 @@ export class StepWriter implements Workbench {
       summary: summarise(action, target),
       window,
       ...doing,
+      needs: needs.length > 0 ? needs : undefined,
       effects,
       commits: committing,
       source,
@@ -120,6 +137,16 @@ export class StepWriter implements Workbench {
     }
     this.steps.push(step);
     this.markOptional(sequel);
+  }
+
+  /** Scrolling that led to the demonstrated row would lead away from another. A run scrolls to its own. */
+  private dropScrollsIn(window: string): void {
+    const onlyScrolls = (step?: LooseStep) =>
+      step?.window === window &&
+      step.action.kind === 'scroll' &&
+      !step.action.modifiers &&
+      step.action.notches.x === 0;
+    while (onlyScrolls(this.steps.at(-1))) this.steps.pop();
   }
 
   /** There is nothing to pick when an optional value is blank, and so no list to open. */

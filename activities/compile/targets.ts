@@ -3,6 +3,7 @@ import {
   areaOf,
   centreOf,
   contains,
+  grow,
   type Point,
   type Rect,
   relativeTo,
@@ -14,7 +15,8 @@ import { parametersIn, reference } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { choosePicture } from '../../targets/perception/choose-picture.ts';
 import { isBlank } from '../../targets/perception/field-box.ts';
-import { findText } from '../../targets/perception/find-text.ts';
+import { findTextOn, textHeightAt } from '../../targets/perception/find-text.ts';
+import { type Page, pageOf } from '../../targets/perception/page.ts';
 import { encodePng, type Pixels } from '../../targets/perception/pixels.ts';
 import { textAt } from '../../targets/perception/read-text.ts';
 import { type Demonstration, viewOf } from './demonstration.ts';
@@ -28,6 +30,19 @@ const isSurface = (element: Element) =>
   isMultiline(element) || /^(slider|scroll bar|spin button|calendar|terminal)$/.test(element.role);
 const scrolls = ({ role }: Element) =>
   /^(scroll pane|table|tree table|list|list box|document.*|spin button|combo box|slider)$/.test(role);
+
+const fraction = (part: number, whole: number) => Math.round((100 * part) / whole) / 100;
+
+/** Words that other rows have too, such as a button's, are found again wherever their column has moved to. */
+async function besideText(frame: Pixels, page: Page, text: Rect, point: Point): Promise<Target> {
+  const clicked = await textAt(frame, point);
+  const repeats = clicked && contains(grow(clicked.area, 8), point) && (await findTextOn(page, clicked.text));
+  const isOnEveryRow =
+    repeats && repeats.matches.filter(({ x }) => Math.abs(x - clicked.area.x) <= 1).length >= 3;
+  return isOnEveryRow
+    ? { caption: clicked.text }
+    : { offset: relativeTo(point, text), textHeight: textHeightAt(page, text) };
+}
 
 /** Turns places in the demonstration into evidence by which a run finds them again. */
 export class Targets {
@@ -53,7 +68,10 @@ export class Targets {
     const byElement = element &&
       described && {
         element: described.evidence,
-        offset: isSurface(element) || isContainer(element) ? relativeTo(spot.at, element.bounds) : undefined,
+        ...((isSurface(element) || isContainer(element)) && {
+          offset: relativeTo(spot.at, element.bounds),
+          size: { width: element.bounds.width, height: element.bounds.height },
+        }),
       };
     if (byElement && parametersUsedBy(byElement).length > 0) return byElement;
     if (byElement && described.unique && (scrolling || isSurface(element)))
@@ -120,22 +138,29 @@ export class Targets {
     const typedAreas = this.volatile.get(view.window.id) ?? [];
     if (Object.keys(parameters.declared).length === 0 || typedAreas.some((area) => contains(area, point)))
       return undefined;
+    const page = pageOf(frame);
+    const listAt = ({ x, y }: Point) => ({ x: fraction(x, frame.width), y: fraction(y, frame.height) });
     for (const [name, value] of Object.entries(parameters.declared)) {
-      const { matches, unsure } = await findText(frame, value);
+      const { matches, unsure } = await findTextOn(page, value);
       const onTheLine = (area: Rect) =>
         Math.abs(centreOf(area).y - point.y) <= area.height &&
         !typedAreas.some((typed) => contains(typed, centreOf(area)));
       const area = [...matches, ...unsure].find(onTheLine);
       if (!area) continue;
       if (point.x >= area.x - area.height && point.x <= area.x + area.width + area.height)
-        return { text: parameters.bind(value, 'on the text that was clicked') };
+        return { text: parameters.bind(value, 'on the text that was clicked'), list: listAt(centreOf(area)) };
       const meant = parameters.ask(
         { text: value, value, parameters: [name] },
         'on the line that was clicked',
       );
-      if (meant) return { text: reference(name), offset: relativeTo(point, area) };
+      if (meant)
+        return {
+          text: reference(name),
+          list: listAt(centreOf(area)),
+          ...(await besideText(frame, page, area, point)),
+        };
     }
     const text = parameters.picked((await textAt(frame, point))?.text ?? '', 'on the text that was clicked');
-    return parametersIn(text).length > 0 ? { text } : undefined;
+    return parametersIn(text).length > 0 ? { text, list: listAt(point) } : undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { centreOf, distance, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
-import { boxAround, isBlank } from '../../targets/perception/field-box.ts';
+import { blankAround, isBlank } from '../../targets/perception/field-box.ts';
 import type { Pixels } from '../../targets/perception/pixels.ts';
 
 /** An empty field that typing drew into, measured from its window's corner. */
@@ -13,7 +13,7 @@ export function findTypedBox(before: Pixels, after: Pixels, near?: Point): Typed
   const boxes = changedAreas(before, after).flatMap((area): TypedBox[] => {
     // Clear of the caret, which stands where the text begins.
     const point = { x: Math.min(area.x + 10, before.width - 1), y: centreOf(area).y };
-    const box = boxAround(before, point);
+    const box = blankAround(before, point);
     const filled = box.width >= 16 && box.height >= 8 && isBlank(before, box) && !isBlank(after, box);
     return filled
       ? [{ box, point, oneLine: box.height <= Math.min(tallestLine, 4 * Math.max(area.height, 10)) }]

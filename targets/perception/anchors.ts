@@ -9,24 +9,26 @@ const mostNeighbours = 8;
 
 export const dotAt = (point: Point): Rect => ({ ...point, width: 1, height: 1 });
 
+/** How far one can go from a point while `isOpen`: first up and down, then left and right along that span. */
+export function spreadFrom(point: Point, isOpen: (at: Point, span?: Rect) => boolean): Rect {
+  const reach = (dx: number, dy: number, span?: Rect) => {
+    let steps = 0;
+    while (isOpen({ x: point.x + dx * (steps + 1), y: point.y + dy * (steps + 1) }, span)) steps++;
+    return steps;
+  };
+  const up = reach(0, -1);
+  const span = { x: point.x, y: point.y - up, width: 1, height: up + reach(0, 1) + 1 };
+  const left = reach(-1, 0, span);
+  return { ...span, x: point.x - left, width: left + reach(1, 0, span) + 1 };
+}
+
 /** The box around a point: as far as one can go from it each way without crossing a border. */
 export function boxAround(drawing: Drawing, point: Point): Rect {
   const inside = grow(drawing.area, -1);
-  const reach = (dx: number, dy: number, border: number) => {
-    const isOpen = (x: number, y: number) =>
-      contains(inside, { x, y }) && !((drawing.lines[indexIn(drawing, x, y)] ?? 0) & border);
-    let steps = 0;
-    while (isOpen(point.x + dx * (steps + 1), point.y + dy * (steps + 1))) steps++;
-    return steps;
-  };
-  const side = Line.vertical | Line.corner;
-  const [left, up] = [reach(-1, 0, side), reach(0, -1, Line.horizontal)];
-  return {
-    x: point.x - left,
-    y: point.y - up,
-    width: left + reach(1, 0, side) + 1,
-    height: up + reach(0, 1, Line.horizontal) + 1,
-  };
+  return spreadFrom(point, (at, span) => {
+    const border = span ? Line.vertical | Line.corner : Line.horizontal;
+    return contains(inside, at) && !((drawing.lines[indexIn(drawing, at.x, at.y)] ?? 0) & border);
+  });
 }
 
 export const isField = (box: Rect): boolean => box.height <= tallestField;

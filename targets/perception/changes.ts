@@ -30,12 +30,14 @@ export function differingAreas(before: Pixels, after: Pixels, ignore: Rect[] = [
 }
 
 /** A copy with `areas` painted black. */
-export function blackOut(pixels: Pixels, areas: Rect[]): Pixels {
+export const blackOut = (pixels: Pixels, areas: Rect[]): Pixels => paint(pixels, areas, opaqueBlack);
+
+export function paint(pixels: Pixels, areas: Rect[], colour: number): Pixels {
   const copy = { ...pixels, data: new Uint8Array(pixels.data) };
   const colours = packed(copy);
   for (const { x, y, width, height } of areas.flatMap((area) => clip(pixels, area) ?? [])) {
     for (let row = y; row < y + height; row++) {
-      colours.fill(opaqueBlack, row * pixels.width + x, row * pixels.width + x + width);
+      colours.fill(colour, row * pixels.width + x, row * pixels.width + x + width);
     }
   }
   return copy;

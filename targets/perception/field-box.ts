@@ -1,7 +1,18 @@
-import { contains, intersection, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
-import { boundsOf, type Pixels } from './pixels.ts';
+import {
+  centreOf,
+  contains,
+  grow,
+  intersection,
+  type Point,
+  type Rect,
+} from '../../artifacts-schema/geometry.ts';
+import { boxAround, dotAt, spreadFrom } from './anchors.ts';
+import { drawingOf } from './marks.ts';
+import { bottomOf } from './phrases.ts';
+import { boundsOf, clip, type Pixels } from './pixels.ts';
 
 const caretWidth = 3;
+const widestField = 900;
 
 function colourAt({ width, data }: Pixels, x: number, y: number): number {
   const index = (y * width + x) * 4;
@@ -9,27 +20,31 @@ function colourAt({ width, data }: Pixels, x: number, y: number): number {
 }
 
 /** The stretch of one colour around a point, which inside an empty field is the field. A caret does not end it. */
-export function boxAround(frame: Pixels, point: Point): Rect {
+export function blankAround(frame: Pixels, point: Point): Rect {
   const colour = colourAt(frame, point.x, point.y);
   const plain = (x: number, y: number) =>
     contains(boundsOf(frame), { x, y }) && colourAt(frame, x, y) === colour;
-  const reach = (continues: (steps: number) => boolean) => {
-    let steps = 0;
-    while (continues(steps + 1)) steps++;
-    return steps;
-  };
-  const top = point.y - reach((steps) => plain(point.x, point.y - steps));
-  const end = point.y + reach((steps) => plain(point.x, point.y + steps));
-  const open = (x: number) => plain(x, point.y) || plain(x, top) || plain(x, end);
-  const left = point.x - reach((steps) => open(point.x - steps));
-  const width = point.x + reach((steps) => open(point.x + steps)) - left + 1;
-  return { x: left, y: top, width, height: end - top + 1 };
+  return spreadFrom(
+    point,
+    ({ x, y }, span) =>
+      plain(x, y) || (span !== undefined && (plain(x, span.y) || plain(x, bottomOf(span) - 1))),
+  );
 }
 
-/** Whether an area shows one colour and at most a caret. */
-export function isBlank(frame: Pixels, area: Rect): boolean {
+/** The inside of the one-line field at a point, whatever it holds. */
+export function fieldAround(frame: Pixels, point: Point): Rect {
+  const box = boxAround(
+    drawingOf(frame, clip(frame, grow(dotAt(point), widestField)) ?? boundsOf(frame)),
+    point,
+  );
+  // Rounded corners reach into the box.
+  return { x: box.x + 1, y: box.y + 2, width: box.width - 2, height: box.height - 4 };
+}
+
+/** How many columns of an area are not of one colour, counted up to just past a caret's width. */
+function markedColumns(frame: Pixels, area: Rect): number {
   const box = intersection(boundsOf(frame), area);
-  if (!box) return true;
+  if (!box) return 0;
   const colour = colourAt(frame, box.x + box.width - 1, box.y + Math.floor(box.height / 2));
   let marked = 0;
   for (let x = box.x; x < box.x + box.width && marked <= caretWidth; x++) {
@@ -37,5 +52,12 @@ export function isBlank(frame: Pixels, area: Rect): boolean {
     while (y < box.y + box.height && colourAt(frame, x, y) === colour) y++;
     if (y < box.y + box.height) marked++;
   }
-  return marked <= caretWidth;
+  return marked;
 }
+
+/** Whether an area shows one colour and at most a caret. */
+export const isBlank = (frame: Pixels, area: Rect): boolean => markedColumns(frame, area) <= caretWidth;
+
+/** Whether an area shows a caret and nothing else. A rounded corner leaves no mark at half height. */
+export const showsOnlyACaret = (frame: Pixels, area: Rect): boolean =>
+  isBlank(frame, area) && markedColumns(frame, { ...area, y: centreOf(area).y, height: 1 }) > 0;

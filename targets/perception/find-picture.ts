@@ -17,7 +17,7 @@ const mostPlaces = 200;
 
 /**
  * Every place that shows `picture`, whose transparent pixels are not compared.
- * Given the picture's `point`, a search that finds nothing like it goes on, far more slowly, at other display scales.
+ * Given the picture's `point`, a search that finds nothing like it goes on, far more slowly, in other sizes and fonts.
  */
 export async function findPicture(frame: Pixels, picture: Pixels, point?: Point): Promise<Rect[]> {
   const places = placesLike(frame, picture);

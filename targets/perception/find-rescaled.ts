@@ -22,11 +22,10 @@ import { bestReading } from './read-text.ts';
 /** A picture that is one line of text, with the click on it (a caption) or across one border from it (a field). */
 type Captioned = { page: Page; ink: Ink; point: Point; isLabel: boolean };
 
-const leastChange = 1.12;
 const greatestChange = 2.2;
 
 /**
- * Finds a picture in a window drawn at another display scale. Text is drawn anew at each size, and padding
+ * Finds a picture in a window drawn at another display scale or in another font. Text is drawn anew at each size, and padding
  * may not grow with it, so the picture is read and its control found again. Icons, rows and canvases are not found.
  */
 export async function findRescaled(frame: Pixels, picture: Pixels, point: Point): Promise<Rect[]> {
@@ -34,7 +33,7 @@ export async function findRescaled(frame: Pixels, picture: Pixels, point: Point)
   if (!wanted) return [];
   const page = pageOf(frame);
   const usual = usualHeight(page);
-  if (!isOtherScale(usual / heightOf(wanted.ink))) return [];
+  if (!isPlausible(usual / heightOf(wanted.ink))) return [];
   const text = await bestReading(wanted.page, wanted.ink);
   if (!/[\p{L}\p{N}]{2}/u.test(text) || (await identityOf(wanted.page, wanted.ink, text)) !== 'same')
     return [];
@@ -50,8 +49,7 @@ export async function findRescaled(frame: Pixels, picture: Pixels, point: Point)
 }
 
 const heightOf = (ink: Ink) => letteringOf(ink).tallest;
-const isOtherScale = (scale: number) =>
-  [scale, 1 / scale].some((change) => change >= leastChange && change <= greatestChange);
+const isPlausible = (scale: number) => Math.max(scale, 1 / scale) <= greatestChange;
 
 function usualHeight({ texts }: Page): number {
   const heights = texts
@@ -87,7 +85,7 @@ function looksAlike(wanted: Ink, seen: Ink): boolean {
   );
   return (
     isSharp &&
-    Math.abs(stretch - 1) <= 0.25 &&
+    Math.abs(stretch - 1) <= 0.35 &&
     !isDimmed(contrastOf(seen) / contrastOf(wanted), wanted.colours.ink, seen.colours.ink)
   );
 }

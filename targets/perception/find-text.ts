@@ -13,9 +13,15 @@ export type TextPlaces = { matches: Rect[]; unsure: Rect[] };
 /** The places where exactly `text` stands as a whole label, cell or list entry, on one line. */
 export const findText = (frame: Pixels, text: string): Promise<TextPlaces> => findTextOn(pageOf(frame), text);
 
-export async function findTextOn(page: Page, text: string): Promise<TextPlaces> {
+/** The height of the capitals at a place that `findTextOn` gave. */
+export function textHeightAt({ texts }: Page, place: Rect): number {
+  const ink = texts.find(({ area }) => area === place);
+  return ink ? letteringOf(ink).tallest : place.height;
+}
+
+export async function findTextOn(page: Page, text: string, among: Ink[] = page.texts): Promise<TextPlaces> {
   const places: TextPlaces = { matches: [], unsure: [] };
-  for (const ink of page.texts.filter((candidate) => couldHold(candidate, tidy(text)))) {
+  for (const ink of among.filter((candidate) => couldHold(candidate, tidy(text)))) {
     const identity = await identityOf(page, ink, text);
     if (identity === 'different') continue;
     (identity === 'same' && !mayBeCutOff(page, ink) && !mayRunOn(page, ink, text)

@@ -1,8 +1,8 @@
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import { changedAreas } from '../perception/changes.ts';
+import type { Before } from './before.ts';
 import { expectNoObstacle } from './clear-the-way.ts';
-import { type Before, expectEffect } from './effects.ts';
+import { expectEffect } from './effects.ts';
 import { describeStranger, strangerIn } from './run-windows.ts';
 import { defaultTimeoutMs, longestStallMs, type Session } from './session.ts';
 import { expectSignGone, hasForked, heedRoutines } from './signs.ts';
@@ -63,19 +63,4 @@ export async function awaitEffects(
     if (error instanceof Unmet) await expectNoObstacle(session, step);
     throw error;
   });
-}
-
-const stillMs = 80;
-const longestGlideMs = 1500;
-
-/** Scrolling glides on after the wheel has stopped, and a row found meanwhile would be gone from under the pointer. */
-export async function awaitStillness(session: Session, window: WindowInfo): Promise<void> {
-  let last = { frame: await session.desktop.capture(window.bounds), atMs: performance.now() };
-  await unmetBy(
-    waitFor(session, longestGlideMs, async () => {
-      const frame = await session.desktop.capture(window.bounds);
-      if (changedAreas(last.frame, frame).length > 0) last = { frame, atMs: performance.now() };
-      if (performance.now() - last.atMs < stillMs) throw new Unmet('The window is still moving.');
-    }),
-  );
 }

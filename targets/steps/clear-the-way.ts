@@ -1,12 +1,13 @@
 import type { Step } from '../../artifacts-schema/step.ts';
 import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
 import { perform, pressButton, pressKey } from './perform.ts';
+import { seek } from './seek.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
 import { heedSigns } from './signs.ts';
 import { Unmet, waitFor } from './waiting.ts';
 
 // A window manager that is about to move the focus, or a menu that is about to open, needs no help.
-const graceMs = { activate: 0, dismiss: 200, focus: 60, reopen: 400 };
+const graceMs = { activate: 0, dismiss: 200, focus: 60, reopen: 400, seek: 100 };
 const remedyGapMs = 500;
 const maxRemedies = 4;
 
@@ -26,6 +27,7 @@ async function reopen(session: Session, window: string): Promise<void> {
 async function apply(session: Session, remedy: Remedy, again: boolean): Promise<void> {
   const { hands, desktop, signal } = session;
   if (remedy.kind === 'reopen') return reopen(session, remedy.window);
+  if (remedy.kind === 'seek') return seek(session, remedy);
   const { window, point } = remedy.kind === 'activate' ? { ...remedy, point: undefined } : remedy.spot;
   await hands.ready(window, point);
   if (!point) await hands.activate(window);

@@ -1,18 +1,15 @@
-import { intersection, type Rect } from '../../artifacts-schema/geometry.ts';
 import type { Baseline } from '../../artifacts-schema/journal.ts';
 import type { ElementState, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Effect } from '../../artifacts-schema/step.ts';
 import { anyText, matches } from '../../artifacts-schema/template.ts';
-import { changedAreas } from '../perception/changes.ts';
-import type { Pixels } from '../perception/pixels.ts';
-import { describeElement, findByPicture, findElements, spelled } from './locate.ts';
+import type { Before } from './before.ts';
+import { findByPicture } from './find-by-sight.ts';
+import { describeElement, findElements, spelled } from './locate.ts';
+import { expectChosen, expectRedrawn } from './redrawn.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { Unmet, unmetBy } from './waiting.ts';
 import { expectWords } from './words.ts';
-
-/** The screen before a step. `frame` is its window, and is lost with the agent; `ignore` is the control acted on. */
-export type Before = { baseline: Baseline; frame?: Pixels; ignore?: Rect };
 
 /** Returns what shows the effect, where that can differ from one showing to the next. */
 type Check<Kind> = (
@@ -83,17 +80,7 @@ const picture: Check<'picture'> = async (watch, stack, effect) => {
   );
 };
 
-const redrawn: Check<'redrawn'> = async (watch, stack, { window: name, area }, before) => {
-  const window = windows.windowFor(watch, stack, name);
-  if (!before?.frame)
-    throw new Unmet(`There is no earlier picture of ${windows.describeWindow(window)} to compare with.`);
-  const now = await watch.desktop.capture(window.bounds);
-  const changes = changedAreas(before.frame, now, before.ignore ? [before.ignore] : []);
-  if (changes.some((change) => !area || intersection(change, area))) return;
-  throw new Unmet(`It expected ${windows.describeWindow(window)} to change, and it did not.`);
-};
-
-const checks = { opened, closed, title, element, picture, words: expectWords, redrawn };
+const checks = { opened, closed, title, element, picture, words: expectWords, chosen: expectChosen, redrawn: expectRedrawn };
 
 /** A digest of how the screen shows the effect, or else `Unmet` is thrown. An `opened` window becomes the run's own. */
 export async function expectEffect(
@@ -110,6 +97,8 @@ export async function expectEffect(
 export async function takeBaseline(watch: Watch, stack: WindowInfo[], effects: Effect[]): Promise<Baseline> {
   const baseline = { windows: stack.map(({ id }) => id), titles: windows.titlesIn(watch, stack), shown: [] };
   const shown = effects.map(async (effect) => {
+    // Only a commit asks whether its effect is new, and reading the list again would be slow.
+    if (effect.kind === 'chosen') return null;
     const showing = expectEffect(watch, stack, effect, { baseline });
     return (await unmetBy(showing)) ? null : showing;
   });

@@ -1,21 +1,16 @@
 import { centreOf, contains, grow, intersection } from '../../artifacts-schema/geometry.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import type { Target } from '../../artifacts-schema/target.ts';
+import { namesARow, type Target } from '../../artifacts-schema/target.ts';
 import { fits } from '../perception/element-evidence.ts';
 import { windowAt } from '../window-stack.ts';
 import { expectEffect } from './effects.ts';
-import {
-  describeElement,
-  describeTarget,
-  findByPicture,
-  type Located,
-  locate,
-  neighboursFor,
-} from './locate.ts';
+import { findByPicture } from './find-by-sight.ts';
+import { describeElement, describeTarget, locate, neighboursFor } from './locate.ts';
+import { type Located, NotSingledOut } from './located.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
-import { Hopeless, Unmet } from './waiting.ts';
+import { Hopeless, Unmet, unmetBy } from './waiting.ts';
 
 /** Where a step may act. `spot` is the control to point at, and `focus` the one that keys will go to. */
 export type Clearance = {
@@ -31,18 +26,22 @@ export type Remedy =
   | { kind: 'activate'; window: WindowInfo }
   | { kind: 'focus'; spot: Located }
   | { kind: 'dismiss'; spot: Located }
+  | { kind: 'seek'; window: WindowInfo; target: Target; isInView: () => Promise<boolean> }
   | { kind: 'reopen'; window: string };
 
 export class Remediable extends Unmet {
   readonly remedy: Remedy;
 
-  constructor(message: string, remedy: Remedy) {
-    super(message);
+  constructor(message: string, remedy: Remedy, cause?: Unmet) {
+    super(message, { cause });
     this.remedy = remedy;
   }
 }
 
-export function expectUncovered(stack: WindowInfo[], { window, point }: Located): void {
+export function expectUncovered(
+  stack: WindowInfo[],
+  { window, point }: Pick<Located, 'window' | 'point'>,
+): void {
   const top = windowAt(stack, point);
   if (top?.id === window.id) return;
   const message = `${top ? windows.describeWindow(top) : 'Something'} covers the control.`;
@@ -50,6 +49,8 @@ export function expectUncovered(stack: WindowInfo[], { window, point }: Located)
     ? new Unmet(message)
     : new Remediable(message, { kind: 'activate', window });
 }
+
+class OutOfView extends Unmet {}
 
 /** A control that has scrolled out of its pane still reports a place, where another one is drawn. */
 async function expectOnTop(
@@ -61,8 +62,10 @@ async function expectOnTop(
   const hit = await desktop.accessibility.elementAt(window, point);
   const isAbove = (inner: Element, outer: Element) =>
     inner.ancestry.some(({ role, name }) => role === outer.role && name === outer.name);
-  if (!hit || hit.handle === element.handle || isAbove(hit, element) || isAbove(element, hit)) return;
-  throw new Unmet(`The ${hit.role} "${hit.name}" lies over ${what}.`);
+  if (!hit || hit.handle === element.handle || isAbove(hit, element)) return;
+  const isBeyondItsTable = element.role === 'table cell' && /filler|pane/.test(hit.role);
+  if (isAbove(element, hit) && !isBeyondItsTable) return;
+  throw new OutOfView(`The ${hit.role} "${hit.name}" lies over ${what}.`);
 }
 
 async function clearSpot(
@@ -81,13 +84,34 @@ async function clearSpot(
   return spot;
 }
 
+const mayBeScrolledAway = (error: unknown): error is Unmet =>
+  error instanceof OutOfView || (error instanceof NotSingledOut && error.matches === 0);
+
+/** As `clearSpot`, with scrolling as the remedy for a row that is not in view. */
+async function clearRow(watch: Watch, stack: WindowInfo[], step: Step, target: Target): Promise<Located> {
+  const look = () => clearSpot(watch, stack, step.window, target, step.action.kind === 'read');
+  return look().catch((error: unknown) => {
+    if (!namesARow(target) || !mayBeScrolledAway(error)) throw error;
+    const window = windows.windowFor(watch, stack, step.window);
+    const isInView = async () => !mayBeScrolledAway(await unmetBy(look()));
+    throw new Remediable(error.message, { kind: 'seek', window, target, isInView }, error);
+  });
+}
+
+/** A commit and a drag act only on what was seen, and never on a place that was worked out. */
+function expectFirmEvidence(watch: Watch, { commits, action }: Step, target: Target, spot: Located): void {
+  if (!(commits && spot.estimated) && !(action.kind === 'drag' && (spot.redrawn || spot.estimated))) return;
+  const what = describeTarget(target, watch.values);
+  throw new Unmet(`It found ${what} in another size, and will not guess where to act beside it.`);
+}
+
 /** A list of suggestions that our typing brought up would swallow the next click. */
 async function expectNoSuggestions(watch: Watch, stack: WindowInfo[], window: WindowInfo): Promise<void> {
   const popup = stack.find((other) => other.kind === 'popup' && other.application === window.application);
   if (!popup || window.kind === 'popup' || watch.journal.finished.at(-1)?.action.kind !== 'type') return;
   const field = await watch.desktop.accessibility.focused(window);
   if (field && intersection(grow(field.bounds, 12), popup.bounds)) {
-    const spot: Located = { window, point: centreOf(field.bounds), by: 'accessibility' };
+    const spot: Located = { window, area: field.bounds, point: centreOf(field.bounds), by: 'accessibility' };
     expectUncovered(stack, spot);
     throw new Remediable('A list of suggestions is in the way.', { kind: 'dismiss', spot });
   }
@@ -176,16 +200,29 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
       window,
     });
   }
-  for (const need of step.needs ?? []) await expectEffect(watch, stack, need);
+  await Promise.all((step.needs ?? []).map((need) => expectEffect(watch, stack, need)));
   if (byKeyboard || !target) return clearKeyboard(watch, stack, window, step);
 
   await expectNoSuggestions(watch, stack, window);
-  const spot = await clearSpot(watch, stack, step.window, target, action.kind === 'read');
+  const spot = await clearRow(watch, stack, step, target);
+  expectFirmEvidence(watch, step, target, spot);
   const onto =
     action.kind === 'drag' && action.onto
       ? await clearSpot(watch, stack, action.onto.window, action.onto.target)
       : undefined;
   return { stack, window: spot.window, spot, onto };
+}
+
+/** Pixels have no handle to ask after, so a commit that was found by sight must be found in the same place again. */
+export async function confirmBySight(
+  watch: Watch,
+  { commits, target }: Step,
+  { spot }: Clearance,
+): Promise<void> {
+  if (!commits || !target || !spot || spot.element) return;
+  const again = await locate(watch, [spot.window], target);
+  if (!contains(grow(spot.area, 2), centreOf(again.area)))
+    throw new Unmet('The control moved just as it was about to act.');
 }
 
 /** The last look, after the pointer has moved and just before the input that counts. */

@@ -1,21 +1,24 @@
 import { LRUCache } from 'lru-cache';
-import { grow, relativeTo } from '../../artifacts-schema/geometry.ts';
+import { grow, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { RequestOf } from '../../artifacts-schema/operations/operation.ts';
 import type { stepOperations, StepReport, StepVerdict } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Pixels } from '../perception/pixels.ts';
 import { Interrupted, Refused } from '../presence/hands.ts';
 import { captureWindow } from '../window-stack.ts';
-import { awaitEffects, awaitStillness } from './await-effects.ts';
+import { awaitEffects } from './await-effects.ts';
+import type { Before } from './before.ts';
 import { awaitClearance } from './clear-the-way.ts';
-import { type Before, takeBaseline } from './effects.ts';
-import { type Clearance, confirmClearance } from './guard.ts';
+import { takeBaseline } from './effects.ts';
+import { type Clearance, confirmBySight, confirmClearance } from './guard.ts';
 import type { Progress } from './journal.ts';
+import { NotSingledOut } from './located.ts';
 import { perform } from './perform.ts';
 import { readFromScreen } from './reading.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Session } from './session.ts';
 import { noteStaleForks } from './signs.ts';
+import { awaitStillness } from './stillness.ts';
 import { onlyTicks, tickAsClick } from './ticking.ts';
 import { typeAndLook } from './typing-by-sight.ts';
 import { surroundings, typeAndRead } from './typing.ts';
@@ -33,6 +36,8 @@ const unfinished = new LRUCache<string, Before>({ max: 8 });
 export class GuardedStep {
   readonly report: StepReport = { sent: false, timing: { guardMs: 0, actionMs: 0, effectMs: 0 } };
   frameBefore: Pixels | undefined;
+  /** What a halted step could not choose between. */
+  candidates: Rect[] = [];
   private readonly step: Step;
   private readonly key: string;
   private readonly keyInAnyRun: string;
@@ -72,6 +77,8 @@ export class GuardedStep {
       return { status: 'done' };
     } catch (error) {
       if (!(error instanceof Unmet || error instanceof Refused)) throw error;
+      this.candidates =
+        [error, error.cause].find((fault) => fault instanceof NotSingledOut)?.candidates ?? [];
       return { status: step.commits && this.report.sent ? 'unknown' : 'halted', reason: error.message };
     }
   }
@@ -126,12 +133,13 @@ export class GuardedStep {
       baseline.around = earlier ? earlier.baseline.around : surroundings(action, clearance.focus);
     await noteStaleForks(session, stack, step);
     await journal.aboutToAct(key, baseline);
-    const before: Before = { baseline };
+    const before: Before = { baseline, spot, commits: step.commits };
     const byPointer = action.kind !== 'key' && action.kind !== 'type';
     try {
       if (byPointer && spot) await hands.move(spot.point);
       if (step.effects.some(({ kind }) => kind === 'redrawn'))
         Object.assign(before, await this.restingFrame(session, clearance));
+      await confirmBySight(session, step, clearance);
       await confirmClearance(session, clearance, byPointer);
       await this.send(session, clearance, before, earlier !== undefined);
     } catch (error) {

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { RunContext, stepOperations } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Desktop } from '../desktop.ts';
+import { outlined } from '../perception/outline.ts';
 import { decodePng, encodePng, type Pixels } from '../perception/pixels.ts';
 import { type Drive, type Hands, Interrupted, Refused } from '../presence/hands.ts';
 import { withoutSecrets } from '../secrets.ts';
@@ -53,11 +55,16 @@ async function catchUp(watch: Watch): Promise<void> {
 }
 
 /** The run's topmost window, or the stranger that stands over it. */
-async function frameOf(watch: Watch): Promise<Pixels | undefined> {
+async function frameOf(watch: Watch, candidates: Rect[]): Promise<Pixels | undefined> {
   const stack = await watch.desktop.windows();
   const window =
     strangerIn(watch, stack) ?? stack.find((candidate) => isBound(watch, candidate) && !candidate.minimized);
-  return window && captureWindow(watch.desktop, stack, window);
+  const frame = window && (await captureWindow(watch.desktop, stack, window));
+  if (!frame || candidates.length === 0) return frame;
+  return outlined(
+    frame,
+    candidates.map((area) => relativeTo(area, window.bounds)),
+  );
 }
 
 /** `folder` is private to the user and the desktop, and outlives the agent. */
@@ -164,7 +171,7 @@ export function createStepHandlers({
             titles: titlesIn(watch, await desktop.windows(), documentDigest),
           });
         }
-        const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch)];
+        const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch, step.candidates)];
         const [before, after] = await Promise.all(frames.map(async (frame) => frame && encodePng(frame)));
         const report = withoutSecrets(step.report, secretsOf(context), [
           'window',

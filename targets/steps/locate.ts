@@ -1,20 +1,13 @@
-import { centreOf, contains, intersection, offsetBy, type Point } from '../../artifacts-schema/geometry.ts';
+import { centreOf, contains, intersection, offsetBy, type Rect } from '../../artifacts-schema/geometry.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
-import type { ElementEvidence, Picture, Target } from '../../artifacts-schema/target.ts';
+import type { ElementEvidence, Target } from '../../artifacts-schema/target.ts';
 import { fill, matches, parametersIn, type Values } from '../../artifacts-schema/template.ts';
 import { matching, neighbourRoles } from '../perception/element-evidence.ts';
-import { findPicture } from '../perception/find-picture.ts';
-import { findText } from '../perception/find-text.ts';
+import { findByPicture, findByText, scaled } from './find-by-sight.ts';
+import { type Located, NotSingledOut } from './located.ts';
+import { countNamesakes, rowsInView } from './rows.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Watch } from './session.ts';
-import { Unmet } from './waiting.ts';
-
-export type Located = {
-  window: WindowInfo;
-  point: Point;
-  by: 'accessibility' | 'text' | 'picture';
-  element?: Element;
-};
 
 /** Shows a pattern with the run's values in it, and its wildcards as dots. */
 export const spelled = (pattern: string, values: Values): string =>
@@ -53,65 +46,70 @@ export async function findElements(
   return matching(evidence, watch.values, candidates, around);
 }
 
-export async function findByPicture(
-  watch: Watch,
-  window: WindowInfo,
-  { image, point }: Picture,
-): Promise<Located[]> {
-  const [frame, picture] = await Promise.all([watch.desktop.capture(window.bounds), watch.picture(image)]);
-  return (await findPicture(frame, picture)).map((place) => {
-    const scale = place.width / picture.width;
-    const inWindow = offsetBy({ x: Math.round(point.x * scale), y: Math.round(point.y * scale) }, place);
-    return { window, point: offsetBy(inWindow, window.bounds), by: 'picture' };
-  });
+/** A control that has grown alike in both directions is on a screen of another scale. Otherwise it was resized. */
+function scaleOf({ width, height }: Rect, { size }: Target): number {
+  const [across, down] = size ? [width / size.width, height / size.height] : [1, 1];
+  return Math.abs(across / down - 1) <= 0.04 ? across : 1;
 }
 
-async function findByText(
-  watch: Watch,
-  window: WindowInfo,
-  template: string,
-  offset?: Point,
-): Promise<Located[]> {
-  const text = fill(template, watch.values);
-  const { matches: places, unsure } = await findText(await watch.desktop.capture(window.bounds), text);
-  if (unsure.length > 0)
-    throw new Unmet(`Some text in ${describeWindow(window)} cannot be told apart from "${text}".`);
-  return places.map((place) => ({
-    window,
-    point: offsetBy(offset ? offsetBy(offset, place) : centreOf(place), window.bounds),
-    by: 'text',
-  }));
+function placeIn(window: WindowInfo, element: Element, target: Target): Located[] {
+  const { bounds } = element;
+  const area = intersection(bounds, window.bounds);
+  if (!area) return [];
+  const point = target.offset
+    ? offsetBy(scaled(target.offset, scaleOf(bounds, target)), bounds)
+    : centreOf(area);
+  return contains(area, point) ? [{ window, area, point, by: 'accessibility', element }] : [];
 }
 
 async function findIn(watch: Watch, window: WindowInfo, target: Target): Promise<Located[]> {
-  const { element: evidence, offset, text, picture } = target;
+  const { element: evidence, text, picture } = target;
   if (evidence) {
-    const found = (await findElements(watch, window, evidence)).flatMap((element): Located[] => {
-      const visible = intersection(element.bounds, window.bounds);
-      const point = visible && (offset ? offsetBy(offset, element.bounds) : centreOf(visible));
-      return point && contains(visible, point) ? [{ window, point, by: 'accessibility', element }] : [];
-    });
+    const found = (await findElements(watch, window, evidence)).flatMap((element) =>
+      placeIn(window, element, target),
+    );
     // Where the application does describe its controls, a look-alike in the pixels is not the one meant.
     if (found.length > 0 || (await watch.desktop.accessibility.elementAt(window, centreOf(window.bounds))))
       return found;
   }
   const pictured =
-    picture && parametersIn(text ?? '').length === 0 ? await findByPicture(watch, window, picture) : [];
-  return pictured.length === 0 && text !== undefined ? findByText(watch, window, text, offset) : pictured;
+    picture && parametersIn(text ?? '').length === 0
+      ? await findByPicture(watch, window, picture, 'or read')
+      : [];
+  const found =
+    pictured.length === 0 && text !== undefined ? await findByText(watch, window, target) : pictured;
+  return found.filter(({ point }) => contains(window.bounds, point));
+}
+
+/** What a target was looked for among, for whoever has to see why it was not found. */
+async function alsoRans(watch: Watch, window: WindowInfo, target: Target): Promise<Rect[]> {
+  if (!target.element) return (await rowsInView(watch, window, target)).map(({ area }) => area);
+  const alike = await watch.desktop.accessibility.elements(window, { roles: [target.element.role] });
+  return alike.map(({ bounds }) => bounds);
 }
 
 /** Finds the one control that a target means, in any of `windows`. */
 export async function locate(watch: Watch, windows: WindowInfo[], target: Target): Promise<Located> {
   const found = (await Promise.all(windows.map((window) => findIn(watch, window, target)))).flat();
-  const [only] = found;
-  if (only && found.length === 1) return only;
+  const [first] = found;
+  const count =
+    first?.element && found.length === 1
+      ? await countNamesakes(watch, first.window, first.element, target)
+      : 0;
+  if (first && found.length === 1 && count <= 1) return first;
   const [what, where] = [
     describeTarget(target, watch.values),
     [...new Set(windows.map(describeWindow))].join(' or '),
   ];
-  if (!only) throw new Unmet(`It cannot find ${what} in ${where}.`);
+  if (!first) {
+    const others = await Promise.all(windows.map((window) => alsoRans(watch, window, target)));
+    throw new NotSingledOut(`It cannot find ${what} in ${where}.`, others.flat(), 0);
+  }
   const places = found.slice(0, 5).map(({ point }) => `(${point.x}, ${point.y})`);
-  throw new Unmet(
-    `${found.length} controls in ${where} match ${what}, at ${places.join(', ')}. It will not choose between them.`,
+  const total = Math.max(count, found.length);
+  throw new NotSingledOut(
+    `${total} controls in ${where} match ${what}, at ${places.join(', ')}${count > 1 ? ' and out of view' : ''}. It will not choose between them.`,
+    found.map(({ area }) => area),
+    total,
   );
 }

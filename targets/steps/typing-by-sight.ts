@@ -1,11 +1,12 @@
 import { grow, intersection, offsetBy, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import { changedAreas } from '../perception/changes.ts';
-import { isBlank } from '../perception/field-box.ts';
+import { fieldAround, isBlank, showsOnlyACaret } from '../perception/field-box.ts';
 import type { Pixels } from '../perception/pixels.ts';
 import { showsText } from '../perception/shows-text.ts';
-import type { Clearance } from './guard.ts';
-import { pressKey } from './perform.ts';
+import { type Clearance, expectUncovered } from './guard.ts';
+import type { Located } from './located.ts';
+import { pressButton, pressKey } from './perform.ts';
 import type { Session } from './session.ts';
 import { quoted, readBackMs, selectLine, textFor, type TypeAction, typeInto } from './typing.ts';
 import { Hopeless, Unmet, waitFor } from './waiting.ts';
@@ -16,15 +17,35 @@ async function clearBox(session: Session, window: WindowInfo, box: Rect, before:
   await selectLine(session);
   await desktop.caughtUp(window, signal);
   const selected = await desktop.capture(window.bounds);
-  if (changedAreas(before, selected).some((change) => !intersection(change, grow(box, 4)))) {
+  const changes = changedAreas(before, selected);
+  // A clock may tick meanwhile, so a change elsewhere counts only if there is none in the field.
+  if (changes.length > 0 && !changes.some((change) => intersection(change, grow(box, 4))))
     throw new Unmet('The focus is not in the field that is to be replaced.');
-  }
   await pressKey(hands, 'Backspace');
   return waitFor(session, readBackMs, async () => {
     const cleared = await desktop.capture(window.bounds);
     if (!isBlank(cleared, box)) throw new Unmet('The field could not be emptied.');
     return cleared;
   });
+}
+
+function boxOf({ box, mode }: TypeAction, spot: Located | undefined, frame: Pixels): Rect | undefined {
+  if (!box || !spot) return undefined;
+  const point = relativeTo(spot.point, spot.window.bounds);
+  return spot.redrawn && mode === 'fill' ? fieldAround(frame, point) : offsetBy(box, point);
+}
+
+/** Tab may have led to another field than it did. Unless the caret is seen in the right one, a click puts it there. */
+async function putCaretIn(session: Session, spot: Located, box: Rect, frame: Pixels): Promise<Pixels> {
+  const { desktop, hands, journal, signal } = session;
+  const last = journal.finished.at(-1);
+  const justClicked = last?.action.kind === 'click' && last.effects.length === 0;
+  if (justClicked || showsOnlyACaret(frame, box)) return frame;
+  expectUncovered(await desktop.windows(), spot);
+  await hands.move(spot.point);
+  await pressButton(hands, 'left');
+  await desktop.caughtUp(spot.window, signal);
+  return desktop.capture(spot.window.bounds);
 }
 
 /** Types where there is no accessibility, and checks from the pixels that the text arrived in its field. */
@@ -35,8 +56,9 @@ export async function typeAndLook(
   again: boolean,
 ): Promise<void> {
   const text = textFor(session, action);
-  const box = action.box && spot && relativeTo(offsetBy(action.box, spot.point), window.bounds);
   let before = await session.desktop.capture(window.bounds);
+  const box = boxOf(action, spot, before);
+  if (box && spot && action.mode === 'fill') before = await putCaretIn(session, spot, box, before);
   if (box && action.mode !== 'insert' && !isBlank(before, box)) {
     if (action.mode === 'start')
       throw new Hopeless('The field was empty in the demonstration, and now holds something.');

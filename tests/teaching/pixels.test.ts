@@ -49,11 +49,15 @@ test('replaces what the run before left in the fields', async () => {
   expect(form.rows().at(-1)).toEqual(['Philip Ross', 'B-2', 40]);
 });
 
-test('halts before Save when Tab leads to another field than it did', async () => {
+test('takes the same customer twice running, whose entry is selected already', async () => {
+  const result = await room.run('order', { customer: 'Philip Ross', reference: 'B-3', quantity: 4 }, { env });
+  expect(result).toMatchObject({ outcome: 'verified' });
+  expect(form.rows().at(-1)).toEqual(['Philip Ross', 'B-3', 4]);
+});
+
+test('types into the right field when Tab leads to another than it did', async () => {
   await form.open('swapped');
-  const before = form.rows();
-  expect(
-    await room.run('order', { customer: 'Ada Byron', reference: 'C-3', quantity: 5 }, { env }),
-  ).toMatchObject({ code: 1 });
-  expect(form.rows()).toEqual(before);
+  const result = await room.run('order', { customer: 'Ada Byron', reference: 'C-3', quantity: 5 }, { env });
+  expect(result).toMatchObject({ outcome: 'verified' });
+  expect(form.rows().at(-1)).toEqual(['Ada Byron', 'C-3', 5]);
 });

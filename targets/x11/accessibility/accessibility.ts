@@ -10,7 +10,7 @@ import { describe } from './describe.ts';
 import { filterAsync, Look, Node } from './node.ts';
 import { Roots, topLevelsOf } from './roots.ts';
 import { find, innermostAt } from './search.ts';
-import { activeCell } from './tables.ts';
+import { activeCell, searchColumn } from './tables.ts';
 import { tableRoles } from './vocabulary.ts';
 
 const lookDeadlineMs = 5000;
@@ -142,6 +142,8 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
         const node = root && (await focused(root, window));
         return node && describe(node);
       }),
+    searchColumn: ({ handle }, isWanted, mostRows) =>
+      looking((look) => searchColumn(Node.ofHandle(look, handle), isWanted, mostRows)),
     refresh: ({ handle }) => looking((look) => describe(Node.ofHandle(look, handle))),
   };
 }

@@ -1,4 +1,5 @@
 import { intersection, type Point, type Rect } from '../../../artifacts-schema/geometry.ts';
+import type { ColumnSearch } from '../../desktop.ts';
 import { filterAsync, type Node, type Reference } from './node.ts';
 
 const mostListedCells = 150;
@@ -54,6 +55,32 @@ export async function cellsInView(table: Node, area: Rect, probe: boolean): Prom
   const view = bounds && intersection(bounds, area);
   const cells = view ? (await Promise.all([headersOf(table), probeCells(table, view)])).flat() : [];
   return [...new Map(cells.map((cell) => [cell.path, cell])).values()];
+}
+
+const rowsAtOnce = 250;
+
+export async function searchColumn(
+  cell: Node,
+  isWanted: (name: string) => boolean,
+  mostRows: number,
+): Promise<ColumnSearch | undefined> {
+  const [position, reference] = await Promise.all([
+    cell.get<[number, number]>('TableCell.Position'),
+    cell.get<Reference>('TableCell.Table'),
+  ]);
+  const table = cell.related(reference);
+  const count = await table?.get<number>('Table.NRows');
+  if (!position || !table || count === undefined) return undefined;
+  const [own, column] = position;
+  if (count > mostRows) return { own };
+  const nameIn = async (row: number) =>
+    table.related(await table.call<Reference>('Table.GetAccessibleAt', 'ii', row, column))?.name();
+  const rows: number[] = [];
+  for (let first = 0; first < count; first += rowsAtOnce) {
+    const batch = Array.from({ length: Math.min(rowsAtOnce, count - first) }, (_, index) => first + index);
+    rows.push(...(await filterAsync(batch, async (row) => isWanted((await nameIn(row)) ?? ''))));
+  }
+  return { own, rows };
 }
 
 /** Where the last active cell was. The next is seldom far from it. */

@@ -1,0 +1,64 @@
+import type { Element } from '../../artifacts-schema/screen.ts';
+import type { Effect } from '../../artifacts-schema/step.ts';
+import { fill, matches, namesIn } from '../../artifacts-schema/template.ts';
+import type { View } from '../../artifacts-schema/trace.ts';
+import { matching } from '../../targets/perception/element-evidence.ts';
+import { findText } from '../../targets/perception/find-text.ts';
+import { isHighlighted } from '../../targets/perception/lists.ts';
+import type { Pixels } from '../../targets/perception/pixels.ts';
+import type { LooseStep, Workbench } from './workbench.ts';
+
+/** What a step left on the screen for a commit to take: a field's text, or a selected row. */
+function leftBy({ action, target, window, effects, onlyWith }: LooseStep): Effect[] {
+  if (onlyWith !== undefined) return [];
+  if (action.kind !== 'type')
+    return effects.filter(
+      (effect) => effect.kind === 'chosen' || (effect.kind === 'element' && effect.states?.selected),
+    );
+  const isWhole = action.mode === 'fill' && action.readBack === 'exact' && !action.multiline;
+  return isWhole && target?.element && !target.picture && target.element.role !== 'table cell'
+    ? [{ kind: 'element', window, element: target.element, value: action.text }]
+    : [];
+}
+
+async function shows(
+  { parameters }: Workbench,
+  effect: Effect,
+  tree: Element[],
+  frame?: Pixels,
+): Promise<boolean> {
+  const { values } = parameters;
+  if (effect.kind === 'chosen' && frame) {
+    const { matches: places } = await findText(frame, fill(effect.text, values));
+    return places.some((place) => isHighlighted(frame, place));
+  }
+  if (effect.kind !== 'element') return false;
+  const [control, ...others] = matching(effect.element, values, tree, tree);
+  if (!control || others.length > 0) return false;
+  if (effect.value === undefined) return control.states.includes('selected');
+  // A field may reformat some numbers on leaving them, and not the demonstrated one.
+  const isText = /\p{L}/u.test(control.value ?? '') || /^\d+$/.test(control.value ?? '');
+  const isKnown = namesIn(effect.value).every((name) => Object.hasOwn(values, name));
+  return isText && isKnown && matches(effect.value, values, control.value ?? '');
+}
+
+/** What the steps since the last commit entered, as far as the demonstration still showed it just before this one. */
+export async function stillHolding(
+  workbench: Workbench,
+  earlier: LooseStep[],
+  view: View,
+): Promise<Effect[]> {
+  const window = workbench.windows.nameOf(view);
+  const since = earlier.slice(earlier.findLastIndex(({ commits }) => commits) + 1);
+  const [tree, frame] = await Promise.all([
+    workbench.demonstration.elements(view),
+    workbench.demonstration.frame(view),
+  ]);
+  const held: Effect[] = [];
+  for (const effect of since.filter((step) => step.window === window).flatMap(leftBy)) {
+    // The first item of a list would stand for every item, in a step that the loop does not repeat.
+    const ofAnItem = /\$\{[^}]+\.\d+\./.test(JSON.stringify(effect));
+    if (!ofAnItem && (await shows(workbench, effect, tree, frame))) held.push(effect);
+  }
+  return held;
+}

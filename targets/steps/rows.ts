@@ -1,0 +1,71 @@
+import { centreOf, contains, offsetBy, type Rect } from '../../artifacts-schema/geometry.ts';
+import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
+import { namesARow, type Target } from '../../artifacts-schema/target.ts';
+import { matches, parametersIn } from '../../artifacts-schema/template.ts';
+import type { ColumnSearch } from '../desktop.ts';
+import { ancestryOf, rowOf } from '../perception/element-evidence.ts';
+import { listNear } from '../perception/lists.ts';
+import { digestOf } from '../perception/readings.ts';
+import type { Watch } from './session.ts';
+
+/** An entry of a list. `key` tells it from the others as they scroll by. */
+export type Row = { area: Rect; key: string; element?: Element };
+
+/** The entries in view of the list that a target is in. */
+export async function rowsInView(watch: Watch, window: WindowInfo, target: Target): Promise<Row[]> {
+  const { element: evidence, list } = target;
+  if (evidence && namesARow(target)) {
+    const alike = await watch.desktop.accessibility.elements(window, { roles: [evidence.role] });
+    return alike
+      .filter((element) => ancestryOf(element).join() === evidence.ancestry?.join())
+      .filter(({ bounds }) => contains(window.bounds, centreOf(bounds)))
+      .map((element) => {
+        const { bounds, name, handle } = element;
+        return { area: bounds, key: element.role === 'table cell' ? name : handle, element };
+      });
+  }
+  if (!list) return [];
+  const frame = await watch.desktop.capture(window.bounds);
+  return listNear(frame, { x: list.x * frame.width, y: list.y * frame.height }).map((ink) => ({
+    area: offsetBy(ink.area, window.bounds),
+    key: digestOf(ink),
+  }));
+}
+
+function namingTest({ values }: Watch, { element }: Target): ((name: string) => boolean) | undefined {
+  const pattern = [element?.name, element?.row].find((words) => parametersIn(words ?? '').length > 0);
+  return pattern === undefined ? undefined : (name) => matches(pattern, values, name);
+}
+
+/** Asks a cell's table which of its rows, in view or not, have the target's value in that cell's column. */
+export async function searchColumn(
+  watch: Watch,
+  cell: Element | undefined,
+  target: Target,
+  mostRows: number,
+): Promise<ColumnSearch | undefined> {
+  const isWanted = namingTest(watch, target);
+  if (cell?.role !== 'table cell' || !isWanted) return undefined;
+  return watch.desktop.accessibility.searchColumn?.(cell, isWanted, mostRows);
+}
+
+/** Each row costs two questions to the application, in every run. */
+const mostRowsCheckedForTwins = 500;
+
+/** How many rows have the value that found `cell`, counting those that are scrolled away. */
+export async function countNamesakes(
+  watch: Watch,
+  window: WindowInfo,
+  cell: Element,
+  target: Target,
+): Promise<number> {
+  const isWanted = namingTest(watch, target);
+  if (cell.role !== 'table cell' || !isWanted) return 1;
+  const named = isWanted(cell.name)
+    ? cell
+    : rowOf(
+        cell,
+        await watch.desktop.accessibility.elements(window, { roles: [cell.role], name: isWanted }),
+      )[0];
+  return (await searchColumn(watch, named, target, mostRowsCheckedForTwins))?.rows?.length ?? 1;
+}
