@@ -8,7 +8,7 @@ import { deriveVerifiers } from '../verify/derive.ts';
 import { extendPack } from './extend/extend-pack.ts';
 import { launchRoutines, readLine } from './line.ts';
 import { foldList, foldVerifier } from './lists.ts';
-import type { LooseStep } from './workbench.ts';
+import type { LooseStep } from './steps.ts';
 
 /** One demonstration is a straight line through the graph, but for a loop over each list. */
 function graphOf(

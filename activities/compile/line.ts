@@ -35,7 +35,16 @@ export async function readLine(store: Store, trace: Trace, answers: Record<strin
   const parameters = new Parameters(trace, questions);
   const writer = new StepWriter(demonstration, parameters, acts);
   const { windows, targets } = writer;
-  return { demonstration, parameters, windows, targets, questions, notes, steps: await writer.write() };
+  return {
+    demonstration,
+    parameters,
+    windows,
+    targets,
+    restless: writer.restless,
+    questions,
+    notes,
+    steps: await writer.write(),
+  };
 }
 
 export function launchRoutines({ events }: Trace, windows: Pack['windows']): Pack['routines']['launch'] {

@@ -1,6 +1,6 @@
 import { contains, relativeTo } from '../../artifacts-schema/geometry.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
-import type { Effect } from '../../artifacts-schema/step.ts';
+import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { namesARow } from '../../artifacts-schema/target.ts';
 import { chordOf } from '../../targets/perception/typed-text.ts';
 import { commits, type Sequel } from './commits.ts';
@@ -20,7 +20,11 @@ import { summarise } from './summary.ts';
 import { Targets } from './targets.ts';
 import { ticking } from './ticks.ts';
 import { findTypedBox, type TypedBox } from './typed-box.ts';
-import type { Doing, LooseStep, Workbench } from './workbench.ts';
+import type { Doing, Workbench } from './workbench.ts';
+
+export type LooseStep = Omit<Step, 'id' | 'from' | 'to' | 'source'> & {
+  source: Omit<NonNullable<Step['source']>, 'trace'>;
+};
 
 const clearsAField = (act: Act) =>
   act.kind === 'key' && /^(Control\+[a/]|(Shift\+)?(Home|End|Backspace|Delete))$/.test(chordOf(act));

@@ -1,15 +1,17 @@
 import type { Element } from '../../artifacts-schema/screen.ts';
-import type { Effect } from '../../artifacts-schema/step.ts';
+import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { fill, matches, namesIn } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { matching } from '../../targets/perception/element-evidence.ts';
 import { findText } from '../../targets/perception/find-text.ts';
 import { isHighlighted } from '../../targets/perception/lists.ts';
 import type { Pixels } from '../../targets/perception/pixels.ts';
-import type { LooseStep, Workbench } from './workbench.ts';
+import type { Workbench } from './workbench.ts';
+
+type Earlier = Pick<Step, 'action' | 'target' | 'window' | 'effects' | 'onlyWith' | 'commits'>;
 
 /** What a step left on the screen for a commit to take: a field's text, or a selected row. */
-function leftBy({ action, target, window, effects, onlyWith }: LooseStep): Effect[] {
+function leftBy({ action, target, window, effects, onlyWith }: Earlier): Effect[] {
   if (onlyWith !== undefined) return [];
   if (action.kind !== 'type')
     return effects.filter(
@@ -43,11 +45,7 @@ async function shows(
 }
 
 /** What the steps since the last commit entered, as far as the demonstration still showed it just before this one. */
-export async function stillHolding(
-  workbench: Workbench,
-  earlier: LooseStep[],
-  view: View,
-): Promise<Effect[]> {
+export async function stillHolding(workbench: Workbench, earlier: Earlier[], view: View): Promise<Effect[]> {
   const window = workbench.windows.nameOf(view);
   const since = earlier.slice(earlier.findLastIndex(({ commits }) => commits) + 1);
   const [tree, frame] = await Promise.all([

@@ -14,9 +14,5 @@ export type Workbench = {
   windows: PackWindows;
 };
 
-export type LooseStep = Omit<Step, 'id' | 'from' | 'to' | 'source'> & {
-  source: Omit<NonNullable<Step['source']>, 'trace'>;
-};
-
 /** The part of a step that says what to do and where. */
 export type Doing = Pick<Step, 'action' | 'target' | 'needs'>;

@@ -15,3 +15,27 @@ export const atMost = (name: string, value: number, limit: number, unit: string)
   goal: `at most ${limit}`,
   met: value <= limit,
 });
+
+/** The 95% Wilson interval of a share, in per cent. */
+export function wilson(count: number, total: number): [number, number] {
+  const z = 1.96;
+  const spread = z * Math.sqrt((count * (total - count)) / total + z ** 2 / 4);
+  const end = (side: number) => (100 * (count + z ** 2 / 2 + side * spread)) / (total + z ** 2);
+  return [Math.max(0, end(-1)), Math.min(100, end(1))];
+}
+
+export function rate(name: string, count: number, total: number, least?: number): Figure {
+  const value = (100 * count) / total;
+  const interval = wilson(count, total).map((end) => end.toFixed(1));
+  const goal = least === undefined ? {} : { goal: `at least ${least}`, met: value >= least };
+  return { name, value, unit: `% (${count} of ${total}; ${interval.join(' to ')})`, ...goal };
+}
+
+/** The names that an environment variable lists, or else all. */
+export function chosenBy<Name extends string>(variable: string, known: readonly Name[]): Name[] {
+  const given = process.env[variable]?.split(',') ?? known;
+  const unknown = given.find((name) => !known.some((other) => other === name));
+  if (unknown !== undefined)
+    throw new Error(`${variable} has "${unknown}". Choose from: ${known.join(', ')}.`);
+  return known.filter((name) => given.includes(name));
+}

@@ -26,8 +26,14 @@ export class Stage {
     [this.sandbox, this.target, this.env] = [sandbox, `sandbox:${sandbox}`, env];
   }
 
-  async open(): Promise<void> {
-    const { env } = await this.json<{ env: NodeJS.ProcessEnv }>('sandbox', 'start', '--name', this.sandbox);
+  async open(...options: string[]): Promise<void> {
+    const { env } = await this.json<{ env: NodeJS.ProcessEnv }>(
+      'sandbox',
+      'start',
+      '--name',
+      this.sandbox,
+      ...options,
+    );
     this.desktopEnv = { ...this.env, ...env, LC_ALL: 'C.UTF-8' };
   }
 

@@ -7,7 +7,10 @@ const stillMs = 80;
 const longestGlideMs = 1500;
 
 /** Scrolling glides on after the wheel has stopped, and a row found meanwhile would be gone from under the pointer. */
-export async function awaitStillness(session: Session, window: WindowInfo): Promise<void> {
+export async function awaitStillness(
+  session: Pick<Session, 'desktop' | 'signal'>,
+  window: WindowInfo,
+): Promise<void> {
   let last = { frame: await session.desktop.capture(window.bounds), atMs: performance.now() };
   await unmetBy(
     waitFor(session, longestGlideMs, async () => {
