@@ -72,12 +72,24 @@ function fitOf(mark: Mark, { wanted, seen, under }: Overlay): Fit {
   if (lightest - darkest < mark.contrast / 3) return { likeness: 'same', isInverted: false, compared: 0 };
   const { gain, offset } = regress(from, to);
   const contrast = abs(gain) * (lightest - darkest);
+  // Windows smooths text in linear light, which makes light text bolder than the same text dark.
   const fits =
-    contrast >= 24 &&
-    from.every((level, i) => abs(level * gain + offset - (to[i] ?? 0)) <= contrast * largestError);
+    contrast >= 24 && (isStraight(from, to) || (gain < 0 && isStraight(from.map(lightOf), to.map(lightOf))));
   const ink = mean(from) > (darkest + lightest) / 2 ? darkest : lightest;
-  const likeness = !fits ? 'different' : isDimmed(gain, ink, ink * gain + offset) ? 'dimmed' : 'same';
+  const inkSeen =
+    gain < 0 ? to.reduce((a, b) => (ink === lightest ? min(a, b) : max(a, b))) : ink * gain + offset;
+  const likeness = !fits ? 'different' : isDimmed(gain, ink, inkSeen) ? 'dimmed' : 'same';
   return { likeness, isInverted: gain < 0, compared: pixels.length };
+}
+
+const lightOf = (level: number) => level ** 2.2;
+
+function isStraight(from: number[], to: number[]): boolean {
+  const { gain, offset } = regress(from, to);
+  const range = from.reduce((a, b) => max(a, b)) - from.reduce((a, b) => min(a, b));
+  return from.every(
+    (level, i) => abs(level * gain + offset - (to[i] ?? 0)) <= abs(gain) * range * largestError,
+  );
 }
 
 /** Selection also lowers contrast, but leaves the ink as it was or turns it white. */

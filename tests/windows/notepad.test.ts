@@ -15,7 +15,10 @@ const glanceMs = 700;
 
 async function click({ x, y }) {
   await pause(glanceMs);
-  await room.xdotool('mousemove', x, y, 'click', 1);
+  await room.xdotool('mousemove', x, y);
+  // As under a hand, the control is highlighted by the time that it is pressed.
+  await pause(glanceMs / 2);
+  await room.xdotool('click', 1);
 }
 
 beforeAll(async () => {
