@@ -77,7 +77,10 @@ export class Aiming {
       await once(this.inspections, 'begun', { signal: AbortSignal.timeout(inspectionLagMs) }).catch(() => {});
     const held = isThisPress() ? this.inspection?.aim : undefined;
     if (held) this.inspection = undefined;
-    return (await Promise.all([unheld, held]))[1] ?? unheld;
+    const [earlier, inspected] = await Promise.all([unheld, held]);
+    // On a busy machine the hold can run out, and the press close its window, before the control is read.
+    const missed = !inspected?.element && earlier.element && earlier.window?.id === inspected?.window?.id;
+    return missed ? earlier : (inspected ?? earlier);
   }
 
   /** The application may be reacting already, so the tree from before counts for more than a fresh answer. */
