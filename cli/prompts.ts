@@ -16,14 +16,18 @@ export async function askChoice<Choice extends string>(
   return select({ message: oneLine(question), choices: named }, onStandardError);
 }
 
+export async function askHidden(message: string): Promise<string> {
+  const { password } = await import('@inquirer/prompts');
+  return password({ message, validate: Boolean }, onStandardError);
+}
+
 async function askSecret(name: string): Promise<string> {
   if (!canAsk()) {
     throw new UsageError(
       `The secret "${name}" has no value. Set ${secretVariable(name)}, or use a terminal to be asked.`,
     );
   }
-  const { password } = await import('@inquirer/prompts');
-  return password({ message: `Secret "${name}":`, validate: Boolean }, onStandardError);
+  return askHidden(`Secret "${name}":`);
 }
 
 const needsSecrets = (reply: object): reply is SecretsNeeded => 'secretsNeeded' in reply;

@@ -17,6 +17,10 @@ export class ModelFailure extends Error {
     return passingFailures.some((kind) => kind === this.kind);
   }
 
+  of(model: string): ModelFailure {
+    return new ModelFailure(this.kind, `${model}: ${this.message}`, this.retryAfterMs);
+  }
+
   /** What an activity throws, so that Temporal retries only what may pass, and no sooner than it was asked to. */
   forTemporal(): ApplicationFailure {
     return ApplicationFailure.create({

@@ -53,10 +53,10 @@ export class Line {
     const overrun = `it had not finished after ${limitMs / 1000} s. Lower its effort, or raise REPRISE_MODEL_LIMIT.`;
     this.#inactivity = failAfter(inactivityMs, new ModelFailure('stalled', silence));
     const limit = failAfter(limitMs, new ModelFailure('overlong', overrun));
-    const stopped = () => this.#fail(new ModelFailure('stopped', 'the call was stopped.'));
+    const onStop = () => this.#fail(stopped());
     const ended = new Promise<never>((_, reject) => this.signal.addEventListener('abort', reject));
-    stop?.addEventListener('abort', stopped);
-    if (stop?.aborted) stopped();
+    stop?.addEventListener('abort', onStop);
+    if (stop?.aborted) onStop();
     try {
       const result = await Promise.race([ended, this.signal.aborted ? ended : work()]);
       this.signal.throwIfAborted();
@@ -66,7 +66,7 @@ export class Line {
     } finally {
       clearTimeout(this.#inactivity);
       clearTimeout(limit);
-      stop?.removeEventListener('abort', stopped);
+      stop?.removeEventListener('abort', onStop);
       this.#ended.abort();
     }
   }
@@ -113,3 +113,5 @@ export class Line {
 
 export const cutOff = (): ModelFailure =>
   new ModelFailure('cut-off', 'its reply ended before it was complete.');
+
+export const stopped = (): ModelFailure => new ModelFailure('stopped', 'the call was stopped.');

@@ -10,7 +10,7 @@ import { viewOf } from './computer/view.ts';
 import { dialects } from './dialects.ts';
 import { keepExchange, keepImages, replayExchange } from './exchanges.ts';
 import { ModelFailure } from './failure.ts';
-import { Line } from './line.ts';
+import { Line, stopped } from './line.ts';
 import type { Access, Prompt, Request } from './provider.ts';
 import { jsonSchemaOf, type Reading, readJson } from './structured.ts';
 
@@ -164,12 +164,10 @@ export class Model {
     return (line) => dialect.send(request, { setup, access: this.#access, line });
   }
 
-  #named({ kind, message, retryAfterMs }: ModelFailure): ModelFailure {
-    return new ModelFailure(kind, `${modelName(this.setup)}: ${message}`, retryAfterMs);
+  #named(failure: ModelFailure): ModelFailure {
+    return failure.of(modelName(this.setup));
   }
 }
-
-const stopped = () => new ModelFailure('stopped', 'the call was stopped.');
 
 const onlyLooks = ({ toolCalls }: Reply) =>
   toolCalls.length > 0 && toolCalls.every(({ name }) => /^(take_)?screenshot$/.test(name));

@@ -15,6 +15,7 @@ import {
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 
 type Variables = Caller['environment'];
+type Place = Pick<Caller, 'environment' | 'directory'>;
 
 const services = {
   openai: { variable: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
@@ -84,7 +85,7 @@ function milliseconds(environment: Variables, name: string, usualSeconds: number
   throw new UsageError(`${name} must be a number of seconds, up to 3000.`);
 }
 
-export function parseModelName(name: string): { provider: Provider; model: string } {
+function parseModelName(name: string): { provider: Provider; model: string } {
   const [, provider, model] = /^([^/]+)\/(\w[\w.:/@+-]{0,199})$/.exec(name) ?? [];
   if (!provider || !model || model.includes('..')) {
     const forms = Provider.options.map((known) => `${known}/NAME`).join(', ');
@@ -93,16 +94,11 @@ export function parseModelName(name: string): { provider: Provider; model: strin
   return { provider: oneOf('a provider', provider, Provider.options), model };
 }
 
-/** What the command chose, or failing that the role's own settings. Nothing if neither names a model. */
-export function setUpModel(
-  role: ModelRole,
-  choice: ModelChoice,
-  { environment, directory }: Pick<Caller, 'environment' | 'directory'>,
-): Omit<ModelSetup, 'keyed'> | undefined {
-  const name = choice.model ?? (environment[`REPRISE_${role.toUpperCase()}_MODEL`] || undefined);
-  const effort = choice.effort ?? environment[`REPRISE_${role.toUpperCase()}_EFFORT`];
-  if (name === undefined && choice.effort) throw new UsageError('An effort needs a model. Name one too.');
-  if (name === undefined || name === 'none') return undefined;
+export function setUpNamedModel(
+  name: string,
+  effort: string | undefined,
+  { environment, directory }: Place,
+): Omit<ModelSetup, 'keyed'> {
   const { provider, model } = parseModelName(name);
   const endpoint = endpointOf(provider, environment);
   const folder = (variable: string) =>
@@ -124,4 +120,17 @@ export function setUpModel(
     recordTo: folder('REPRISE_MODEL_RECORD'),
     replayFrom: folder('REPRISE_MODEL_REPLAY'),
   };
+}
+
+/** What the command chose, or failing that the role's own settings. Nothing if neither names a model. */
+export function setUpModel(
+  role: ModelRole,
+  choice: ModelChoice,
+  place: Place,
+): Omit<ModelSetup, 'keyed'> | undefined {
+  const { environment } = place;
+  const name = choice.model ?? (environment[`REPRISE_${role.toUpperCase()}_MODEL`] || undefined);
+  const effort = choice.effort ?? environment[`REPRISE_${role.toUpperCase()}_EFFORT`];
+  if (name === undefined && choice.effort) throw new UsageError('An effort needs a model. Name one too.');
+  return name === undefined || name === 'none' ? undefined : setUpNamedModel(name, effort, place);
 }

@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import { addBatchCommands } from './batch.ts';
 import { addGcCommand } from './gc.ts';
 import { addLookCommands } from './look.ts';
+import { addModelCommands } from './models.ts';
+import { addNarrationCommand } from './narration.ts';
 import { addPackFolderCommands } from './pack-folders.ts';
 import { addPackCommands } from './packs.ts';
 import { addReceiptCommands } from './receipts.ts';
@@ -17,6 +19,7 @@ import { addTargetCommands } from './targets.ts';
 /** In the order of `--help`. */
 export const commandGroups: ((program: Command) => void)[] = [
   addTeachCommands,
+  addNarrationCommand,
   addPackCommands,
   addRunCommands,
   addReceiptCommands,
@@ -24,6 +27,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addReconcileCommand,
   addSchedulesCommand,
   addPackFolderCommands,
+  addModelCommands,
   addLookCommands,
   addTargetCommands,
   addSandboxCommands,

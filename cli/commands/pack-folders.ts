@@ -1,15 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { UsageError } from '../../artifacts-schema/errors.ts';
 import { shortHash } from '../../artifacts-schema/pack-index.ts';
 import type { Revision } from '../../workers/client/packs.ts';
-import { output, type Report, reporting } from '../output.ts';
-import { exitCodeOf, startProgram } from '../run-program.ts';
+import { type Report, reporting } from '../output.ts';
+import { chooseEditor, runEditor } from '../editor.ts';
 
 // Loaded late: the YAML library would slow every other command.
 const packFolders = () => import('../../workers/client/pack-folders.ts');
-
-const onWindows = process.platform === 'win32';
 
 function checkedIn({ pack: { name }, revision, status }: Revision): Report {
   const next =
@@ -20,28 +17,6 @@ function checkedIn({ pack: { name }, revision, status }: Revision): Report {
     json: { name, revision, status },
     text: `${name} has the ${status === 'draft' ? 'draft' : 'revision'} ${shortHash(revision)}. ${next}`,
   };
-}
-
-function chooseEditor(): string {
-  const editor = process.env.VISUAL || process.env.EDITOR;
-  if (editor) return editor;
-  if (onWindows) return 'notepad';
-  if (process.stdin.isTTY) return 'vi';
-  throw new UsageError(
-    'There is no editor to open. Set VISUAL or EDITOR, or use "reprise export" and "reprise import".',
-  );
-}
-
-/** The editor is a shell command, as it is for git. The file's name never becomes part of that command. */
-async function runEditor(editor: string, file: string): Promise<void> {
-  const child = await startProgram([`${editor} ${onWindows ? '"%REPRISE_EDITED%"' : '"$REPRISE_EDITED"'}`], {
-    shell: true,
-    env: { ...process.env, REPRISE_EDITED: file },
-    stdio: ['inherit', output.json ? process.stderr : 'inherit', 'inherit'],
-  });
-  const code = await exitCodeOf(child);
-  if (code !== 0)
-    throw new UsageError(`The editor (${editor}) exited with ${code}, so nothing was checked in.`);
 }
 
 async function edit(name: string): Promise<Report> {

@@ -11,6 +11,7 @@ import { targetOption } from '../options.ts';
 import { output, progress, type Report, reporting } from '../output.ts';
 import { askChoice, canAsk, supplying } from '../prompts.ts';
 import { keyNamed } from '../sharing.ts';
+import { languageOption, speechModelOption } from './narration.ts';
 
 type RecordOptions = {
   param?: Record<string, string>;
@@ -26,6 +27,9 @@ type RecordOptions = {
   keepKey: string;
   discardKey: string;
   target: string;
+  narrate?: boolean;
+  speechModel?: string;
+  language?: string;
 };
 
 const asOption = () => new Option('--as <kind>', 'what a further demonstration teaches').choices(lessons);
@@ -66,9 +70,13 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
   if (keepKey === discardKey)
     throw new UsageError(`${keepKey} cannot both keep and discard. Choose two keys.`);
 
+  const narrator = options.narrate
+    ? await (await import('../narration.ts')).startNarrating(name, options)
+    : undefined;
   const secrets = {};
   const interrupt = new AbortController();
   function onEvent(): void {
+    narrator?.begin();
     process.once('SIGINT', () => interrupt.abort());
     announce(
       `Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`,
@@ -93,14 +101,18 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
   };
   const recorded = await supplying(secrets, () =>
     callStack('recordTrace', request, { signal: interrupt.signal, onEvent }),
-  ).catch((error: unknown) => {
-    if (!(error instanceof ConnectionLost)) throw error;
-    throw new Error(
-      `The worker has gone. What was recorded is kept, and "reprise compile ${name}" will find it.`,
-    );
-  });
+  )
+    .finally(() => narrator?.close())
+    .catch((error: unknown) => {
+      if (!(error instanceof ConnectionLost)) throw error;
+      throw new Error(
+        `The worker has gone. What was recorded is kept, and "reprise compile ${name}" will find it.`,
+      );
+    });
 
-  const json = { name, ...recorded };
+  const narration = recorded.trace ? await narrator?.keep(recorded.trace) : undefined;
+  if (narration) progress(narration.text);
+  const json = { name, ...recorded, narration: narration?.json };
   const next = `Next: reprise compile ${name}`;
   if (recorded.ending === 'kept') return { json, text: `Kept ${recorded.events} events. ${next}` };
   if (recorded.ending === 'discarded') return { json, text: 'Discarded.', exitCode: exitCodes.canceled };
@@ -161,6 +173,9 @@ export function addTeachCommands(program: Command): void {
     .option('--window <window>', "record one application only: its name, part of a title, or a window's id")
     .option('--keep-key <key>', 'ends the recording and keeps it', 'F8')
     .option('--discard-key <key>', 'ends the recording and discards it', 'F9')
+    .option('--narrate', 'record the microphone too, and transcribe it')
+    .addOption(speechModelOption())
+    .addOption(languageOption())
     .addOption(targetOption())
     .action(reporting(record));
   program

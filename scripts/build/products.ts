@@ -8,6 +8,7 @@ export const root = join(import.meta.dirname, '../..');
 
 // These load native code, or start threads from their own files.
 const nativeAddons = ['koffi', 'sharp', 'usocket', 'tesseract.js', '@nut-tree-fork/*'];
+const modelLibraries = ['openai', '@anthropic-ai/*', '@google/genai', '@picovoice/*', 'audio-decode'];
 const agentSources = ['artifacts-schema', 'targets'];
 const hostSources = [...agentSources, 'activities', 'workflows', 'workers', 'cli'];
 
@@ -69,7 +70,7 @@ export const products: Record<string, Product> = {
     splitting: true,
     minify: true,
     keepNames: true,
-    external: [...nativeAddons, '@aws-sdk/*', 'ssh2'],
+    external: [...nativeAddons, '@aws-sdk/*', 'ssh2', ...modelLibraries],
   }),
   supervisor: program('supervisor', 'workers/supervisor.ts', hostSources, {}),
   worker: program('worker', 'workers/main.ts', hostSources, { splitting: true, packages: 'external' }),

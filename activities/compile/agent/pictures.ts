@@ -33,18 +33,25 @@ function* shotsOf(steps: Step[], trace: Trace): Generator<Shot> {
     const caption = `Its window just before${ring ? ', with a red ring drawn round the pointer' : ''}:`;
     if (whole) yield { step, worth, caption, frame: before, ring };
     met.add(step.window);
-    if (!after || after === before) continue;
-    const last = index === steps.length - 1;
-    yield last
-      ? { step, worth: Infinity, caption: 'Its window at the end:', frame: after }
-      : {
-          step,
-          worth: worth - 1,
-          caption: 'The part of its window that it changed:',
-          frame: after,
-          since: before,
-        };
+    const leaves = step.effects.some(({ kind }) => kind === 'opened' || kind === 'closed');
+    if (after && after !== before && !leaves && index < steps.length - 1)
+      yield {
+        step,
+        worth: worth - 1,
+        caption: 'The part of its window that it changed:',
+        frame: after,
+        since: before,
+      };
   }
+}
+
+/** The last step's own window has often closed by then. */
+function lastShots(step: Step | undefined, { events }: Trace): Shot[] {
+  const views = events.findLast((event) => event.kind === 'scene')?.views ?? [];
+  return views.slice(0, 2).flatMap(({ window, frame }) => {
+    const caption = `At the end, the window ${JSON.stringify(window.title)}:`;
+    return step && frame ? [{ step, worth: Number.MAX_SAFE_INTEGER, caption, frame }] : [];
+  });
 }
 
 async function changedPart(before: Buffer, after: Buffer): Promise<Buffer> {
@@ -62,7 +69,7 @@ async function changedPart(before: Buffer, after: Buffer): Promise<Buffer> {
 
 async function ringed(png: Buffer, { x, y }: Point): Promise<Buffer> {
   const { width, height } = await sharp(png).metadata();
-  const ring = `<circle cx="${x}" cy="${y}" r="18" fill="none" stroke="red" stroke-width="2"/>`;
+  const ring = `<circle cx="${x}" cy="${y}" r="24" fill="none" stroke="red" stroke-opacity="0.6" stroke-width="3"/>`;
   const input = Buffer.from(
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${ring}</svg>`,
   );
@@ -78,7 +85,7 @@ async function develop(store: Store, { frame, ring, since }: Shot): Promise<Uint
 
 /** The pictures that say most, each with its caption, by the id of their step. */
 export async function picturesOf(store: Store, steps: Step[], trace: Trace): Promise<Map<string, Part[]>> {
-  const shots = [...shotsOf(steps, trace)];
+  const shots = [...shotsOf(steps, trace), ...lastShots(steps.at(-1), trace)];
   const chosen = new Set(shots.toSorted((a, b) => b.worth - a.worth).slice(0, mostPictures));
   const pictures = new Map(steps.map(({ id }): [string, Part[]] => [id, []]));
   for (const shot of shots.filter((candidate) => chosen.has(candidate)))

@@ -10,7 +10,8 @@ export const openAiClient = ({ setup, access: { key, environment }, line }: Conn
     adminAPIKey: null,
     organization: environment.OPENAI_ORG_ID || null,
     project: environment.OPENAI_PROJECT_ID || null,
-    fetch: line.fetch,
+    // Without its `Response`, the SDK would fetch a data: address to find out.
+    fetch: Object.assign(line.fetch, { Response }),
     maxRetries: 0,
     timeout: setup.limitMs,
     logLevel: 'off',
