@@ -10,8 +10,10 @@ const headerBytes = 44;
 // About -50 dB. Whisper makes words up when it is given silence.
 const faintest = 100;
 
-export const isSilent = (samples: Int16Array): boolean =>
-  samples.every((sample) => Math.abs(sample) < faintest);
+export const peakOf = (samples: Int16Array): number =>
+  samples.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0);
+
+export const isSilent = (samples: Int16Array): boolean => peakOf(samples) < faintest;
 
 export function toWav(samples: Int16Array): Buffer {
   const header = Buffer.alloc(headerBytes);

@@ -1,6 +1,6 @@
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Narration } from '../../artifacts-schema/narration.ts';
-import { isSilent, sampleRate } from './audio.ts';
+import { isSilent, peakOf, sampleRate } from './audio.ts';
 import type { Listening, Utterance } from './listening.ts';
 
 export type SpeechChoice = { speechModel?: string; language?: string };
@@ -33,7 +33,7 @@ const soundIn = (samples: Int16Array, { start, end }: Utterance) =>
 /** Whisper starts a sentence where the last one ended, however long the pause was, and so at the wrong step. */
 function onsetOf(samples: Int16Array, utterance: Utterance): number {
   const sound = soundIn(samples, utterance);
-  const peak = sound.reduce((loudest, sample) => Math.max(loudest, Math.abs(sample)), 0);
+  const peak = peakOf(sound);
   return utterance.start + sound.findIndex((sample) => Math.abs(sample) >= peak / 5) / sampleRate;
 }
 

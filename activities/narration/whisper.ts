@@ -3,13 +3,45 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
 import type { Listening, Utterance } from './listening.ts';
-import { sampleRate } from './audio.ts';
-import { loadSpeechEngine } from './speech-engine.ts';
+import { peakOf, sampleRate } from './audio.ts';
+import { type Heard, loadSpeechEngine } from './speech-engine.ts';
 
 const repositories = new Map([
   ['turbo', 'onnx-community/whisper-large-v3-turbo'],
   ...['tiny', 'base', 'small', 'medium'].map((size) => [size, `Xenova/whisper-${size}`] as const),
 ]);
+
+const windowSeconds = 30;
+const leadSeconds = 0.3;
+
+function utterancesIn({ chunks = [] }: Heard, from: number, to: number): Utterance[] {
+  return chunks.map(({ text, timestamp: [start, end] }) => ({
+    text,
+    start: Math.min(to, from + (start ?? 0)),
+    end: Math.min(to, from + (end ?? Infinity)),
+  }));
+}
+
+/** Whisper hears half a minute at a time, and may stop early, so each window starts at the first sound still unheard. */
+async function inWindows(
+  samples: Int16Array,
+  recognise: (window: Int16Array) => Promise<Heard>,
+): Promise<Utterance[]> {
+  const [seconds, loud] = [samples.length / sampleRate, peakOf(samples) / 8];
+  const between = (from: number, to: number) => samples.subarray(from * sampleRate, to * sampleRate);
+  const heard: Utterance[] = [];
+  for (let done = 0; ;) {
+    const quiet = between(done, seconds).findIndex((sample) => Math.abs(sample) > loud) / sampleRate;
+    if (quiet < 0) return heard;
+    const from = done + Math.max(0, quiet - leadSeconds);
+    const to = Math.min(seconds, from + windowSeconds);
+    const utterances = utterancesIn(await recognise(between(from, to)), from, to);
+    // The window's edge may have cut the last one.
+    if (to < seconds && utterances.length > 1) utterances.pop();
+    heard.push(...utterances);
+    done = Math.max(from + 1, utterances.at(-1)?.end ?? to);
+  }
+}
 
 /** `name` is a size, a repository on Hugging Face or a folder. The last two hold Whisper in ONNX form. */
 export async function hearLocally(
@@ -40,14 +72,15 @@ export async function hearLocally(
     language: spoken,
     task: 'transcribe',
   };
-  const options = { ...choice, return_timestamps: true, chunk_length_s: 30, stride_length_s: 5 };
-  const { chunks = [] } = await recognise(
-    Float32Array.from(samples, (sample) => sample / 32_768),
-    options,
-  ).finally(() => recognise.dispose());
-  return chunks.map(({ text, timestamp: [start, end] }) => ({
-    text,
-    start: start ?? 0,
-    end: end ?? samples.length / sampleRate,
-  }));
+  const options = { ...choice, return_timestamps: true };
+  try {
+    return await inWindows(samples, (window) =>
+      recognise(
+        Float32Array.from(window, (sample) => sample / 32_768),
+        options,
+      ),
+    );
+  } finally {
+    await recognise.dispose();
+  }
 }

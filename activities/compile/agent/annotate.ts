@@ -1,7 +1,7 @@
 import type { Hash } from '../../../artifacts-schema/artifact.ts';
 import type { Goal, Interpretation } from '../../../artifacts-schema/interpretation.ts';
 import type { ModelCall } from '../../../artifacts-schema/model.ts';
-import { renamed } from '../../../artifacts-schema/pack-soundness.ts';
+import { parametersUsedBy, renamed } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import { type Proposal, stepsIn } from './proposal.ts';
@@ -72,6 +72,19 @@ function withParameters(pack: Pack, { parameters: described }: Proposal): Pack {
   return { ...renamed(templates, rename), routines, parameters: Object.fromEntries(named) };
 }
 
+/** A goal works a value out afresh, while the verifier goes on expecting the parameter's. */
+function verifierNotes({ verifiers }: Pack, steps: Step[]): string[] {
+  const checked = parametersUsedBy(verifiers);
+  return steps
+    .filter(
+      ({ judgement, action }) => judgement && parametersUsedBy(action).some((name) => checked.includes(name)),
+    )
+    .map(
+      ({ id }) =>
+        `${id} needs judgement, and a verifier expects the parameter that it types. Check that the verifier still fits.`,
+    );
+}
+
 /** The draft with a proposal that passed review written into it. */
 export function annotate(draft: Pack, proposal: Proposal, provenance: Provenance): Pack {
   const transitions = marked(draft.transitions, proposal);
@@ -85,7 +98,7 @@ export function annotate(draft: Pack, proposal: Proposal, provenance: Provenance
     transitions,
     goals: proposal.judgements.length > 0 ? goalsOf(transitions, proposal) : undefined,
     interpretation: interpretationOf(transitions, proposal, provenance),
-    notes: [...draft.notes, ...commitNotes],
+    notes: [...draft.notes, ...commitNotes, ...verifierNotes(draft, transitions)],
   };
   return withParameters(annotated, proposal);
 }

@@ -65,7 +65,8 @@ function describeStep(step: Step, number: number): string {
       `Taken ${when.item === 'more' ? 'while there are more items' : 'at the last item'} of ${when.list}.`,
     onlyWith && `Skipped when ${onlyWith} is blank.`,
     action.kind === 'type' && `Text: ${JSON.stringify(action.text)}`,
-    target && `Found by: ${Object.keys(known).length > 0 ? JSON.stringify(known) : 'its picture alone'}`,
+    target &&
+      `${action.kind === 'key' || action.kind === 'type' ? 'The focus must be on' : 'Its target is found by'}: ${Object.keys(known).length > 0 ? JSON.stringify(known) : 'its picture alone'}`,
     effects.length > 0 && `Then it waits for: ${effects.map(describeEffect).join('; ')}`,
   ]
     .filter(Boolean)

@@ -29,15 +29,14 @@ const CodexEvent = z.discriminatedUnion('type', [
 ]);
 
 // Codex is an agent with tools of its own. Text in a screenshot must not be able to set them going.
+const toolFeatures =
+  'shell_tool unified_exec apps plugins hooks multi_agent goals view_image image_generation browser_use computer_use'.split(
+    ' ',
+  );
 const confinement = [
   'approval_policy="never"',
   'web_search="disabled"',
-  'features.shell_tool=false',
-  'features.unified_exec=false',
-  'features.apps=false',
-  'features.plugins=false',
-  'features.multi_agent=false',
-  'features.view_image=false',
+  ...toolFeatures.map((feature) => `features.${feature}=false`),
   'analytics.enabled=false',
   'check_for_update_on_startup=false',
 ];
@@ -64,6 +63,7 @@ async function runCodex({ setup, access, line }: Connection, args: string[], inp
 /** Codex reports a failure only as a sentence. */
 function failureOf(message: string): ModelFailure {
   if (/usage limit|quota/i.test(message)) return new ModelFailure('quota', message);
+  if (/max_output_tokens/.test(message)) return new ModelFailure('truncated', message);
   if (/disconnected|error sending request/i.test(message)) return new ModelFailure('cut-off', message);
   const status = /status:? (\d{3})/.exec(message)?.[1] ?? (/high demand|capacity/i.test(message) ? 503 : 400);
   return failureOfStatus(Number(status), message);
@@ -109,7 +109,12 @@ export const codex: Dialect = {
   },
   async send(request, connection) {
     const { model, effort } = connection.setup;
-    const settings = [...confinement, ...(effort ? [`model_reasoning_effort="${effort}"`] : [])];
+    // Summaries keep the stream from falling silent while the model reasons.
+    const settings = [
+      ...confinement,
+      'model_reasoning_summary="auto"',
+      ...(effort ? [`model_reasoning_effort="${effort}"`] : []),
+    ];
     const folder = await mkdtemp(join(tmpdir(), 'reprise-codex-'));
     try {
       const { prompt, args } = await layOut(folder, request);
