@@ -57,17 +57,21 @@ export async function narration(name: string, options: NarrationOptions): Promis
 export async function startNarrating(name: string, choice: SpeechChoice) {
   checkSpeechChoice(choice);
   const microphone = await startListening();
+  let offsetMs = 0;
   let closing: ReturnType<typeof microphone.close> | undefined;
   const close = () => (closing ??= microphone.close());
   return {
-    begin: () => microphone.begin(),
+    begin(traceMs: number): void {
+      offsetMs = traceMs;
+      microphone.begin();
+    },
     close,
     /** The sound is stored first, so that a failure to transcribe it loses nothing. */
     async keep(trace: string): Promise<Report> {
       const { samples, fault } = await close();
       if (fault) progress(`The microphone stopped early (${fault}).`);
       const opened = await openNarration(name, trace);
-      await opened.attach(samples, 0);
+      await opened.attach(samples, offsetMs);
       progress('Transcribing the narration.');
       await opened.transcribe(choice, progress).catch((error: unknown) => progress(messageOf(error)));
       const stored = await opened.read();

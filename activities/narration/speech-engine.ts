@@ -17,7 +17,7 @@ type Recogniser = ((samples: Float32Array, options: object) => Promise<Heard>) &
 
 /** As much of Transformers.js as is used here. */
 type Transformers = {
-  pipeline(task: 'automatic-speech-recognition', model: string, options: object): Promise<Recogniser>;
+  pipeline: (task: 'automatic-speech-recognition', model: string, options: object) => Promise<Recogniser>;
 };
 
 async function install(cache: string, folder: string): Promise<void> {

@@ -24,8 +24,8 @@ export const recordOperations = {
       discardKey: Key,
     }),
     event: z.discriminatedUnion('kind', [
-      /** From here on, no event can be missed. */
-      z.strictObject({ kind: z.literal('ready') }),
+      /** From here on, no event can be missed. `timeMs` is that moment on the trace's clock. */
+      z.strictObject({ kind: z.literal('ready'), timeMs: z.int() }),
       /** Events that hold no secret, in order, with the blobs that they name by hash. */
       z.strictObject({ kind: z.literal('events'), events: z.array(TraceEvent), blobs: z.array(Bytes) }),
     ]),

@@ -23,7 +23,7 @@ export const teachOperations = {
       watch: z.array(z.string()),
     }),
     /** From here on, no event can be missed. */
-    event: z.strictObject({}),
+    event: z.strictObject({ timeMs: z.int() }),
     reply: z.union([
       z.strictObject({ ending: reply.shape.ending, trace: Hash.optional(), events: z.int().optional() }),
       SecretsNeeded,

@@ -75,8 +75,8 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     : undefined;
   const secrets = {};
   const interrupt = new AbortController();
-  function onEvent(): void {
-    narrator?.begin();
+  function onEvent({ timeMs }: { timeMs: number }): void {
+    narrator?.begin(timeMs);
     process.once('SIGINT', () => interrupt.abort());
     announce(
       `Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`,

@@ -83,7 +83,7 @@ export const createRecordHandlers = ({
           else recording.onInput(input);
         }),
       );
-      emit({ kind: 'ready' });
+      emit({ kind: 'ready', timeMs: Math.round(performance.now() - recording.beganMs) });
       const ending = await ended.promise;
       if (ending === 'discarded') return { ending, changes: [] };
       if (ending === 'kept') await settle(desktop, lookout);

@@ -24,7 +24,7 @@ export class Recording {
   private readonly holdBack: HoldBack;
   /** The only application to record, if the person named one. */
   private readonly only: string | undefined;
-  private readonly beganMs = performance.now();
+  readonly beganMs = performance.now();
   private readonly applications = new Set<string>();
   private readonly touched = new Set<string>();
   /** For each window that opened during the recording, the input before it. */

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { readAudioFile, sampleRate, toWav } from '../../activities/narration/audio.ts';
 import { standInKey, startModelServer } from '../support/model-server.ts';
 import { speechEnv, startMicrophone, synthesise } from '../support/speech.ts';
 import { filesUnder, startClassroom } from '../support/teaching.ts';
@@ -50,7 +51,7 @@ function proposal(others = {}) {
 test('what the microphone heard reaches the model at the step where it was said', async () => {
   const claims = [
     {
-      quote: 'end of the document',
+      quote: 'go to the end',
       claim: 'It scrolls.',
       verdict: 'rejected',
       reason: 'It does not.',
@@ -60,9 +61,7 @@ test('what the microphone heard reaches the model at the step where it was said'
   server.script(proposal({ claims }));
   const { pack, modelCalls } = await reprise.ok([...withModel, '--effort', 'high']);
   const [{ text, images, body }] = server.requests;
-  expect(text).toMatch(
-    /Narration: "[^\n]*end of the document[^\n]*\n## Step \d+: Click the push button "Save"/i,
-  );
+  expect(text).toMatch(/Narration: "[^\n]*go to the end[^\n]*\n## Step \d+: Click the push button "Save"/i);
   expect([images.length > 1, body.reasoning_effort, modelCalls]).toEqual([true, 'high', 1]);
   expect(pack.transitions).toEqual(plain.pack.transitions);
   expect((await reprise.run(['show', 'order'])).stdout).toMatch(
@@ -74,7 +73,7 @@ test('the same trace compiles without its narration, and runs with no call', asy
   server.script(proposal());
   const { pack, trace } = await reprise.ok([...withModel, '--ignore-narration']);
   expect([trace, pack.interpretation.narration]).toEqual([plain.trace, undefined]);
-  expect(server.requests[0].text).not.toMatch(/end of the document/i);
+  expect(server.requests[0].text).not.toMatch(/go to the end/i);
   await reprise.ok(['confirm', 'order']);
   expect(await room.run('order')).toMatchObject({ code: 0, modelCalls: 0 });
   expect([form.rows().length, server.requests.length]).toEqual([2, 1]);
@@ -133,11 +132,11 @@ test('interrupting the command ends the call', async () => {
 });
 
 test('a corrected transcript takes the place of what was heard', async () => {
-  const env = { EDITOR: "sed -i -e 's/document/ledger/' -e '$a Never save twice.'" };
+  const env = { EDITOR: "sed -i -e 's/the end/the top/' -e '$a Never save twice.'" };
   expect(await reprise.ok(['narration', 'order', '--edit'], { env })).toMatchObject({ corrected: true });
   server.script(proposal());
   await reprise.ok(withModel);
-  expect(server.requests[0].text).toMatch(/Never save twice[^]*end of the ledger/);
+  expect(server.requests[0].text).toMatch(/Never save twice[^]*go to the top/);
 });
 
 test('an attached file can be transcribed by an endpoint, on the clock of the trace', async () => {
@@ -155,6 +154,24 @@ test('an attached file can be transcribed by an endpoint, on the clock of the tr
   expect(segments).toMatchObject([{ text: 'Hello there.', during: { endMs: 61_000 } }]);
   expect(server.requests[1].path).toBe('/v1/audio/transcriptions');
   expect(server.requests[1].bytes.includes('WAVEfmt')).toBe(true);
+});
+
+test('Whisper times speech in an attached file that is longer than it hears at once', async () => {
+  const said = await readAudioFile(
+    await synthesise('Open the door, please.', join(reprise.folder, 'door.wav')),
+  );
+  const sound = new Int16Array(45 * sampleRate);
+  for (const second of [2, 40]) sound.set(said, second * sampleRate);
+  writeFileSync(join(reprise.folder, 'long.wav'), toWav(sound));
+  const { segments } = await reprise.ok(['narration', 'order', '--audio', 'long.wav', '--language', 'en']);
+  const heard = segments.map(({ text, during }) => [
+    /open the door/i.test(text),
+    Math.round(during.startMs / 1000),
+  ]);
+  expect(heard).toEqual([
+    [true, 2],
+    [true, 40],
+  ]);
 });
 
 test('a file that is not sound, or a microphone that is not there, changes nothing', async () => {

@@ -14,7 +14,7 @@ const click = (x, y, others = {}) => ({ kind: 'click', at: { x, y }, button: 'le
 const key = (name, ...modifiers) => ({ kind: 'key', key: name, ...(modifiers.length > 0 && { modifiers }) });
 const points = (...pairs) => pairs.map(([x, y]) => ({ x, y }));
 
-async function act(protocol, answer, { screen = small, pointer = undefined, settings = {} } = {}) {
+async function act(protocol, answer, { screen = small, pointer, settings = {} } = {}) {
   server.always(answer);
   return (await open(protocol, settings)).act({ ...prompt, screen, pointer }, { budget: new Budget() });
 }

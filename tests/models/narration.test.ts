@@ -14,9 +14,8 @@ const segment = fc.record(
 
 test('a transcript is read as it was written', () =>
   fc.assert(
-    fc.property(
-      fc.array(segment),
-      (segments) => void expect(readTranscript(writeTranscript(segments))).toEqual(segments),
+    fc.property(fc.array(segment), (segments) =>
+      expect(readTranscript(writeTranscript(segments))).toEqual(segments),
     ),
     { seed: 6 },
   ));

@@ -110,6 +110,14 @@ test.each([
   expect(server.requests[0].body).toMatchObject(sent);
 });
 
+test('reads the reply of a server that does not stream', async () => {
+  const choices = [
+    { index: 0, message: { role: 'assistant', content: '{"colour":"red"}' }, finish_reason: 'stop' },
+  ];
+  server.script({ status: 200, body: { choices } });
+  expect(await ask(open('chat'))).toEqual({ colour: 'red' });
+});
+
 test('reads JSON inside reasoning and a fence', async () => {
   server.script({ text: '<think>{"colour":"blue"}</think>\nHere:\n```json\n{"colour":"red"}\n```' });
   expect(await ask(open('chat'))).toEqual({ colour: 'red' });

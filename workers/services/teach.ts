@@ -52,7 +52,7 @@ async function recordInto(
       signal: AbortSignal.any([signal, unwritable.signal]),
       onEvent(event) {
         try {
-          if (event.kind === 'ready') emit({});
+          if (event.kind === 'ready') emit({ timeMs: event.timeMs });
           else if (!unwritable.signal.aborted) spool.add(event.events, event.blobs);
         } catch (error) {
           unwritable.abort(error);

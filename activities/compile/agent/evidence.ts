@@ -14,11 +14,14 @@ export type Evidence = { draft: Pack; trace: Trace; speech: Segment[] };
 export const isProposed = ({ draft, trace }: Evidence, name: string): boolean =>
   !Object.hasOwn(trace.parameters, name) && draft.parameters[name]?.type !== 'secret';
 
-// People say what they are about to do, so speech between steps goes with the next.
-function stepSpokenAt({ draft, trace }: Evidence, startMs: number): Step | undefined {
+// People say what they are about to do, and start to while they finish the step before.
+const overlapMs = 700;
+
+function stepSpokenAt({ draft, trace }: Evidence, { during }: Segment): Step | undefined {
+  const spokenMs = during ? Math.min(during.startMs + overlapMs, during.endMs) : 0;
   const times = new Map(trace.events.map(({ id, timeMs }) => [id, timeMs]));
   const endOf = ({ source }: Step) => Math.max(...(source?.events ?? []).map((id) => times.get(id) ?? 0));
-  return draft.transitions.find((step) => endOf(step) >= startMs);
+  return draft.transitions.find((step) => endOf(step) >= spokenMs);
 }
 
 const listed = (heading: string, lines: string[]) =>
@@ -78,7 +81,7 @@ export async function presentEvidence(store: Store, evidence: Evidence): Promise
   const { draft, trace, speech } = evidence;
   const pictures = await picturesOf(store, draft.transitions, trace);
   const timed = speech.filter(({ during }) => during);
-  const spoken = Map.groupBy(timed, ({ during }) => stepSpokenAt(evidence, during?.startMs ?? 0));
+  const spoken = Map.groupBy(timed, (segment) => stepSpokenAt(evidence, segment));
   const saidAt = (step?: Step) => (spoken.get(step) ?? []).map((segment) => ({ text: quoted(segment) }));
   const steps = draft.transitions.flatMap((step, index) => [
     ...saidAt(step),

@@ -1,4 +1,5 @@
 import type {
+  ChatCompletion,
   ChatCompletionChunk,
   ChatCompletionContentPart,
   ChatCompletionCreateParamsStreaming as Parameters,
@@ -37,7 +38,7 @@ function tokensOf({ usage }: ChatCompletionChunk): Tokens | undefined {
   return { input, output: usage.completion_tokens ?? 0, cacheRead, cacheWrite };
 }
 
-async function gather(chunks: AsyncIterable<ChatCompletionChunk>): Promise<Reply> {
+async function gather(chunks: AsyncIterable<ChatCompletionChunk> | ChatCompletionChunk[]): Promise<Reply> {
   let [content, argumentText, refusal] = ['', '', ''];
   let finish: string | undefined;
   let tokens: Tokens | undefined;
@@ -55,21 +56,34 @@ async function gather(chunks: AsyncIterable<ChatCompletionChunk>): Promise<Reply
   return { ending, text: refusal || argumentText || content, toolCalls: [], tokens };
 }
 
+/** Some gateways answer all at once, though they were asked to stream. */
+const asChunk = ({ choices, ...completion }: ChatCompletion): ChatCompletionChunk => ({
+  ...completion,
+  object: 'chat.completion.chunk',
+  choices: choices.map(({ message, ...choice }) => ({
+    ...choice,
+    delta: message as ChatCompletionChunk.Choice.Delta,
+  })),
+});
+
 export const chatCompletions: Dialect = {
   greet: listModels,
   async send(request, connection) {
     const { model, effort, output } = connection.setup;
-    const chunks = await openAiClient(connection).chat.completions.create({
-      ...formatOf(request, output),
-      model,
-      reasoning_effort: effort,
-      messages: [
-        { role: 'system', content: systemOf(request, output) },
-        { role: 'user', content: partsOf(request).map(contentOf) },
-      ],
-      stream: true,
-      stream_options: { include_usage: true },
-    });
-    return gather(chunks);
+    const { data: chunks, response } = await openAiClient(connection)
+      .chat.completions.create({
+        ...formatOf(request, output),
+        model,
+        reasoning_effort: effort,
+        messages: [
+          { role: 'system', content: systemOf(request, output) },
+          { role: 'user', content: partsOf(request).map(contentOf) },
+        ],
+        stream: true,
+        stream_options: { include_usage: true },
+      })
+      .withResponse();
+    const unstreamed = response.headers.get('content-type')?.includes('application/json');
+    return gather(unstreamed ? [asChunk((await response.json()) as ChatCompletion)] : chunks);
   },
 };

@@ -1,12 +1,14 @@
 import {
   type Content,
+  createFunctionResponsePartFromBase64,
+  createPartFromFunctionResponse,
   Environment,
   FinishReason,
   type GenerateContentResponse,
   type GenerateContentResponseUsageMetadata as Usage,
   GoogleGenAI,
   type Part as GeminiPart,
-  type ThinkingLevel,
+  ThinkingLevel,
 } from '@google/genai';
 import { z } from 'zod';
 import type { Reply, Tokens } from '../../../artifacts-schema/model.ts';
@@ -24,18 +26,17 @@ const modelsOf = ({ setup, access, line }: Connection) =>
     httpOptions: { baseUrl: setup.endpoint, fetch: line.fetch, retryOptions: { attempts: 1 } },
   }).models;
 
-const pictureOf = (image: Uint8Array) => ({ inlineData: { mimeType: 'image/png', data: base64(image) } });
-const partOf = (part: Part): GeminiPart => ('text' in part ? part : pictureOf(part.image));
+const partOf = (part: Part): GeminiPart =>
+  'text' in part ? part : { inlineData: { mimeType: 'image/png', data: base64(part.image) } };
 
 function contentsOf(request: Request): Content[] {
   const { screen, earlierTurn } = request;
   const asked = { role: 'user', parts: partsOf(request).map(partOf) };
   if (!screen || !earlierTurn) return [asked];
   const turn = earlierTurn as GeminiPart[];
+  const picture = createFunctionResponsePartFromBase64(base64(screen), 'image/png');
   const results = turn.flatMap(({ functionCall: call }): GeminiPart[] =>
-    call
-      ? [{ functionResponse: { id: call.id, name: call.name, response: {}, parts: [pictureOf(screen)] } }]
-      : [],
+    call ? [createPartFromFunctionResponse(call.id ?? '', call.name ?? '', {}, [picture])] : [],
   );
   return [asked, { role: 'model', parts: turn }, { role: 'user', parts: results }];
 }
@@ -89,7 +90,7 @@ export const gemini: Dialect = {
         systemInstruction: request.system,
         // Thoughts keep the stream from falling silent while the model reasons.
         thinkingConfig: effort && {
-          thinkingLevel: effort.toUpperCase() as ThinkingLevel,
+          thinkingLevel: z.enum(ThinkingLevel).parse(effort.toUpperCase()),
           includeThoughts: true,
         },
         ...(request.schema

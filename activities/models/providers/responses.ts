@@ -32,7 +32,8 @@ function inputOf(request: Request): ResponseInputItem[] {
 }
 
 function tokensOf({ input_tokens, input_tokens_details, output_tokens }: ResponseUsage): Tokens {
-  const { cached_tokens: cacheRead = 0, cache_write_tokens: cacheWrite = 0 } = input_tokens_details ?? {};
+  const cacheRead = input_tokens_details?.cached_tokens ?? 0;
+  const cacheWrite = input_tokens_details?.cache_write_tokens ?? 0;
   return { input: input_tokens - cacheRead - cacheWrite, output: output_tokens, cacheRead, cacheWrite };
 }
 
