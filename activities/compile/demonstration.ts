@@ -8,8 +8,8 @@ import { getArtifact, type Store } from '../store/store.ts';
 export type Scene = Extract<TraceEvent, { kind: 'scene' }>;
 export type Focus = Extract<TraceEvent, { kind: 'focus' }>;
 
-export const viewOf = (scene: Scene | undefined, { id }: WindowInfo): View | undefined =>
-  scene?.views.find(({ window }) => window.id === id);
+export const viewOf = (scene: Scene | undefined, { id, pid }: WindowInfo): View | undefined =>
+  scene?.views.find(({ window }) => window.id === id && window.pid === pid);
 
 /** A trace, with ways to ask what the screen showed around an event. */
 export class Demonstration {

@@ -11,7 +11,7 @@ import { freeName } from './names.ts';
 import { echoPattern, withCountersFree, withNumbersFree } from './patterns.ts';
 
 /** A window from its opening to its closing. Toolkits give the same id to a menu each time that it opens. */
-const lifeOf = ({ window, appearedAfter }: View) => `${window.id}@${appearedAfter}`;
+const lifeOf = ({ window, appearedAfter }: View) => `${window.id} ${window.pid} ${appearedAfter}`;
 
 /** The windows that a pack names, and which act opens each. */
 export class PackWindows {

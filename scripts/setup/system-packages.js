@@ -11,7 +11,7 @@ export const desktopPackages = [
 export const testPackages = [
   ...['dbus-x11', 'x11-utils', 'x11-xserver-utils', 'xinput', 'xclip', 'xauth'],
   ...['python3-tk', 'python3-gi', 'gir1.2-gtk-3.0', 'zenity', 'pcmanfm', 'sqlite3', 'fonts-urw-base35'],
-  ...['espeak-ng', 'pulseaudio', 'pulseaudio-utils', 'gnome-keyring'],
+  ...['xterm', 'espeak-ng', 'pulseaudio', 'pulseaudio-utils', 'gnome-keyring'],
   ...['openssh-client', 'openssh-server', 'openssl'],
   ...['wine', 'wine64', 'fonts-wine', 'binutils-mingw-w64-x86-64'],
 ];

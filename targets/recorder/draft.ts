@@ -13,4 +13,4 @@ export type Draft = Exclude<TraceEvent, { kind: 'scene' }> | Scene;
 export type InputDraft = Extract<Draft, { kind: 'input' }>;
 
 export const sightOf = (sights: Sight[] | undefined, window: WindowInfo | undefined): Sight | undefined =>
-  sights?.find((sight) => sight.window.id === window?.id);
+  sights?.find((sight) => sight.window.id === window?.id && sight.window.pid === window.pid);

@@ -127,7 +127,10 @@ export class Recording {
       const continues = typing
         ? window?.id === this.typingIn?.id
         : input.kind === 'wheel' && this.lastKind === 'wheel';
-      const aftermath = typing && continues ? undefined : await this.endTyping(sights);
+      const aftermath =
+        typing && continues
+          ? undefined
+          : await this.endTyping(sights, input.kind === 'key' && input.key === 'Tab');
       this.lastWindow = this.isRecorded(window) ? window : undefined;
       if (!window || !this.lastWindow) return;
       await this.touch(window, timeMs);
@@ -146,13 +149,16 @@ export class Recording {
     });
   }
 
-  private async endTyping(sights: Sight[]): Promise<FocusSample | undefined> {
+  /** After any input but Tab, what the window draws next may be its answer, and no echo of the keys. */
+  private async endTyping(sights: Sight[], byTab = false): Promise<FocusSample | undefined> {
     const window = this.typingIn;
     if (!window) return undefined;
     this.typingIn = undefined;
     const sample = await this.focus.sampleWithFields(window).catch(() => ({}));
-    await this.lookout.look().catch(() => {});
-    const frames = [sights, this.lookout.latest].map((seen) => sightOf(seen, window)?.pixels);
+    if (byTab) await this.lookout.look().catch(() => {});
+    const frames = (byTab ? [sights, this.lookout.latest] : [sights]).map(
+      (seen) => sightOf(seen, window)?.pixels,
+    );
     this.holdBack.close({ frames, focus: sample });
     return sample;
   }

@@ -1,4 +1,5 @@
 import type { Step } from '../../artifacts-schema/step.ts';
+import { identityOf } from './journal.ts';
 import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
 import { perform, pressButton, pressKey } from './perform.ts';
 import { seek } from './seek.ts';
@@ -74,7 +75,9 @@ export async function awaitClearance(session: Session, step: Step): Promise<Clea
 }
 
 export async function expectNoObstacle({ desktop, journal, hands }: Session, step: Step): Promise<void> {
-  const open = (await desktop.windows()).filter(({ id }) => [...journal.bindings.values()].includes(id));
-  const window = open.find(({ id }) => id === journal.bindings.get(step.window)) ?? open[0];
+  const open = (await desktop.windows()).filter((window) =>
+    [...journal.bindings.values()].includes(identityOf(window)),
+  );
+  const window = open.find((other) => identityOf(other) === journal.bindings.get(step.window)) ?? open[0];
   if (window) await hands.ready(window);
 }

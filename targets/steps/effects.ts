@@ -4,6 +4,7 @@ import type { Effect } from '../../artifacts-schema/step.ts';
 import { anyText, matches } from '../../artifacts-schema/template.ts';
 import type { Before } from './before.ts';
 import { findByPicture } from './find-by-sight.ts';
+import { identityOf } from './journal.ts';
 import { describeElement, findElements, spelled } from './locate.ts';
 import { expectChosen, expectRedrawn } from './redrawn.ts';
 import * as windows from './run-windows.ts';
@@ -24,15 +25,16 @@ const opened: Check<'opened'> = (watch, stack, { window: name }, before) => {
   const evidence = windows.evidenceOf(watch, name);
   const fresh = stack.filter(
     (window) =>
-      windows.fitsWindow(evidence, watch.values, window) && !before.baseline.windows.includes(window.id),
+      windows.fitsWindow(evidence, watch.values, window) &&
+      !before.baseline.windows.includes(identityOf(window)),
   );
   const [window] = fresh;
   const what = windows.describeEvidence(evidence);
   if (!window) throw new Unmet(`It expected ${what} to open, and it did not.`);
   if (fresh.length > 1 && evidence.kind !== 'popup')
     throw new Unmet(`It expected ${what} to open, and ${fresh.length} did.`);
-  if (watch.journal.bindings.get(name) !== window.id)
-    watch.journal.note({ kind: 'bound', window: name, id: window.id });
+  if (watch.journal.bindings.get(name) !== identityOf(window))
+    watch.journal.note({ kind: 'bound', window: name, id: identityOf(window) });
 };
 
 const closed: Check<'closed'> = (watch, stack, { window: name }) => {
@@ -95,7 +97,7 @@ export async function expectEffect(
 }
 
 export async function takeBaseline(watch: Watch, stack: WindowInfo[], effects: Effect[]): Promise<Baseline> {
-  const baseline = { windows: stack.map(({ id }) => id), titles: windows.titlesIn(watch, stack), shown: [] };
+  const baseline = { windows: stack.map(identityOf), titles: windows.titlesIn(watch, stack), shown: [] };
   const shown = effects.map(async (effect) => {
     // Only a commit asks whether its effect is new, and reading the list again would be slow.
     if (effect.kind === 'chosen') return null;

@@ -101,7 +101,8 @@ export class GuardedStep {
   }
 
   private async attempt(session: Session): Promise<void> {
-    for (let attempt = 1; ; attempt++) {
+    const setbacks: Unmet[] = [];
+    for (;;) {
       try {
         const clearance = await this.timed('guardMs', () => awaitClearance(session, this.step));
         const before = await this.timed('actionMs', () => this.act(session, clearance));
@@ -109,7 +110,9 @@ export class GuardedStep {
           await this.timed('effectMs', () => awaitEffects(session, this.step, before, this.verifiedNext));
         return;
       } catch (error) {
-        if (!(error instanceof TryAgain) || attempt === maxAttempts) throw error;
+        // That it cannot be tried again says less than why it had to be.
+        if (!(error instanceof TryAgain)) throw error instanceof Hopeless ? (setbacks[0] ?? error) : error;
+        if (setbacks.push(error) === maxAttempts) throw error;
       }
     }
   }

@@ -12,7 +12,7 @@ import { captureWindow } from '../window-stack.ts';
 import { expectEffect } from './effects.ts';
 import { checkGuard, Remediable } from './guard.ts';
 import { GuardedStep } from './guarded-step.ts';
-import { Journal } from './journal.ts';
+import { identityOf, Journal } from './journal.ts';
 import { describeStranger, documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
 import { defaultTimeoutMs, type Watch } from './session.ts';
 import { Diverted, heedSigns } from './signs.ts';
@@ -127,7 +127,7 @@ export function createStepHandlers({
       inTurn(() =>
         driving(context, signal, async (hands) => {
           if (!Journal.load(pathOf(context.run))) {
-            const windows = (await desktop.windows()).map(({ id }) => id);
+            const windows = (await desktop.windows()).map(identityOf);
             await Journal.create(pathOf(context.run), { bindings: {}, windows });
           }
           await reachStart({ ...requireWatch(context, hands), hands }, request);

@@ -3,7 +3,14 @@ import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { parseArtifact } from '../../artifacts-schema/artifact.ts';
 import { type Baseline, JournalEntry, JournalHeader } from '../../artifacts-schema/journal.ts';
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
+
+/** How the journal names a window. X gives a restarted application the very ids that it had before. */
+export const identityOf = ({ id, pid }: WindowInfo): string => `${id} ${pid}`;
+
+export const isOfProcess = (identity: string | undefined, pid: number | undefined): boolean =>
+  identity?.endsWith(` ${pid}`) === true;
 
 export type Progress = { stage: 'about' | 'acted' | 'done'; baseline: Baseline };
 

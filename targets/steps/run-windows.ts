@@ -3,6 +3,7 @@ import type { Baseline } from '../../artifacts-schema/journal.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { WindowEvidence } from '../../artifacts-schema/target.ts';
 import { matches, type Values } from '../../artifacts-schema/template.ts';
+import { identityOf, isOfProcess } from './journal.ts';
 import type { Watch } from './session.ts';
 import { Hopeless, Unmet } from './waiting.ts';
 
@@ -29,9 +30,7 @@ export function evidenceOf({ windows }: Watch, name: string): WindowEvidence {
 export function candidatesFor(watch: Watch, stack: WindowInfo[], name: string): WindowInfo[] {
   const evidence = evidenceOf(watch, name);
   if (evidence.kind === 'popup') return stack.filter((window) => fitsWindow(evidence, watch.values, window));
-  return stack.filter(
-    ({ id, application }) => id === watch.journal.bindings.get(name) && application === evidence.application,
-  );
+  return stack.filter((window) => identityOf(window) === watch.journal.bindings.get(name));
 }
 
 /** An application may take its only window down and put it up again, as when it changes its layout. */
@@ -44,22 +43,24 @@ export function windowFor(watch: Watch, stack: WindowInfo[], name: string): Wind
   const unmet = new Unmet(`It needs ${describeEvidence(evidence)}, which is not open.`);
   const hasQuit =
     watch.journal.bindings.has(name) &&
-    stack.every(({ application }) => application !== evidence.application);
+    !stack.some(({ pid }) => isOfProcess(watch.journal.bindings.get(name), pid));
   if (hasQuit) unmet.patienceMs = remapMs;
   throw unmet;
 }
 
-export const isBound = ({ journal }: Watch, { id }: WindowInfo): boolean =>
-  [...journal.bindings.values()].includes(id);
+export const isBound = ({ journal }: Watch, window: WindowInfo): boolean =>
+  [...journal.bindings.values()].includes(identityOf(window));
 
 /** Takes up a window that appeared during the run although no step waited for it, as on one branch of several. */
 export function adoptIfOpen(watch: Watch, stack: WindowInfo[], name: string): void {
   if (candidatesFor(watch, stack, name).length > 0) return;
-  const isNew = (window: WindowInfo) => !watch.journal.openAtStart.has(window.id) && !isBound(watch, window);
+  const isNew = (window: WindowInfo) =>
+    !watch.journal.openAtStart.has(identityOf(window)) && !isBound(watch, window);
   const [window, ...others] = stack.filter(
     (other) => isNew(other) && fitsWindow(evidenceOf(watch, name), watch.values, other),
   );
-  if (window && others.length === 0) watch.journal.note({ kind: 'bound', window: name, id: window.id });
+  if (window && others.length === 0)
+    watch.journal.note({ kind: 'bound', window: name, id: identityOf(window) });
 }
 
 /** A dialog or window that the run's applications have put up and that the pack does not know. */
@@ -69,7 +70,7 @@ export function strangerIn(watch: Watch, stack: WindowInfo[]): WindowInfo | unde
   return stack.find((window) => {
     if (!['main', 'dialog'].includes(window.kind) || window.minimized || isBound(watch, window)) return false;
     if (ambient.some((evidence) => fitsWindow(evidence, watch.values, window))) return false;
-    const isNew = !watch.journal.openAtStart.has(window.id);
+    const isNew = !watch.journal.openAtStart.has(identityOf(window));
     return ours.some(
       ({ id, application, pid }) =>
         window.owner === id || (isNew && window.application === application && window.pid === pid),
@@ -97,7 +98,7 @@ export const unsavedMark = /^[*•●]\s?|\s?[*•●](?=\s[-–—]\s|$)/u;
 export function titlesIn({ journal }: Watch, stack: WindowInfo[], digest = digestOf): Baseline['titles'] {
   return Object.fromEntries(
     [...journal.bindings].flatMap(([name, id]) =>
-      stack.filter((window) => window.id === id).map(({ title }) => [name, digest(title)]),
+      stack.filter((window) => identityOf(window) === id).map(({ title }) => [name, digest(title)]),
     ),
   );
 }

@@ -1,5 +1,6 @@
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Sign, Step } from '../../artifacts-schema/step.ts';
+import { identityOf } from './journal.ts';
 import { expectEffect } from './effects.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
@@ -35,7 +36,7 @@ function placesFor(watch: Watch, stack: WindowInfo[], { window: name, mayBeOld }
     (window) =>
       !window.minimized &&
       !windows.isBound(watch, window) &&
-      (mayBeOld === true || !watch.journal.openBefore.has(window.id)) &&
+      (mayBeOld === true || !watch.journal.openBefore.has(identityOf(window))) &&
       windows.fitsWindow(evidence, watch.values, window) &&
       isOurs(watch, stack, window),
   );
@@ -44,7 +45,7 @@ function placesFor(watch: Watch, stack: WindowInfo[], { window: name, mayBeOld }
 async function sight(watch: Watch, stack: WindowInfo[], sign: Offered): Promise<Sighting | undefined> {
   for (const window of placesFor(watch, stack, sign)) {
     if (sign.shows.length === 0 && !windows.isBound(watch, window)) continue;
-    const supposed = { ...watch, journal: watch.journal.supposing(sign.window, window.id) };
+    const supposed = { ...watch, journal: watch.journal.supposing(sign.window, identityOf(window)) };
     const digests: string[] = [];
     const look = async () => {
       for (const effect of sign.shows) digests.push(await expectEffect(supposed, stack, effect));
@@ -65,8 +66,8 @@ function settleOn(watch: Watch, stack: WindowInfo[], sightings: Sighting[]): str
   const [first, second] = rivals.filter((seen) => seen.window === window).map(({ sign }) => sign);
   if (!window || !first) return undefined;
   if (second) throw new Unmet(`The screen fits the ways to "${first.to}" and to "${second.to}" alike.`);
-  if (watch.journal.bindings.get(first.window) !== window.id)
-    watch.journal.note({ kind: 'bound', window: first.window, id: window.id });
+  if (watch.journal.bindings.get(first.window) !== identityOf(window))
+    watch.journal.note({ kind: 'bound', window: first.window, id: identityOf(window) });
   return first.to;
 }
 

@@ -5,6 +5,7 @@ import type { stepOperations } from '../../artifacts-schema/operations/steps.ts'
 import type { LaunchCommand, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { WindowEvidence } from '../../artifacts-schema/target.ts';
 import { anyText } from '../../artifacts-schema/template.ts';
+import { identityOf } from './journal.ts';
 import { pressKey } from './perform.ts';
 import { candidatesFor, describeEvidence, describeWindow, fitsWindow, isBound } from './run-windows.ts';
 import type { Session } from './session.ts';
@@ -74,7 +75,7 @@ async function bindOpenWindows(session: Session): Promise<[string, WindowEvidenc
         `${open.length} open windows match ${describeEvidence(evidence)}. Close all but the one to use.`,
       );
     }
-    if (open[0]) session.journal.note({ kind: 'bound', window: name, id: open[0].id });
+    if (open[0]) session.journal.note({ kind: 'bound', window: name, id: identityOf(open[0]) });
   }
   return missingStartWindows(session, stack);
 }
@@ -104,10 +105,10 @@ export async function reachStart(session: Session, request: Request): Promise<vo
       throw new Hopeless(
         `It needs ${describeEvidence(evidence)}. Open it, or add routines.launch to the pack.`,
       );
-    const { id } = await launch(session, evidence, command, request.environment);
+    const id = identityOf(await launch(session, evidence, command, request.environment));
     journal.note({ kind: 'bound', window: name, id });
   }
-  journal.note({ kind: 'started', windows: (await desktop.windows()).map(({ id }) => id) });
+  journal.note({ kind: 'started', windows: (await desktop.windows()).map(identityOf) });
 }
 
 /** Cancels the menus and dialogs that stand over the pack's windows, topmost first. */

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { until } from '../support/until.ts';
 import { flags, startClassroom } from '../support/teaching.ts';
 
 let room, form, pack;
@@ -97,4 +98,17 @@ test('halts at two rows with the same name', async () => {
     reason: expect.stringContaining('2 controls'),
     written: [],
   });
+});
+
+test('does not go on in a restarted application, although its window has the same id', async () => {
+  await form.open();
+  const before = form.rows();
+  const long = { ...order, reference: 'x'.repeat(3000) };
+  const running = room.reprise.start(['--json', 'run', 'order', ...flags('--set', long)]);
+  await until(async () =>
+    (await room.xdotool('getmouselocation')).startsWith(`x:${(await form.placeOf('Reference'))[0]} `),
+  );
+  await form.open();
+  expect(await running.ended).toMatchObject({ code: 1 });
+  expect(form.rows()).toEqual(before);
 });

@@ -102,3 +102,14 @@ test('a trace survives the death of the command that records it', async () => {
   expect(pack.parameters.reference.default).toBe('kept');
   expect(pack.notes.join()).toMatch(/cut short/);
 });
+
+test('a password that a terminal does not echo stays off the disk', async () => {
+  const prompt = 'printf "Password: "; stty -echo; read -r given; echo; echo Welcome; read -r _';
+  const terminal = await room.desktop.launch(['xterm', '-T', 'Prompt', '-e', 'sh', '-c', prompt], '^Prompt$');
+  const pack = await room.teach('prompt', [], async () => {
+    await room.xdotool('sleep', 0.5, 'type', 'qzqz7788\n');
+  });
+  await terminal.close();
+  expect(pack.parameters).toEqual({ password: { type: 'secret' } });
+  expect(textsUnder(room.reprise.home).filter((text) => /qzqz|"key":"q"/.test(text))).toEqual([]);
+});
