@@ -91,8 +91,9 @@ export interface Desktop {
    * Where that is impossible, as under an open menu, the press goes through and `inspect` is not called.
    * `onPersonInput` is not held up: it reports the press as it happens, just before or just after `inspect` is
    * called, and may report later events before `inspect` settles.
+   * A backend that can also keeps `ownKeys` from applications altogether.
    */
-  holdPresses(inspect: (at: Point) => Promise<void>): Promise<Undo>;
+  holdPresses(inspect: (at: Point) => Promise<void>, ownKeys?: Key[]): Promise<Undo>;
 
   /** Takes the desktop's one lock, which ends with this process at the latest. Nothing if another holds it. */
   claim(): Promise<Undo | undefined>;

@@ -72,7 +72,8 @@ export const createRecordHandlers = ({
     lookout.keepWatch(stopWatch.signal).catch(() => end('interrupted'));
     const undo = [];
     try {
-      undo.push(await desktop.holdPresses(async (at) => (over ? undefined : aiming.inspect(at))));
+      const ownKeys = [keepKey, discardKey, ...(reads.length > 0 ? [readKey] : [])];
+      undo.push(await desktop.holdPresses(async (at) => (over ? undefined : aiming.inspect(at)), ownKeys));
       undo.push(
         await desktop.onPersonInput((input) => {
           if (over) return;

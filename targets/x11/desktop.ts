@@ -19,6 +19,7 @@ import { onPersonInput } from './person-input.ts';
 import { launchCommandOf } from './processes.ts';
 import { claim, readClipboard } from './selections.ts';
 import { Session } from './session.ts';
+import { strokeFor } from './strokes.ts';
 import { Windows } from './windows.ts';
 
 const keysReadDeadlineMs = 20_000;
@@ -65,7 +66,15 @@ async function inputSide(x: Connection, env: Environment, windows: Windows) {
       await barriers.application(Number(window.id), signal);
     },
     onPersonInput: (listener) => onPersonInput({ x, env, keymap }, listener),
-    holdPresses: (inspect) => holdPresses(x, env, inspect),
+    async holdPresses(inspect, ownKeys = []) {
+      const keys = await keymap();
+      return holdPresses(
+        x,
+        env,
+        inspect,
+        ownKeys.flatMap((key) => strokeFor(keys, key, 0)?.keycode ?? []),
+      );
+    },
     async heldInput() {
       const [keys, codes, { keyMask }] = await Promise.all([
         keymap(),

@@ -7,7 +7,7 @@ import { Connection, eventCodes } from './connection.ts';
 import type { Environment } from './display.ts';
 
 const longestHoldMs = 1000;
-const frozen = 0;
+const [frozen, unfrozen] = [0, 1];
 const anyModifiers = 0x8000;
 const replayPointer = 2;
 
@@ -19,6 +19,7 @@ export async function holdPresses(
   desktop: Connection,
   env: Environment,
   inspect: (at: Point) => Promise<void>,
+  ownKeycodes: number[],
 ): Promise<Undo> {
   const x = await Connection.open(env);
   void desktop.lost.then(() => x.close());
@@ -38,6 +39,7 @@ export async function holdPresses(
   const buttons = Object.values(buttonNumbers);
   for (const button of buttons)
     x.client.GrabButton(x.root, 0, x11.eventMask.ButtonPress, frozen, frozen, 0, 0, button, anyModifiers);
+  for (const keycode of ownKeycodes) x.client.GrabKey(x.root, 0, anyModifiers, keycode, unfrozen, unfrozen);
   await x.sync();
 
   async function letGo(): Promise<void> {

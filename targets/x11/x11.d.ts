@@ -98,6 +98,7 @@ declare module 'x11' {
       button: number,
       modifiers: number,
     ): void;
+    GrabKey(window: number, own: number, modifiers: number, key: number, pointer: number, keys: number): void;
     UngrabButton(window: number, button: number, modifiers: number): void;
     AllowEvents(mode: number, time: number): void;
     GrabServer(): void;
