@@ -17,9 +17,17 @@ const leadSeconds = 0.3;
 function utterancesIn({ chunks = [] }: Heard, from: number, to: number): Utterance[] {
   return chunks.map(({ text, timestamp: [start, end] }) => ({
     text,
-    start: Math.min(to, from + (start ?? 0)),
+    start: Math.min(to, Math.max(0, from + (start ?? 0))),
     end: Math.min(to, from + (end ?? Infinity)),
   }));
+}
+
+/** Whisper drops words that have no silence before them, so a window may start before the sound does. */
+function windowOf(samples: Int16Array, from: number, to: number): Int16Array {
+  const [first, end] = [Math.floor(from * sampleRate), Math.floor(to * sampleRate)];
+  const window = new Int16Array(end - first);
+  window.set(samples.subarray(Math.max(0, first), end), Math.max(0, -first));
+  return window;
 }
 
 /** Whisper hears half a minute at a time, and may stop early, so each window starts at the first sound still unheard. */
@@ -28,14 +36,14 @@ async function inWindows(
   recognise: (window: Int16Array) => Promise<Heard>,
 ): Promise<Utterance[]> {
   const [seconds, loud] = [samples.length / sampleRate, peakOf(samples) / 8];
-  const between = (from: number, to: number) => samples.subarray(from * sampleRate, to * sampleRate);
   const heard: Utterance[] = [];
   for (let done = 0; ;) {
-    const quiet = between(done, seconds).findIndex((sample) => Math.abs(sample) > loud) / sampleRate;
+    const quiet =
+      samples.subarray(done * sampleRate).findIndex((sample) => Math.abs(sample) > loud) / sampleRate;
     if (quiet < 0) return heard;
-    const from = done + Math.max(0, quiet - leadSeconds);
+    const from = done + Math.max(done === 0 ? -leadSeconds : 0, quiet - leadSeconds);
     const to = Math.min(seconds, from + windowSeconds);
-    const utterances = utterancesIn(await recognise(between(from, to)), from, to);
+    const utterances = utterancesIn(await recognise(windowOf(samples, from, to)), from, to);
     // The window's edge may have cut the last one.
     if (to < seconds && utterances.length > 1) utterances.pop();
     heard.push(...utterances);

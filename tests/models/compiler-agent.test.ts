@@ -72,6 +72,13 @@ test('a count becomes a goal, and a renamed parameter is renamed everywhere', ()
   ]);
 });
 
+test('a later compile cannot take a judgement away', () => {
+  const extended = { proposal: tally.proposal, evidence: { draft: compiled(tally) } };
+  const none = { parameters: [], failures: [], detours: [] };
+  expect(judgementsIn(compiled(extended, { ...none, judgements: [] }))).toEqual(['step-2', 'goal-1']);
+  expect(judgementsIn(compiled(extended, none))).toEqual(['step-2', 'goal-1']);
+});
+
 test('whatever else a reply holds is ignored, and a commit can only be added', () => {
   const weakened = note.evidence.draft.transitions.map((step) => ({ ...step, commits: false, effects: [] }));
   const pack = compiled(note, {

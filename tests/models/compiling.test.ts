@@ -85,7 +85,9 @@ test('a run refuses a step that needs judgement, before any input', async () => 
       judgements: [{ firstStep: 1, lastStep: 1, why: 'It varies.', goal: 'Choose.', done: 'Chosen.' }],
     }),
   );
-  await reprise.ok(withModel);
+  const { revision } = await reprise.ok(withModel);
+  await reprise.ok(['export', 'order', 'exported']);
+  expect(await reprise.ok(['import', 'exported'])).toMatchObject({ revision });
   await reprise.ok(['confirm', 'order']);
   const rows = form.rows();
   const { code, stderr } = await reprise.run(['run', 'order']);
@@ -161,7 +163,7 @@ test('Whisper times speech in an attached file that is longer than it hears at o
     await synthesise('Open the door, please.', join(reprise.folder, 'door.wav')),
   );
   const sound = new Int16Array(45 * sampleRate);
-  for (const second of [2, 40]) sound.set(said, second * sampleRate);
+  for (const second of [0, 40]) sound.set(said, second * sampleRate);
   writeFileSync(join(reprise.folder, 'long.wav'), toWav(sound));
   const { segments } = await reprise.ok(['narration', 'order', '--audio', 'long.wav', '--language', 'en']);
   const heard = segments.map(({ text, during }) => [
@@ -169,7 +171,7 @@ test('Whisper times speech in an attached file that is longer than it hears at o
     Math.round(during.startMs / 1000),
   ]);
   expect(heard).toEqual([
-    [true, 2],
+    [true, 0],
     [true, 40],
   ]);
 });

@@ -15,19 +15,24 @@ function marked(steps: Step[], { judgements, alsoCommits }: Proposal): Step[] {
   return steps.map((step, index) => {
     const judgement = judgements.find((stretch) => stepsIn(steps, stretch).includes(step));
     const commits = step.commits || alsoCommits.some((added) => added.step === index + 1);
-    return { ...step, commits, judgement: judgement?.why };
+    return { ...step, commits, judgement: judgement?.why ?? step.judgement };
   });
 }
 
-function goalsOf(all: Step[], { judgements }: Proposal): Goal[] {
-  return judgements.flatMap(({ goal, done, ...stretch }, index): Goal[] => {
+/** A draft that extends an earlier revision has that revision's goals, which stay unless they are restated. */
+function goalsOf({ goals: earlier = [] }: Pack, all: Step[], { judgements }: Proposal): Goal[] | undefined {
+  const added = judgements.flatMap(({ goal, done, ...stretch }) => {
     const steps = stepsIn(all, stretch);
     const [from, to] = [steps[0]?.from, steps.at(-1)?.to];
-    const commits = steps.some((step) => step.commits);
     return from && to
-      ? [{ kind: 'goal', id: `goal-${index + 1}`, from, to, goal, done, commits, steps: idsOf(steps) }]
+      ? [{ from, to, goal, done, commits: steps.some(({ commits }) => commits), steps: idsOf(steps) }]
       : [];
   });
+  const restated = new Set(added.flatMap(({ steps }) => steps));
+  const goals = [...earlier.filter(({ steps }) => !steps.every((id) => restated.has(id))), ...added];
+  return goals.length > 0
+    ? goals.map((goal, index) => ({ ...goal, kind: 'goal', id: `goal-${index + 1}` }))
+    : undefined;
 }
 
 function statesOf({ states }: Pack, { success, failures }: Proposal): Pack['states'] {
@@ -67,7 +72,11 @@ function withParameters(pack: Pack, { parameters: described }: Proposal): Pack {
   // An example, a default or a command is plain text, even where it looks like a template.
   const { parameters, routines, ...templates } = pack;
   const named = Object.entries(parameters).map(
-    ([name, parameter]) => [rename(name), { ...parameter, description: entryOf(name)?.description }] as const,
+    ([name, parameter]) =>
+      [
+        rename(name),
+        { ...parameter, description: entryOf(name)?.description ?? parameter.description },
+      ] as const,
   );
   return { ...renamed(templates, rename), routines, parameters: Object.fromEntries(named) };
 }
@@ -96,7 +105,7 @@ export function annotate(draft: Pack, proposal: Proposal, provenance: Provenance
     instruction: draft.instruction ?? proposal.instruction,
     states: statesOf(draft, proposal),
     transitions,
-    goals: proposal.judgements.length > 0 ? goalsOf(transitions, proposal) : undefined,
+    goals: goalsOf(draft, transitions, proposal),
     interpretation: interpretationOf(transitions, proposal, provenance),
     notes: [...draft.notes, ...commitNotes, ...verifierNotes(draft, transitions)],
   };

@@ -23,6 +23,7 @@ export async function interpret(
   const evidence = {
     draft: await getArtifact(store, Pack, sources.draft),
     trace: await getArtifact(store, Trace, sources.trace),
+    traceHash: sources.trace,
     speech: (narration ? transcriptOf(await getArtifact(store, Narration, narration)) : undefined) ?? [],
   };
   const prompt = { purpose: 'compile', system: instructions, parts: await presentEvidence(store, evidence) };

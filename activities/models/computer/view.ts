@@ -34,7 +34,7 @@ export async function viewOf(png: Uint8Array, coordinates: Coordinates): Promise
         ? png
         : await sharp(png)
             .resize({ ...shown, fit: 'fill' })
-            .png()
+            .png({ compressionLevel: 2 })
             .toBuffer(),
     convention: `Give points in ${unit} of this picture, from its top left corner: x from 0 to ${grid.width - 1}, y from 0 to ${grid.height - 1}.`,
     locate: (point) =>
