@@ -149,6 +149,18 @@ test('stops with true results, and the same command goes on from there', async (
   expect(referencesOf('D-')).toEqual(rows);
 });
 
+test('a second batch of the pack waits, and then knows what the first entered', async () => {
+  const acknowledge = office.form.holdAcknowledgements();
+  const first = batch('first', ['G-1', 'G-2'], '--key', 'Reference');
+  await office.written('G-');
+  const second = batch('second', ['G-2', 'G-3'], '--key', 'Reference');
+  await second.said(/Waiting for batch-/);
+  acknowledge();
+  await Promise.all([first.ended(), second.ended()]);
+  expect(outcomesOf('second')).toEqual(['skipped', 'verified']);
+  expect(referencesOf('G-')).toEqual(['G-1', 'G-2', 'G-3']);
+});
+
 test('spreads rows over sandboxes that write to one database', async () => {
   const rows = ['F-1', 'F-2', 'F-3', 'F-4', 'F-5', 'F-6'];
   writeFileSync(join(office.reprise.folder, 'spread.csv'), `Reference,Amount\n${rows.join(',1\n')},1`);

@@ -88,9 +88,9 @@ test.each([
   ],
   [
     'a loop',
-    Array.from({ length: 100 }, (_, at) => answered(again, 'done', true, at + 1)),
+    Array.from({ length: 500 }, (_, at) => answered(again, 'done', true, at + 1)),
     'failed_execution',
-    /100 times/,
+    /500 times/,
   ],
 ])('%s', (_, events, outcome, reason) => {
   const standing = new Standing();

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Batch } from '../../activities/batch/batches.ts';
 import { type CheckedRows, readCheckedRows } from '../../activities/batch/checked-rows.ts';
 import { planRows } from '../../activities/batch/planning.ts';
@@ -19,6 +20,8 @@ import type { Stack } from '../stack/stack.ts';
 import { readRunnable } from './run.ts';
 import { secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow } from './starting.ts';
+
+const unstartedMs = 250;
 
 export type Opening = {
   batchId: string;
@@ -87,6 +90,7 @@ export async function openBatch(
   for (const note of checked.notes) opening.tell(note);
   const command = commandOf(checked, options);
   const onOtherMachines = options.targets.every((target) => workerNamedBy(target) !== undefined);
+  let awaited: string | undefined;
   for (;;) {
     const latest = await work.batches.latestPlan(name);
     const live = await liveBatch(stack, await work.batches.ofPlan(latest));
@@ -98,7 +102,10 @@ export async function openBatch(
     const open = await settleOpenRuns(work.records, temporal);
     const ahead = live?.plan.batchId ?? open.find(({ request }) => request.name === name)?.request.runId;
     if (ahead) {
-      opening.tell(`Waiting for ${ahead}, which is entering ${name} too.`);
+      // A run that is requested and not yet started has no workflow to wait for.
+      if (ahead === awaited) await delay(unstartedMs);
+      else opening.tell(`Waiting for ${ahead}, which is entering ${name} too.`);
+      awaited = ahead;
       await awaitClosing(stack, ahead, signal);
       continue;
     }
