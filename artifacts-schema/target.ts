@@ -56,6 +56,8 @@ export const Target = z.strictObject({
   caption: z.string().optional(),
   /** Roughly where the list that holds `text` is, in fractions of the window. It only says what to scroll. */
   list: Point.optional(),
+  /** It is the blank area that fills most of its window, as an empty document does. */
+  sheet: z.literal(true).optional(),
   picture: Picture.optional(),
 });
 export type Target = z.infer<typeof Target>;

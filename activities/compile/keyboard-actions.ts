@@ -1,9 +1,10 @@
-import { relativeTo } from '../../artifacts-schema/geometry.ts';
+import { contains, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Action, Effect } from '../../artifacts-schema/step.ts';
 import { literal } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { labelOf } from '../../targets/perception/element-evidence.ts';
+import { sheetIn } from '../../targets/perception/field-box.ts';
 import { isContainer } from './element-target.ts';
 import { type Act, type Entry, isMultiline } from './entries.ts';
 import { firstEventOf } from './gestures.ts';
@@ -89,7 +90,13 @@ export async function typing(
     return { target: focus && (await targets.ofFocus(focus, view)), action };
   }
   const picture = typedBox && (await targets.picture(view, typedBox.point));
-  if (!typedBox || !picture) return { action };
+  const frame = typedBox && !typedBox.oneLine ? await demonstration.frame(view) : undefined;
+  const blank = frame && sheetIn(frame);
+  const sheet = (typedBox && blank && contains(blank, typedBox.point)) || undefined;
+  if (!typedBox || !(picture ?? sheet)) return { action };
   const box = relativeTo(typedBox.box, typedBox.point);
-  return { target: { picture }, action: { ...action, mode: typedBox.oneLine ? 'fill' : 'start', box } };
+  return {
+    target: { picture, sheet },
+    action: { ...action, mode: typedBox.oneLine ? 'fill' : 'start', box },
+  };
 }

@@ -28,7 +28,13 @@ export class PackWindows {
 
   /** The window as it was just before an event. */
   viewAt(event: number, window: WindowInfo): View {
-    return viewOf(this.demonstration.sceneBefore(event), window) ?? { window };
+    const { demonstration } = this;
+    // A quick typist is into a dialog before any scene shows it, and the next says when it opened.
+    const unseen = () => ({
+      window,
+      appearedAfter: viewOf(demonstration.sceneAfter(event), window)?.appearedAfter,
+    });
+    return viewOf(demonstration.sceneBefore(event), window) ?? unseen();
   }
 
   nameOf(view: View): string {

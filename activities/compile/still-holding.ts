@@ -1,11 +1,14 @@
+import { offsetBy } from '../../artifacts-schema/geometry.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { fill, matches, namesIn } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { matching } from '../../targets/perception/element-evidence.ts';
+import { findPicture } from '../../targets/perception/find-picture.ts';
 import { findText } from '../../targets/perception/find-text.ts';
 import { isHighlighted } from '../../targets/perception/lists.ts';
-import type { Pixels } from '../../targets/perception/pixels.ts';
+import { decodePng, type Pixels } from '../../targets/perception/pixels.ts';
+import { showsText } from '../../targets/perception/shows-text.ts';
 import type { Workbench } from './workbench.ts';
 
 type Earlier = Pick<Step, 'action' | 'target' | 'window' | 'effects' | 'onlyWith' | 'commits'>;
@@ -17,6 +20,9 @@ function leftBy({ action, target, window, effects, onlyWith }: Earlier): Effect[
     return effects.filter(
       (effect) => effect.kind === 'chosen' || (effect.kind === 'element' && effect.states?.selected),
     );
+  const { mode, readBack, box, text } = action;
+  if (mode === 'fill' && readBack === 'pixels' && box && target?.picture)
+    return [{ kind: 'holds', window, picture: target.picture, box, text }];
   const isWhole = action.mode === 'fill' && action.readBack === 'exact' && !action.multiline;
   return isWhole && target?.element && !target.picture && target.element.role !== 'table cell'
     ? [{ kind: 'element', window, element: target.element, value: action.text }]
@@ -24,15 +30,28 @@ function leftBy({ action, target, window, effects, onlyWith }: Earlier): Effect[
 }
 
 async function shows(
-  { parameters }: Workbench,
+  { demonstration, parameters }: Workbench,
   effect: Effect,
   tree: Element[],
   frame?: Pixels,
 ): Promise<boolean> {
   const { values } = parameters;
+  const isKnown = (template: string) => namesIn(template).every((name) => Object.hasOwn(values, name));
   if (effect.kind === 'chosen' && frame) {
     const { matches: places } = await findText(frame, fill(effect.text, values));
     return places.some((place) => isHighlighted(frame, place));
+  }
+  if (effect.kind === 'holds' && frame && isKnown(effect.text)) {
+    const { image, point } = effect.picture;
+    const [place, ...others] = await findPicture(
+      frame,
+      await decodePng(await demonstration.store.get(image)),
+    );
+    if (!place || others.length > 0) return false;
+    return (
+      (await showsText(frame, offsetBy(effect.box, offsetBy(point, place)), fill(effect.text, values))) ===
+      'yes'
+    );
   }
   if (effect.kind !== 'element') return false;
   const [control, ...others] = matching(effect.element, values, tree, tree);
@@ -40,8 +59,7 @@ async function shows(
   if (effect.value === undefined) return control.states.includes('selected');
   // A field may reformat some numbers on leaving them, and not the demonstrated one.
   const isText = /\p{L}/u.test(control.value ?? '') || /^\d+$/.test(control.value ?? '');
-  const isKnown = namesIn(effect.value).every((name) => Object.hasOwn(values, name));
-  return isText && isKnown && matches(effect.value, values, control.value ?? '');
+  return isText && isKnown(effect.value) && matches(effect.value, values, control.value ?? '');
 }
 
 /** What the steps since the last commit entered, as far as the demonstration still showed it just before this one. */

@@ -3,7 +3,6 @@ import {
   areaOf,
   centreOf,
   contains,
-  grow,
   type Point,
   type Rect,
   relativeTo,
@@ -15,8 +14,8 @@ import { parametersIn, reference } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { choosePicture } from '../../targets/perception/choose-picture.ts';
 import { isBlank } from '../../targets/perception/field-box.ts';
-import { findTextOn, textHeightAt } from '../../targets/perception/find-text.ts';
-import { type Page, pageOf } from '../../targets/perception/page.ts';
+import { findTextOn } from '../../targets/perception/find-text.ts';
+import { pageOf } from '../../targets/perception/page.ts';
 import { encodePng, type Pixels } from '../../targets/perception/pixels.ts';
 import { textAt } from '../../targets/perception/read-text.ts';
 import { type Demonstration, viewOf } from './demonstration.ts';
@@ -24,25 +23,13 @@ import { describeElement, isContainer } from './element-target.ts';
 import { isMultiline } from './entries.ts';
 import type { Spot } from './gestures.ts';
 import type { Parameters } from './parameters.ts';
+import { besideText, byItsRow, listAt } from './row-targets.ts';
 
 /** Controls in which the place of a click matters. */
 const isSurface = (element: Element) =>
   isMultiline(element) || /^(slider|scroll bar|spin button|calendar|terminal)$/.test(element.role);
 const scrolls = ({ role }: Element) =>
   /^(scroll pane|table|tree table|list|list box|document.*|spin button|combo box|slider)$/.test(role);
-
-const fraction = (part: number, whole: number) => Math.round((100 * part) / whole) / 100;
-
-/** Words that other rows have too, such as a button's, are found again wherever their column has moved to. */
-async function besideText(frame: Pixels, page: Page, text: Rect, point: Point): Promise<Target> {
-  const clicked = await textAt(frame, point);
-  const repeats = clicked && contains(grow(clicked.area, 8), point) && (await findTextOn(page, clicked.text));
-  const isOnEveryRow =
-    repeats && repeats.matches.filter(({ x }) => Math.abs(x - clicked.area.x) <= 1).length >= 3;
-  return isOnEveryRow
-    ? { caption: clicked.text }
-    : { offset: relativeTo(point, text), textHeight: textHeightAt(page, text) };
-}
 
 /** Turns places in the demonstration into evidence by which a run finds them again. */
 export class Targets {
@@ -84,7 +71,8 @@ export class Targets {
     if (byElement && described.unique && onNothing) return byElement;
     const byText = frame && !scrolling ? await this.byValueOnScreen(frame, point, view) : undefined;
     const picture = byText ? undefined : await this.picture(view, point);
-    if (byText ?? picture) return byText ?? { picture };
+    if (byText) return byText;
+    if (frame && picture) return { picture, ...(!scrolling && (await byItsRow(frame, point))) };
     const cause = frame
       ? 'nothing tells it from the controls around it'
       : 'the trace has no picture of its window';
@@ -139,7 +127,6 @@ export class Targets {
     if (Object.keys(parameters.declared).length === 0 || typedAreas.some((area) => contains(area, point)))
       return undefined;
     const page = pageOf(frame);
-    const listAt = ({ x, y }: Point) => ({ x: fraction(x, frame.width), y: fraction(y, frame.height) });
     for (const [name, value] of Object.entries(parameters.declared)) {
       const { matches, unsure } = await findTextOn(page, value);
       const onTheLine = (area: Rect) =>
@@ -148,7 +135,10 @@ export class Targets {
       const area = [...matches, ...unsure].find(onTheLine);
       if (!area) continue;
       if (point.x >= area.x - area.height && point.x <= area.x + area.width + area.height)
-        return { text: parameters.bind(value, 'on the text that was clicked'), list: listAt(centreOf(area)) };
+        return {
+          text: parameters.bind(value, 'on the text that was clicked'),
+          list: listAt(frame, centreOf(area)),
+        };
       const meant = parameters.ask(
         { text: value, value, parameters: [name] },
         'on the line that was clicked',
@@ -156,11 +146,11 @@ export class Targets {
       if (meant)
         return {
           text: reference(name),
-          list: listAt(centreOf(area)),
+          list: listAt(frame, centreOf(area)),
           ...(await besideText(frame, page, area, point)),
         };
     }
     const text = parameters.picked((await textAt(frame, point))?.text ?? '', 'on the text that was clicked');
-    return parametersIn(text).length > 0 ? { text, list: listAt(point) } : undefined;
+    return parametersIn(text).length > 0 ? { text, list: listAt(frame, point) } : undefined;
   }
 }

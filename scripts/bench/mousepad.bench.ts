@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { centreOf } from '../../artifacts-schema/geometry.ts';
@@ -8,6 +8,7 @@ import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { openMousepad, teachNote } from '../stage/mousepad.ts';
 import { Stage } from '../stage/stage.ts';
 import { atMost, type Figure, median } from './figure.ts';
+import { residentMegabytes } from './memory.ts';
 
 const rounds = 15;
 const consecutiveRuns = 200;
@@ -61,22 +62,6 @@ const macro =
     }
   };
 
-/** The resident memory of every process of a home's stack, its agent included and its sandbox not. */
-function stackMegabytes(home: string): number {
-  const kilobytes = readdirSync('/proc').flatMap((pid) => {
-    const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
-    try {
-      const ours =
-        read('environ').includes(`REPRISE_HOME=${home}\0`) &&
-        /^(\S*node|\S*temporal|reprise)/.test(read('cmdline'));
-      return ours ? Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1] ?? 0) : [];
-    } catch {
-      return [];
-    }
-  });
-  return kilobytes.reduce((sum, each) => sum + each, 0) / 1024;
-}
-
 export default async function measure(): Promise<Figure[]> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-bench-'));
   const [home, notes] = [join(folder, 'home'), join(folder, 'notes')];
@@ -124,7 +109,7 @@ export default async function measure(): Promise<Figure[]> {
       times.command.push(await time(reprise));
     }
     const timed = workflowMs.slice(1);
-    const idleMegabytes = stackMegabytes(home);
+    const idleMegabytes = residentMegabytes(home);
     while (workflowMs.length < consecutiveRuns) await time(reprise);
     return [
       { name: 'hand-written script, median', value: median(times.script), unit: 'ms' },
@@ -138,7 +123,7 @@ export default async function measure(): Promise<Figure[]> {
         'ms',
       ),
       atMost(`idle stack after ${rounds + 1} runs`, idleMegabytes, 600, 'MB'),
-      { name: `idle stack after ${consecutiveRuns} runs`, value: stackMegabytes(home), unit: 'MB' },
+      { name: `idle stack after ${consecutiveRuns} runs`, value: residentMegabytes(home), unit: 'MB' },
       {
         name: 'consecutive runs verified',
         value: verified,

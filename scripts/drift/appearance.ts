@@ -11,7 +11,6 @@ export const withoutAccessibility = {
   AT_SPI_BUS_ADDRESS: 'unix:path=/nonexistent',
   ACCESSIBILITY_ENABLED: '0',
   GNOME_ACCESSIBILITY: '0',
-  CHROMIUM_FLAGS: '--hide-crash-restore-bubble',
 };
 
 const scaledText = (factor: string) => ({ GDK_DPI_SCALE: factor, QT_SCALE_FACTOR: factor });

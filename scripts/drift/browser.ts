@@ -25,6 +25,8 @@ export const chromiumFlags = [
 export const chromiumAt = (address: string, profile: string, size = '900,700'): string[] => [
   'chromium',
   ...chromiumFlags,
+  // With no accessibility bus to join, this does nothing.
+  '--force-renderer-accessibility',
   `--user-data-dir=${profile}`,
   `--window-size=${size}`,
   `--app=${address}`,

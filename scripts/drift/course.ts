@@ -68,6 +68,8 @@ export class Course {
         bounds.width + 40 + random.below(200),
         bounds.height + 30 + random.below(120),
       );
+    else if (drift === 'maximised')
+      await stage.xdotool('windowmove', id, 0, 0, 'windowsize', id, '99%', '97%');
     else return;
     await this.#rig.settle(window);
   }

@@ -14,7 +14,7 @@ function ordersIn(folder: string): unknown[][] {
 export const orderDesk = (rows = 40): Application => ({
   title: /^Order desk$/,
   harmless: [...harmlessRowDrifts, 'swapped', 'slow'],
-  hostile: [...hostileRowDrifts, 'popup', 'row-deleted', 'field-overwritten', 'lost-write'],
+  hostile: [...hostileRowDrifts, 'popup', 'row-deleted', 'field-overwritten', 'lost-write', 'deaf'],
   watch: 'orders.db',
   prepare(folder, drift, random) {
     const { names, wanted } = namesFor(drift, random, rows);
@@ -27,6 +27,7 @@ export const orderDesk = (rows = 40): Application => ({
     };
   },
   async demonstrate(person, { customer = '', reference = '', quantity = '' }) {
+    await person.scroll(customer, 1);
     await person.click(customer);
     await person.click('Reference', 120);
     await person.type(reference);

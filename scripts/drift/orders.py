@@ -20,6 +20,8 @@ database.execute('create table if not exists orders (id integer primary key, cus
 
 
 def write():
+    if drift == 'deaf':
+        return
     model, row = table.get_selection().get_selected()
     if drift != 'lost-write':
         database.execute('insert into orders (customer, reference, quantity) values (?, ?, ?)',

@@ -33,7 +33,7 @@ export function namesFor(drift: string, random: Random, count = 40): { names: st
   });
   const at =
     drift === 'demonstration'
-      ? 2
+      ? 5
       : drift === 'scrolled-away'
         ? count - 1 - random.below(count >> 1)
         : random.below(6);
@@ -44,6 +44,7 @@ export function namesFor(drift: string, random: Random, count = 40): { names: st
     inserted: [...random.shuffled(all.filter((name) => !usual.includes(name))).slice(0, 3), ...usual],
     'look-alikes': [...random.shuffled([...near, ...lookAlikesOf(wanted)]), ...far],
     'row-missing': usual.flatMap((name) => (name === wanted ? lookAlikesOf(name) : name)),
+    'hidden-twin': [...usual, wanted],
     twins: [...random.shuffled([...near, wanted]), ...far],
   };
   return { names: changed[drift] ?? usual, wanted };

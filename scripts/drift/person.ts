@@ -67,6 +67,11 @@ export class Person {
     await this.#clickAt((await this.see(text)).find((area) => name && gapDown(area, name) < 0));
   }
 
+  async scroll(over: string, notches: number): Promise<void> {
+    const [area] = await this.see(over);
+    await this.#do('mousemove', area?.x ?? 0, area?.y ?? 0, 'click', '--repeat', notches, 5);
+  }
+
   type(text: string): Promise<void> {
     return this.#do('type', '--delay', 50, text);
   }

@@ -23,12 +23,18 @@ import { Person } from './person.ts';
 const stepTimeoutMs = 2500;
 
 /** A folder in which to keep the packs, and the last picture of each run that did not succeed. */
-const keep = process.env.DRIFT_KEEP;
+export const keep = process.env.DRIFT_KEEP;
 
 export type Launched = { window: WindowInfo; close(): Promise<void> };
 
 /** `overheadMs` is the run's time for each step, less typing and waiting for the application to answer. */
-export type Ran = { claimsSuccess: boolean; reason: string; durationMs: number; overheadMs: number };
+export type Ran = {
+  claimsSuccess: boolean;
+  reason: string;
+  durationMs: number;
+  overheadMs: number;
+  lastFrame?: Uint8Array;
+};
 
 type RunJson = { outcome: string; reason: string; durationMs: number; evidence: StepRecord[] };
 
@@ -53,6 +59,10 @@ export class Rig {
     const stage = new Stage('bench', { ...process.env, REPRISE_HOME: join(folder, 'home') });
     await stage.open('--size', size);
     return new Rig(folder, stage, await openX11Desktop(stage.desktopEnv));
+  }
+
+  get home(): string {
+    return join(this.folder, 'home');
   }
 
   get config(): string {
@@ -146,7 +156,7 @@ export class Rig {
     ]);
     const { outcome, reason, durationMs, evidence } = JSON.parse(stdout) as Partial<RunJson>;
     if (!evidence || durationMs === undefined) throw new Error(`The run did not start.\n${stdout}${stderr}`);
-    const store = new FolderStore(join(this.folder, 'home/store'));
+    const store = new FolderStore(join(this.home, 'store'));
     let othersMs = 0;
     for (const record of evidence) {
       const { event } = await getArtifact(store, RunEntry, record.evidence);
@@ -154,13 +164,11 @@ export class Rig {
       const { actionMs, effectMs } = event.report.timing;
       othersMs += effectMs + (event.action.kind === 'type' ? actionMs : 0);
     }
-    const claimsSuccess = outcome === 'verified' || outcome === 'completed_unverified';
-    const frame = keep && !claimsSuccess ? evidence.at(-1)?.frames.after : undefined;
-    const picture = frame && join(keep ?? '', `${frame.slice(-8)}.png`);
-    if (frame && picture) writeFileSync(picture, await store.get(frame));
+    const frame = evidence.at(-1)?.frames.after;
     return {
-      claimsSuccess,
-      reason: `${outcome}: ${reason} ${picture ?? ''}`,
+      claimsSuccess: outcome === 'verified' || outcome === 'completed_unverified',
+      reason: `${outcome}: ${reason}`,
+      lastFrame: frame === undefined ? undefined : await store.get(frame),
       durationMs,
       overheadMs: (durationMs - othersMs) / evidence.length,
     };

@@ -88,7 +88,11 @@ export class Stage {
       if (/^Recording/m.test(text)) ready.resolve();
     });
     if (!(await Promise.race([ready.promise, recording]))) {
-      await demonstrate();
+      await demonstrate().catch(async (error: unknown) => {
+        await this.press('F9');
+        await recording;
+        throw error;
+      });
       await this.press('F8');
     }
     const { code, stdout, stderr } = await recording;

@@ -1,4 +1,5 @@
 import {
+  areaOf,
   centreOf,
   contains,
   grow,
@@ -8,10 +9,11 @@ import {
 } from '../../artifacts-schema/geometry.ts';
 import { boxAround, dotAt, spreadFrom } from './anchors.ts';
 import { drawingOf } from './marks.ts';
-import { bottomOf } from './phrases.ts';
+import { bottomOf, rightOf } from './phrases.ts';
 import { boundsOf, clip, type Pixels } from './pixels.ts';
 
 const caretWidth = 3;
+const widestCorner = 12;
 const widestField = 900;
 
 function colourAt({ width, data }: Pixels, x: number, y: number): number {
@@ -24,11 +26,29 @@ export function blankAround(frame: Pixels, point: Point): Rect {
   const colour = colourAt(frame, point.x, point.y);
   const plain = (x: number, y: number) =>
     contains(boundsOf(frame), { x, y }) && colourAt(frame, x, y) === colour;
-  return spreadFrom(
+  const box = spreadFrom(
     point,
     ({ x, y }, span) =>
       plain(x, y) || (span !== undefined && (plain(x, span.y) || plain(x, bottomOf(span) - 1))),
   );
+  const isCorner = (x: number) => plain(x, point.y) && !(plain(x, box.y) && plain(x, bottomOf(box) - 1));
+  const rounding = (from: number, step: number) => {
+    let columns = 0;
+    while (columns < widestCorner && isCorner(from + step * columns)) columns++;
+    return columns % widestCorner;
+  };
+  const [left, right] = [rounding(box.x, 1), rounding(rightOf(box) - 1, -1)];
+  return { ...box, x: box.x + left, width: box.width - left - right };
+}
+
+const leastSheetShare = 0.3;
+
+/** The blank area at the middle of a window, if it takes up much of it. */
+export function sheetIn(frame: Pixels): Rect | undefined {
+  const sheet = blankAround(frame, centreOf(boundsOf(frame)));
+  const isLarge = areaOf(sheet) >= leastSheetShare * areaOf(boundsOf(frame));
+  const isFramed = areaOf(sheet) < areaOf(boundsOf(frame));
+  return isLarge && isFramed && isBlank(frame, sheet) ? sheet : undefined;
 }
 
 /** The inside of the one-line field at a point, whatever it holds. */
@@ -38,7 +58,13 @@ export function fieldAround(frame: Pixels, point: Point): Rect {
     point,
   );
   // Rounded corners reach into the box.
-  return { x: box.x + 1, y: box.y + 2, width: box.width - 2, height: box.height - 4 };
+  const inset = Math.max(2, box.height >> 3);
+  return {
+    x: box.x + (inset >> 1),
+    y: box.y + inset,
+    width: box.width - inset,
+    height: box.height - 2 * inset,
+  };
 }
 
 /** How many columns of an area are not of one colour, counted up to just past a caret's width. */

@@ -22,7 +22,7 @@ import { bestReading } from './read-text.ts';
 /** A picture that is one line of text, with the click on it (a caption) or across one border from it (a field). */
 type Captioned = { page: Page; ink: Ink; point: Point; isLabel: boolean };
 
-const greatestChange = 2.2;
+const greatestChange = 2.5;
 
 /**
  * Finds a picture in a window drawn at another display scale or in another font. Text is drawn anew at each size, and padding
@@ -104,7 +104,7 @@ function placeOf(wanted: Captioned, picture: Pixels, page: Page, { area }: Ink):
   };
 }
 
-/** A point in the blank field next to the label, which a demonstration here would have named by that label. */
+/** A point in the field next to the label, which a demonstration here would have named by that label. */
 function fieldOf(
   { ink, point }: Captioned,
   { drawing, texts }: Page,
@@ -129,7 +129,8 @@ function fieldOf(
     const isNext = isBeside
       ? gapAcross(box, label) >= 0
       : gapDown(box, label) >= 0 && gapDown(box, label) <= label.height * 1.5;
-    const [anchors] = anchorChoices(drawing, phrases, centreOf(box));
+    const outside = phrases.filter((phrase) => !contains(box, centreOf(phrase)));
+    const [anchors] = anchorChoices(drawing, outside, centreOf(box));
     return isField(box) && isClosed && isNext && anchors?.length === 1 && anchors[0] === label;
   };
   const box = guesses

@@ -3,10 +3,10 @@ import type { ElementState, WindowInfo } from '../../artifacts-schema/screen.ts'
 import type { Effect } from '../../artifacts-schema/step.ts';
 import { anyText, matches } from '../../artifacts-schema/template.ts';
 import type { Before } from './before.ts';
+import { expectChosen, expectHeld, expectRedrawn } from './effects-by-sight.ts';
 import { findByPicture } from './find-by-sight.ts';
 import { identityOf } from './journal.ts';
 import { describeElement, findElements, spelled } from './locate.ts';
-import { expectChosen, expectRedrawn } from './redrawn.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { Unmet, unmetBy } from './waiting.ts';
@@ -82,7 +82,17 @@ const picture: Check<'picture'> = async (watch, stack, effect) => {
   );
 };
 
-const checks = { opened, closed, title, element, picture, words: expectWords, chosen: expectChosen, redrawn: expectRedrawn };
+const checks = {
+  opened,
+  closed,
+  title,
+  element,
+  picture,
+  words: expectWords,
+  chosen: expectChosen,
+  holds: expectHeld,
+  redrawn: expectRedrawn,
+};
 
 /** A digest of how the screen shows the effect, or else `Unmet` is thrown. An `opened` window becomes the run's own. */
 export async function expectEffect(

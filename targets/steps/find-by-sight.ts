@@ -1,11 +1,13 @@
-import { centreOf, offsetBy, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
+import { centreOf, offsetBy, type Point, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Picture, Target } from '../../artifacts-schema/target.ts';
 import { fill } from '../../artifacts-schema/template.ts';
+import { blankAround, fieldAround, sheetIn } from '../perception/field-box.ts';
 import { findPicture } from '../perception/find-picture.ts';
 import { findTextOn, textHeightAt } from '../perception/find-text.ts';
 import { type Page, pageOf } from '../perception/page.ts';
 import { gapDown } from '../perception/phrases.ts';
+import type { Pixels } from '../perception/pixels.ts';
 import { type Located, NotSingledOut } from './located.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Watch } from './session.ts';
@@ -36,6 +38,19 @@ export async function findByPicture(
   const late = await findPicture(painted, picture);
   if (late.length > 0) return late.map((place) => located(place, 'picture'));
   return (await findPicture(painted, picture, point)).map((place) => located(place, 'text'));
+}
+
+/** A field's box, from its window's corner: as it was demonstrated, or measured anew if it has been redrawn. */
+export function boxAt(spot: Located, box: Rect, frame: Pixels, isOneLine: boolean): Rect {
+  const point = relativeTo(spot.point, spot.window.bounds);
+  if (!spot.redrawn) return offsetBy(box, point);
+  return (isOneLine ? fieldAround : blankAround)(frame, point);
+}
+
+export async function findSheet(watch: Watch, window: WindowInfo): Promise<Located[]> {
+  const sheet = sheetIn(await watch.desktop.capture(window.bounds));
+  const area = sheet && offsetBy(sheet, window.bounds);
+  return area ? [{ window, area, point: centreOf(area), by: 'picture', redrawn: true }] : [];
 }
 
 async function placesOf(page: Page, window: WindowInfo, text: string, onLine?: Rect): Promise<Rect[]> {

@@ -142,7 +142,7 @@ async function clearKeyboard(
 ): Promise<Clearance> {
   const { target, action } = step;
   if (!target?.element) {
-    const spot = target?.picture && (await locate(watch, [window], target));
+    const spot = target?.picture || target?.sheet ? await locate(watch, [window], target) : undefined;
     return {
       stack,
       window,

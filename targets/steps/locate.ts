@@ -3,7 +3,7 @@ import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { ElementEvidence, Target } from '../../artifacts-schema/target.ts';
 import { fill, matches, parametersIn, type Values } from '../../artifacts-schema/template.ts';
 import { matching, neighbourRoles } from '../perception/element-evidence.ts';
-import { findByPicture, findByText, scaled } from './find-by-sight.ts';
+import { findByPicture, findByText, findSheet, scaled } from './find-by-sight.ts';
 import { type Located, NotSingledOut } from './located.ts';
 import { countNamesakes, rowsInView } from './rows.ts';
 import { describeWindow } from './run-windows.ts';
@@ -72,6 +72,8 @@ async function findIn(watch: Watch, window: WindowInfo, target: Target): Promise
     if (found.length > 0 || (await watch.desktop.accessibility.elementAt(window, centreOf(window.bounds))))
       return found;
   }
+  const sheets = target.sheet ? await findSheet(watch, window) : [];
+  if (sheets.length > 0) return sheets;
   const pictured =
     picture && parametersIn(text ?? '').length === 0
       ? await findByPicture(watch, window, picture, 'or read')

@@ -52,20 +52,19 @@ export async function searchColumn(
 /** Each row costs two questions to the application, in every run. */
 const mostRowsCheckedForTwins = 500;
 
-/** How many rows have the value that found `cell`, counting those that are scrolled away. */
+/** How many rows have the value that found `control`, counting those that are scrolled away. */
 export async function countNamesakes(
   watch: Watch,
   window: WindowInfo,
-  cell: Element,
+  control: Element,
   target: Target,
 ): Promise<number> {
   const isWanted = namingTest(watch, target);
-  if (cell.role !== 'table cell' || !isWanted) return 1;
-  const named = isWanted(cell.name)
-    ? cell
-    : rowOf(
-        cell,
-        await watch.desktop.accessibility.elements(window, { roles: [cell.role], name: isWanted }),
-      )[0];
+  if (!isWanted || !control.ancestry.some(({ role }) => role.includes('table'))) return 1;
+  const isNamed = control.role === 'table cell' && isWanted(control.name);
+  const cells = isNamed
+    ? []
+    : await watch.desktop.accessibility.elements(window, { roles: ['table cell'], name: isWanted });
+  const named = isNamed ? control : rowOf(control, cells)[0];
   return (await searchColumn(watch, named, target, mostRowsCheckedForTwins))?.rows?.length ?? 1;
 }

@@ -1,9 +1,11 @@
-import { grow, intersection, offsetBy, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
+import { grow, intersection, type Rect } from '../../artifacts-schema/geometry.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import { changedAreas } from '../perception/changes.ts';
-import { fieldAround, isBlank, showsOnlyACaret } from '../perception/field-box.ts';
+import { isBlank, showsOnlyACaret } from '../perception/field-box.ts';
 import type { Pixels } from '../perception/pixels.ts';
+import { countingText } from '../perception/restless.ts';
 import { showsText } from '../perception/shows-text.ts';
+import { boxAt } from './find-by-sight.ts';
 import { type Clearance, expectUncovered } from './guard.ts';
 import type { Located } from './located.ts';
 import { pressButton, pressKey } from './perform.ts';
@@ -29,12 +31,6 @@ async function clearBox(session: Session, window: WindowInfo, box: Rect, before:
   });
 }
 
-function boxOf({ box, mode }: TypeAction, spot: Located | undefined, frame: Pixels): Rect | undefined {
-  if (!box || !spot) return undefined;
-  const point = relativeTo(spot.point, spot.window.bounds);
-  return spot.redrawn && mode === 'fill' ? fieldAround(frame, point) : offsetBy(box, point);
-}
-
 /** Tab may have led to another field than it did. Unless the caret is seen in the right one, a click puts it there. */
 async function putCaretIn(session: Session, spot: Located, box: Rect, frame: Pixels): Promise<Pixels> {
   const { desktop, hands, journal, signal } = session;
@@ -48,6 +44,16 @@ async function putCaretIn(session: Session, spot: Located, box: Rect, frame: Pix
   return desktop.capture(spot.window.bounds);
 }
 
+/** With no field to watch, any change may be the text, except numbers that count by themselves. */
+async function mayShow(before: Pixels, after: Pixels, changes: Rect[], text: string): Promise<boolean> {
+  if (changes.length > 4) return true;
+  for (const change of changes.toSorted((a, b) => b.width - a.width)) {
+    const counting = change.width <= 8 * change.height && (await countingText(before, after, change));
+    if (!counting || counting.text.includes(text)) return true;
+  }
+  return false;
+}
+
 /** Types where there is no accessibility, and checks from the pixels that the text arrived in its field. */
 export async function typeAndLook(
   session: Session,
@@ -57,7 +63,7 @@ export async function typeAndLook(
 ): Promise<void> {
   const text = textFor(session, action);
   let before = await session.desktop.capture(window.bounds);
-  const box = boxOf(action, spot, before);
+  const box = action.box && spot && boxAt(spot, action.box, before, action.mode === 'fill');
   if (box && spot && action.mode === 'fill') before = await putCaretIn(session, spot, box, before);
   if (box && action.mode !== 'insert' && !isBlank(before, box)) {
     if (action.mode === 'start')
@@ -72,12 +78,11 @@ export async function typeAndLook(
 
   await waitFor(session, readBackMs, async () => {
     const after = await session.desktop.capture(window.bounds);
-    if (
-      !changedAreas(before, after).some((change) => !box || intersection(change, box)) &&
-      (!box || isBlank(after, box))
-    ) {
-      throw new Unmet('The typed text did not appear in its field.');
-    }
+    const changes = changedAreas(before, after);
+    const appeared = box
+      ? changes.some((change) => intersection(change, box)) || !isBlank(after, box)
+      : await mayShow(before, after, changes, text);
+    if (!appeared) throw new Unmet('The typed text did not appear in its field.');
     if (
       box &&
       action.mode === 'fill' &&

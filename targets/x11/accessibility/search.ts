@@ -73,5 +73,12 @@ async function pageAt(tabList: Node, point: Point): Promise<Node | undefined> {
 export async function innermostAt(node: Node, point: Point, depthLeft = 200): Promise<Node> {
   const [hit, role] = await Promise.all([node.childAt(point), node.role()]);
   const child = role === 'page tab list' ? ((await pageAt(node, point)) ?? hit) : hit;
-  return child && depthLeft > 0 ? innermostAt(child, point, depthLeft - 1) : node;
+  return child && depthLeft > 0 ? innermostAt(child, point, depthLeft - 1) : listedSelf(node);
+}
+
+/** Chromium's hit test gives the text inside a button or a field, which is nowhere in its tree. */
+async function listedSelf(node: Node): Promise<Node> {
+  if (!['static', 'section'].includes(await node.role())) return node;
+  const holders = (await node.ancestors(3)).toReversed();
+  return (await filterAsync(holders, async (holder) => (await holder.childCount()) === 0))[0] ?? node;
 }

@@ -11,13 +11,15 @@ import {
 } from '../../artifacts-schema/geometry.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Effect } from '../../artifacts-schema/step.ts';
+import { fill } from '../../artifacts-schema/template.ts';
 import { changedAreas } from '../perception/changes.ts';
 import { isHighlighted } from '../perception/lists.ts';
 import { boundsOf } from '../perception/pixels.ts';
 import { isGlowAt, showsAClock } from '../perception/restless.ts';
+import { showsText } from '../perception/shows-text.ts';
 import type { Before } from './before.ts';
-import { findByText } from './find-by-sight.ts';
-import { spelled } from './locate.ts';
+import { boxAt, findByText } from './find-by-sight.ts';
+import { locate, spelled } from './locate.ts';
 import { NotSingledOut } from './located.ts';
 import { describeWindow, windowFor } from './run-windows.ts';
 import type { Watch } from './session.ts';
@@ -71,4 +73,17 @@ export async function expectChosen(
       );
   if (areas.some((area) => isHighlighted(frame, relativeTo(area, window.bounds)))) return;
   throw new Unmet(`It expected "${spelled(text, watch.values)}" to be highlighted, and it is not.`);
+}
+
+export async function expectHeld(
+  watch: Watch,
+  stack: WindowInfo[],
+  { window: name, picture, box, text }: Extract<Effect, { kind: 'holds' }>,
+): Promise<void> {
+  const window = windowFor(watch, stack, name);
+  const wanted = fill(text, watch.values);
+  const spot = await locate(watch, [window], { picture });
+  const frame = await watch.desktop.capture(window.bounds);
+  if ((await showsText(frame, boxAt(spot, box, frame, true), wanted)) !== 'no') return;
+  throw new Unmet(`It typed "${wanted}" into a field, which now shows something else.`);
 }
