@@ -29,6 +29,11 @@ export default {
       { path: '^targets/perception/' },
       { path: '^targets/', pathNot: '^targets/perception/' },
     ),
+    rule(
+      'harness-imports-only-types',
+      { path: '^activities/agent/harness/' },
+      { pathNot: '^activities/agent/harness/', dependencyTypesNot: ['type-only', 'type-import'] },
+    ),
     rule('unresolved', {}, { couldNotResolve: true }),
   ],
   options: {

@@ -4,7 +4,7 @@ import { artifact, Hash } from './artifact.ts';
 export const Effort = z.enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']);
 export type Effort = z.infer<typeof Effort>;
 
-export const ModelRole = z.enum(['compile', 'run', 'recovery']);
+export const ModelRole = z.enum(['compile', 'run', 'recovery', 'strong']);
 export type ModelRole = z.infer<typeof ModelRole>;
 
 /** As a person gives it, such as `openai/NAME` and `high`. */

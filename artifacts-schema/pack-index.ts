@@ -5,8 +5,10 @@ import { PackName } from './pack.ts';
 export const PackChange = z.strictObject({
   at: z.iso.datetime(),
   /** A `compiled` revision is the automatic compile, as it was before any review. */
-  kind: z.enum(['compiled', 'edited', 'imported', 'confirmed', 'rolled back']),
+  kind: z.enum(['compiled', 'edited', 'imported', 'learned', 'feedback', 'confirmed', 'rolled back']),
   revision: Hash,
+  /** The confirmed revision that it was made from. Once another is confirmed, this one cannot be. */
+  base: Hash.optional(),
 });
 export type PackChange = z.infer<typeof PackChange>;
 

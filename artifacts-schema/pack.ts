@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Parameter } from './parameter.ts';
 import { artifact, Hash } from './artifact.ts';
+import { Guidance } from './guidance.ts';
 import { Goal, Interpretation } from './interpretation.ts';
 import { faultsOf } from './pack-soundness.ts';
 import { LaunchCommand, Platform } from './screen.ts';
@@ -55,6 +56,7 @@ const PackDocument = artifact('pack', {
   /** The transitions that are left to a model. */
   goals: z.array(Goal).optional(),
   interpretation: Interpretation.optional(),
+  guidance: Guidance.optional(),
   verifiers: z.array(Verifier),
   questions: z.array(Question),
   /** What the compiler left out, assumed or showed, for the reviewer. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AgentAccount } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
 import { outcomes } from './outcome.ts';
 import { PackName } from './pack.ts';
@@ -29,6 +30,7 @@ export const Receipt = artifact('receipt', {
   steps: z.array(StepRecord),
   checks: z.array(Check),
   modelCalls: z.int(),
+  agent: AgentAccount.optional(),
   /** Values read from the screen. */
   outputs: Values,
   /** The last entry of the run's log, which leads back to its request. */

@@ -16,6 +16,8 @@ export type Progress = { log?: Hash; audit?: AuditHead } & (
   | { status: 'starting' }
   /** No step is left to take, and what the steps did has yet to be checked. */
   | { status: 'walked' }
+  /** A guard has failed or a goal is next, and the run has a model to ask. */
+  | { status: 'planning'; summary: string }
   | { status: 'paused'; pause: string }
   | { status: 'ended'; result?: RunResult }
 );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { agentEvents, AgentSetup } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
 import { AuditHead } from './audit.ts';
 import { StepReport, StepVerdict } from './operations/steps.ts';
@@ -40,11 +41,12 @@ export const RunRequest = z.strictObject({
   row: RowSource.optional(),
   /** Whether other desktops may be writing to the data that its verifiers watch. */
   sharesData: z.boolean().optional(),
+  agent: AgentSetup.optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 
 export const Wait = z.strictObject({
-  kind: z.enum(['turn', 'connection', 'secret', 'obstacle', 'person']),
+  kind: z.enum(['turn', 'connection', 'secret', 'obstacle', 'person', 'approval']),
   message: z.string(),
 });
 export type Wait = z.infer<typeof Wait>;
@@ -92,6 +94,7 @@ export const RunEvent = z.discriminatedUnion('kind', [
     frames: Frames,
     audit: AuditHead,
   }),
+  ...agentEvents,
   z.strictObject({ kind: z.literal('waiting'), wait: Wait }),
   z.strictObject({ kind: z.literal('fault'), message: z.string() }),
   z.strictObject({

@@ -7,6 +7,7 @@ import { progress } from './output.ts';
 export function describeWait({ kind, message }: Wait, id: string): string {
   if (kind === 'person')
     return `Paused: ${message} To go on, run "reprise resume ${id}". To end it, "reprise stop ${id}".`;
+  if (kind === 'approval') return `Waiting: ${message} To refuse it, "reprise stop ${id}".`;
   if (kind === 'secret') return `Waiting: ${message} Run "reprise resume ${id}" to give it again.`;
   return `Waiting: ${message} It will go on by itself.`;
 }

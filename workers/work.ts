@@ -1,3 +1,4 @@
+import { Harnesses } from '../activities/agent/harnesses.ts';
 import { Models } from '../activities/models/models.ts';
 import { Batches } from '../activities/batch/batches.ts';
 import { Spools } from '../activities/record/spool.ts';
@@ -13,6 +14,7 @@ export function createWork(home: Home, store: Store) {
     records,
     batches: new Batches(records),
     models: new Models(store),
+    harnesses: new Harnesses(store),
     spools: new Spools(home.root, store),
     /** By run or batch. */
     provisions: new Map<string, Provisions>(),

@@ -17,10 +17,10 @@ const committingWords =
   /\b(save|send|submit|delete|remove|post|pay|apply|ok|yes|confirm|print|replace|approve|order)\b/i;
 const harmlessRoles =
   /^(menu|page tab|text|entry|password text|paragraph|spin button|combo box|check box|radio button|table cell|list item|tree item|scroll bar|table column header|document.*)$/;
-const harmlessChords =
+export const harmlessChords =
   /^((Control\+)?(Shift\+)?(Tab|Arrow\w+|Home|End|PageUp|PageDown)|Escape|(Control|Meta)\+[acfl])$/;
 
-function clickCommits(element: Element | undefined, count: number, sequel: Sequel): boolean {
+export function clickCommits(element: Element | undefined, count: number, sequel: Sequel): boolean {
   if (!element) return !(sequel.opensForm || sequel.placesCaret || sequel.inDropDown);
   const asksFirst = /(…|\.\.\.)\s*$/.test(element.name);
   if (sequel.opensForm)

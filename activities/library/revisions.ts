@@ -8,9 +8,9 @@ import { readIndex, resolveIndex, updateIndex } from './indexes.ts';
 
 export type Revision = { revision: Hash; status: 'draft' | 'confirmed' | 'earlier'; pack: Pack };
 
-const noted = (index: PackIndex, kind: PackChange['kind'], revision: Hash): PackIndex => ({
+const noted = (index: PackIndex, kind: PackChange['kind'], revision: Hash, base?: Hash): PackIndex => ({
   ...index,
-  history: [...index.history, { at: new Date().toISOString(), kind, revision }],
+  history: [...index.history, { at: new Date().toISOString(), kind, revision, base }],
 });
 
 export const revisionsIn = (index: PackIndex): Hash[] => [
@@ -60,12 +60,13 @@ export async function addTrace(store: Store, name: string, trace: Hash): Promise
 export async function addDraft(
   store: Store,
   pack: Pack,
-  kind: 'compiled' | 'edited' | 'imported',
+  kind: Exclude<PackChange['kind'], 'confirmed' | 'rolled back'>,
+  base?: Hash,
 ): Promise<Revision> {
   const revision = await putArtifact(store, Pack, pack);
   const updated = await updateIndex(store, pack.name, (index) => {
     if (revision === (index.draft ?? index.confirmed)) return index;
-    return noted({ ...index, draft: revision === index.confirmed ? undefined : revision }, kind, revision);
+    return noted({ ...index, draft: revision === index.confirmed ? undefined : revision }, kind, revision, base);
   });
   return load(store, updated, revision);
 }
@@ -81,6 +82,14 @@ async function checkRunnable(store: Store, revision: Hash): Promise<void> {
   await Promise.all(picturesIn(pack).map((hash) => store.get(hash)));
 }
 
+function refuseStale({ name, history, confirmed }: PackIndex, revision: Hash): void {
+  const base = history.findLast((change) => change.revision === revision && change.base)?.base;
+  if (base === undefined || base === confirmed) return;
+  throw new UsageError(
+    `The draft of "${name}" was made from ${shortHash(base)}, which is no longer the confirmed revision, so confirming it would undo that change. Run the task or give the feedback again.`,
+  );
+}
+
 /** `reviewed` starts the hash that the person saw, so that a draft made since is not approved in its place. */
 export async function confirm(store: Store, name: string, reviewed?: string): Promise<Hash> {
   await resolveIndex(store, name);
@@ -92,6 +101,7 @@ export async function confirm(store: Store, name: string, reviewed?: string): Pr
       );
     }
     if (latest === index.confirmed) return index;
+    refuseStale(index, latest);
     await checkRunnable(store, latest);
     const superseded = index.confirmed ? [...index.superseded, index.confirmed] : index.superseded;
     return noted({ ...index, draft: undefined, confirmed: latest, superseded }, 'confirmed', latest);

@@ -1,4 +1,6 @@
 import type { Exit, Progress } from '../../artifacts-schema/run-progress.ts';
+import type { Minds } from '../agent/consult.ts';
+import { improvise } from '../agent/improvise.ts';
 import { currentWorkflow, discreetly, unauthorized } from './activity.ts';
 import { Attendance, type Errand, type Site } from './attendance.ts';
 import { begin, check, choose, outlastPause, take } from './errands.ts';
@@ -7,7 +9,7 @@ import type { RunLog } from './run-log.ts';
 import { Tenancy } from './tenancy.ts';
 
 /** The activities of one desktop's task queue. All are safe to repeat. */
-export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
+export function createDesktopActivities(wiring: Omit<Site, 'tenancy'> & Minds) {
   const site = { ...wiring, tenancy: new Tenancy() };
 
   async function logOfCaller(): Promise<RunLog> {
@@ -28,6 +30,7 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
   async function leave({ request: { runId }, standing }: RunLog): Promise<void> {
     if (!standing.receipt) throw unauthorized();
     site.provisions.delete(runId);
+    wiring.models.forget(runId);
     await site.tenancy.leave(runId);
   }
 
@@ -48,6 +51,7 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'>) {
     beginRun: (startedAt: string) => attend(begin, startedAt),
     chooseStep: () => attend(choose),
     takeStep: ({ step, visit }: Pick<Exit, 'step' | 'visit'>) => attend(take(step, visit)),
+    improvise: () => attend(improvise(wiring)),
     checkRun: () => attend(check),
     awaitPauseEnd: () => attend(outlastPause),
 

@@ -100,6 +100,8 @@ export const choose: Errand = async (session) => {
   const steps = nextSteps(session);
   if (steps.length < 2) return undefined;
   const reply = await look(session, steps);
+  if (reply.status === 'halted' && session.log.standing.isRecoverable && !session.signal.aborted)
+    return void (await session.log.append({ kind: 'stalled', reason: reply.reason }));
   if (reply.status !== 'done') return meet(session, reply, `in the state "${steps[0]?.from}"`);
   await session.log.append({ kind: 'chosen', step: reply.step }, () => nextSteps(session).length > 1);
   return undefined;
@@ -114,7 +116,7 @@ async function rehearse(session: Session, step: Step): Promise<Interruption | un
   return undefined;
 }
 
-async function perform(session: Session, step: Step, visit: number): Promise<Interruption | undefined> {
+export async function perform(session: Session, step: Step, visit: number): Promise<Interruption | undefined> {
   const { log, pack, call, signal } = session;
   const { id, summary, commits, to, action } = step;
   const key = { step: id, visit, summary, commits };

@@ -1,6 +1,7 @@
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Progress } from '../../artifacts-schema/run-progress.ts';
 import { canVerify } from '../../artifacts-schema/verifier.ts';
+import { agentsTurn } from '../agent/need.ts';
 import { deadEnd, exitsOf, hasFailed, hasSucceeded, mostFaults } from './route.ts';
 import type { RunLog } from './run-log.ts';
 import type { Standing } from './standing.ts';
@@ -18,6 +19,8 @@ export function progressOf(pack: Pack, { standing, head }: RunLog): Progress {
   // An application that says it refused may have written all the same.
   const askData = hasFailed(pack, standing) && standing.hasCommitted && !standing.judgedUnseen;
   if (askData && standing.baseline && pack.verifiers.some(canVerify)) return { ...anchors, status: 'walked' };
+  const summary = agentsTurn(pack, standing);
+  if (summary) return { ...anchors, status: 'planning', summary };
   if (deadEnd(pack, standing)) return { ...anchors, status: 'ended' };
   if (!standing.baseline && standing.calls.length === 0) return { ...anchors, status: 'starting' };
   if (standing.stuck && (!standing.baseline || standing.judgedUnseen)) return { ...anchors, status: 'ended' };

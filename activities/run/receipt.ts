@@ -2,6 +2,8 @@ import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { Receipt } from '../../artifacts-schema/receipt.ts';
 import type { Ending, RunResult } from '../../artifacts-schema/run-progress.ts';
+import { totalCostOf } from '../models/budget.ts';
+import { learnFrom } from '../revise/learn.ts';
 import { getArtifact, putArtifact } from '../store/store.ts';
 import { currentWorkflow, discreetly, unauthorized } from './activity.ts';
 import { conclude } from './conclusion.ts';
@@ -11,21 +13,25 @@ import { openRunName, type RunLog } from './run-log.ts';
 
 async function draftReceipt(records: Records, log: RunLog, ending: Ending): Promise<Receipt> {
   const startedAt = log.standing.startedAt ?? log.requestedAt;
-  const { runId, name, revision, desktop, values, rehearse } = log.request;
+  const { runId, name, revision, desktop, values, rehearse, agent } = log.request;
   const pack = await records.pack(revision).catch((error: unknown) => {
     if (error instanceof UsageError) return undefined;
     throw error;
   });
+  const conclusion = conclude(pack, log.standing, ending);
+  const { calls } = log.standing.agency;
+  const learned = pack && calls.length > 0 && conclusion.outcome === 'verified' ? await learnFrom(log, pack) : undefined;
   return {
     format: 'reprise.receipt',
     version: 1,
     ...{ runId, name, revision, desktop, values, rehearsal: rehearse },
-    ...conclude(pack, log.standing, ending),
+    ...conclusion,
     startedAt,
     durationMs: Math.max(0, Date.now() - Date.parse(startedAt)),
     steps: [...log.standing.steps],
     checks: log.standing.judgement?.checks ?? [],
-    modelCalls: 0,
+    modelCalls: calls.length,
+    agent: agent && { harness: agent.harness, calls: [...calls], costUsd: totalCostOf(calls), learned },
     outputs: log.standing.outputs,
     log: log.head,
   };

@@ -57,6 +57,7 @@ export class RunLog {
     this.store = store;
     this.request = request;
     this.standing.values = request.values;
+    this.standing.agency.enabled = request.agent !== undefined;
     this.requestedAt = requestedAt;
     this.#head = head;
   }

@@ -5,6 +5,7 @@ import type { StepRecord } from '../../artifacts-schema/receipt.ts';
 import type { RunEvent, RunEventOf, Wait } from '../../artifacts-schema/run.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import type { Judgement } from '../../artifacts-schema/verdict.ts';
+import { Agency } from '../agent/agency.ts';
 
 type Place = Pick<Standing, 'state' | 'chosen' | 'cameBy'>;
 
@@ -16,6 +17,7 @@ export class Standing {
   values: Values = {};
   /** What read steps have found. */
   readonly outputs: Values = {};
+  readonly agency = new Agency();
   execution?: string;
   startedAt?: string;
   baseline?: Hash;
@@ -62,6 +64,11 @@ export class Standing {
     return this.steps.find(({ status }) => status === 'unknown');
   }
 
+  /** Whether a model may take over. It never does while a commit is in doubt, or in a look-up, which is evidence. */
+  get isRecoverable(): boolean {
+    return this.agency.enabled && this.baseline !== undefined && !this.doubt && !this.judgedUnseen;
+  }
+
   get hasCommitted(): boolean {
     return this.steps.some(({ commits, status }) => commits && (status === 'done' || status === 'unknown'));
   }
@@ -69,6 +76,7 @@ export class Standing {
   note(event: RunEvent, entry: Hash): void {
     this.wait = event.kind === 'waiting' ? event.wait : undefined;
     if (['begun', 'chosen', 'step', 'called', 'moved'].includes(event.kind)) this.faults = [];
+    this.agency.note(event);
     if (event.kind === 'claimed') [this.execution, this.startedAt] = [event.execution, event.startedAt];
     else if (event.kind === 'begun') this.baseline = event.baseline;
     else if (event.kind === 'chosen') this.chosen = event.step;
@@ -88,6 +96,7 @@ export class Standing {
     this.#record(event, status === 'interrupted' && commits && report.sent ? 'unknown' : status, entry);
     if (verdict.status === 'diverted' && !report.sent) this.steps.pop();
     this.audit = event.audit;
+    if (this.agency.absorbs(event, this.isRecoverable)) return;
     if (verdict.status === 'halted' || verdict.status === 'unknown') this.stuck = verdict;
     // There may have been nothing to abandon. The task's own guards decide whether it can begin.
     if (verdict.status === 'halted' && this.calls.at(-1)?.routine === 'abandon') this.#arrive({}, true);

@@ -2,6 +2,7 @@ import { desktopOperations } from './desktop.ts';
 import type { Operations } from './operation.ts';
 import { presenceOperations } from './presence.ts';
 import { recordOperations } from './record.ts';
+import { sceneOperations } from './scene.ts';
 import { stepOperations } from './steps.ts';
 import { verifyOperations } from './verify.ts';
 
@@ -10,6 +11,7 @@ export const agentOperations = {
   ...desktopOperations,
   ...presenceOperations,
   ...stepOperations,
+  ...sceneOperations,
   ...recordOperations,
   ...verifyOperations,
 } satisfies Operations;

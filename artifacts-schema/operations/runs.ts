@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AgentChoice } from '../agent.ts';
 import { Bytes, Hash } from '../artifact.ts';
 import { outcomes } from '../outcome.ts';
 import { Pack } from '../pack.ts';
@@ -46,11 +47,17 @@ export const runOperations = {
       target: z.string(),
       sharing: Sharing,
       rehearse: z.boolean(),
+      agent: AgentChoice.optional(),
     }),
     reply: z.union([z.strictObject({ runId: RunId }), SecretsNeeded]),
   },
   /** Waits for the receipt. It brings the secrets, since the worker may have been restarted. */
   followRun: { request: z.strictObject({ runId: RunId, secrets: Values }), event: Wait, reply: ShownReceipt },
+  /** Lets a run send the planned commit whose hash starts with `hash`. */
+  approve: {
+    request: z.strictObject({ runId: z.string(), hash: z.string() }),
+    reply: z.strictObject({ approved: z.string() }),
+  },
   /** Works with Temporal down. */
   stop: { request: z.strictObject(selection), reply: z.strictObject({ stopped: z.array(z.string()) }) },
   resume: {

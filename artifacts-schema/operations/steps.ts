@@ -41,6 +41,8 @@ const interrupted = z.strictObject({ status: z.literal('interrupted'), interrupt
 const diverted = z.strictObject({ status: z.literal('diverted'), to: Id });
 const done = z.strictObject({ status: z.literal('done') });
 
+export const setbacks = [halted, interrupted, diverted] as const;
+
 export const StepVerdict = z.discriminatedUnion('status', [
   done,
   /** A guard failed, or a step that commits nothing had no effect. This step committed nothing. */

@@ -20,12 +20,15 @@ export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
     modelCalls,
     durationMs,
     outputs,
+    agent,
   } = receipt;
   const done = steps.filter(({ status }) => status === 'done').length;
   const facts = [
     ['Run', runId],
     ['Pack', `${name} at ${revision.slice(0, 12)}`],
     ['Took', `${durationMs} ms, with ${modelCalls} model calls`],
+    ...(agent?.costUsd ? [['Cost', `$${agent.costUsd.toFixed(4)}`]] : []),
+    ...(agent?.learned ? [['Learned', `draft ${agent.learned.slice(0, 12)}. Review it with "reprise show ${name}".`]] : []),
     ['Receipt', hash],
     ...(url ? [['Web UI', url]] : []),
   ];
@@ -38,7 +41,7 @@ export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
   return {
     json: {
       ...{ runId, name, revision, outcome, reason, rehearsal, steps: done, modelCalls, durationMs, outputs },
-      ...{ receipt: hash, url, evidence: steps, checks },
+      ...{ receipt: hash, url, evidence: steps, checks, agent },
     },
     text: [`${outcome}: ${reason}`, table(walked), table(facts)].filter(Boolean).join('\n\n'),
   };

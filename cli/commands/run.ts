@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { callStack } from '../../workers/client/session.ts';
+import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';
 import { assignment } from '../assignments.ts';
 import { describeWait, stoppable, throughRestarts } from '../following.ts';
 import { targetOption } from '../options.ts';
@@ -10,7 +11,7 @@ import { supplying } from '../prompts.ts';
 import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing.ts';
 import { showReceipt } from './receipts.ts';
 
-type RunOptions = SharingOptions & {
+export type RunOptions = SharingOptions & AgentOptions & {
   set?: Record<string, string>;
   plan?: true;
   rehearse?: true;
@@ -26,7 +27,7 @@ async function run(name: string, options: RunOptions): Promise<Report> {
   const runId = newWorkflowId('run');
   const secrets = {};
   async function start(): Promise<string> {
-    const request = { runId, name, values, secrets, target, sharing, rehearse };
+    const request = { runId, name, values, secrets, target, sharing, rehearse, agent: agentChoiceFrom(options) };
     await supplying(secrets, () => throughRestarts(() => callStack('startRun', request)));
     progress(`Running ${name} as ${runId}. ${sharing.stopKey ?? 'F9'} stops it.`);
     return runId;
@@ -46,6 +47,11 @@ async function resume(id: string | undefined, { target }: { target: string }): P
   };
 }
 
+async function approve(runId: string, hash: string): Promise<Report> {
+  const { approved } = await callStack('approve', { runId, hash });
+  return { json: { approved }, text: `Approved: ${approved}.` };
+}
+
 async function stop(id: string | undefined, { target }: { target: string }): Promise<Report> {
   const { stopped } = await throughRestarts(() => callStack('stop', { id, target }));
   return {
@@ -62,7 +68,11 @@ export function addRunCommands(program: Command): void {
     .option('--plan', 'show what it would do, and touch nothing')
     .option('--rehearse', 'stop before the first step that commits')
     .addOption(targetOption());
-  withSharingOptions(command).action(reporting(run));
+  withSharingOptions(withAgentOptions(command)).action(reporting(run));
+  program
+    .command('approve <run> <hash>')
+    .description('let a run send the commit that its model planned')
+    .action(reporting(approve));
   program
     .command('resume [run]')
     .description('let a paused run or batch go on; by default, all of them')

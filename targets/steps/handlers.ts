@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
+import type { sceneOperations } from '../../artifacts-schema/operations/scene.ts';
 import type { RunContext, stepOperations } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Desktop } from '../desktop.ts';
@@ -14,6 +15,7 @@ import { checkGuard, Remediable } from './guard.ts';
 import { GuardedStep } from './guarded-step.ts';
 import { identityOf, Journal } from './journal.ts';
 import { describeStranger, documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
+import { handBack, survey } from './scene.ts';
 import { defaultTimeoutMs, type Watch } from './session.ts';
 import { Diverted, heedSigns } from './signs.ts';
 import { reachStart } from './start-state.ts';
@@ -76,7 +78,7 @@ export function createStepHandlers({
   desktop: Desktop;
   drive: Drive;
   folder: string;
-}): Handlers<typeof stepOperations> {
+}): Handlers<typeof stepOperations & typeof sceneOperations> {
   const pathOf = (run: string) => join(folder, 'journals', `${run}.jsonl`);
   const pictures = new Map<string, Promise<Pixels>>();
   let queue: Promise<unknown> = Promise.resolve();
@@ -108,10 +110,11 @@ export function createStepHandlers({
   }
 
   /** Runs `work` with the hands, and turns what stops it into a reply that holds no secret. */
-  async function driving<T>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
+  async function driving<T extends object>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
     const hide = <Reply>(reply: Reply) => withoutSecrets(reply, secretsOf(context), ['reason']);
     try {
-      return hide(await drive(context.lease, signal, work));
+      const reply = await drive(context.lease, signal, work);
+      return 'reason' in reply ? hide(reply) : reply;
     } catch (error) {
       if (error instanceof Unmet || error instanceof Refused)
         return hide({ status: 'halted', reason: error.message } as const);
@@ -178,6 +181,17 @@ export function createStepHandlers({
           ...Object.keys(step.report.read ?? {}),
         ]);
         return { verdict, report, frames: { before, after } };
+      }),
+
+    survey: ({ context, prefix }, { signal }) =>
+      driving(context, signal, async (hands) => {
+        return { status: 'done', scene: await survey({ ...requireWatch(context, hands), hands }, prefix) } as const;
+      }),
+
+    handBack: ({ context, onlyIf }, { signal }) =>
+      driving(context, signal, async (hands) => {
+        await handBack(requireWatch(context, hands), onlyIf);
+        return { status: 'done' } as const;
       }),
 
     async checkScreen({ context, shows }, { signal }) {

@@ -12,18 +12,19 @@ import { workerNamedBy } from '../desktops/offers.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { judgementsIn } from '../../artifacts-schema/pack.ts';
 import type { Stack } from '../stack/stack.ts';
+import { approve, provideKeysAgain, setUpAgent } from './agent.ts';
 import { provideAgain, secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
 
-type RunService = Pick<Handlers<typeof runOperations>, 'planRun' | 'startRun' | 'followRun'>;
+type RunService = Pick<Handlers<typeof runOperations>, 'planRun' | 'startRun' | 'followRun' | 'approve'>;
 
 /** Reads past every cache, so that a corrupt blob is found before any input. */
-export async function readRunnable({ store }: Stack, name: string) {
+export async function readRunnable({ store }: Stack, name: string, hasModel = false) {
   const confirmed = await readConfirmed(store, name);
   const judgements = judgementsIn(confirmed.pack);
-  if (judgements.length > 0) {
+  if (judgements.length > 0 && !hasModel) {
     throw new UsageError(
-      `"${name}" needs judgement at ${judgements.join(', ')}, so replaying it could do the wrong thing. Record it with that choice as a --param, or if the choice never changes, remove the marks with "reprise edit ${name}".`,
+      `"${name}" needs judgement at ${judgements.join(', ')}, so replaying it could do the wrong thing. Use "reprise run ${name} --model M", or record it with that choice as a --param, or if the choice never changes, remove the marks with "reprise edit ${name}".`,
     );
   }
   await Promise.all(picturesIn(confirmed.pack).map((hash) => store.get(hash)));
@@ -40,13 +41,16 @@ export function runService(stack: Stack, caller: Caller): RunService {
 
     async startRun(given) {
       const { runId, sharing, rehearse } = given;
-      const { revision, pack } = await readRunnable(stack, given.name);
+      const agent = await setUpAgent(stack, caller, runId, given.agent);
+      if (agent && workerNamedBy(given.target) !== undefined)
+        throw new UsageError("A model's key does not travel to another worker. Use --model none, or an ssh:// target.");
+      const { revision, pack } = await readRunnable(stack, given.name, agent !== undefined);
       const values = completeValues(pack, given.values);
       const { secrets, secretsNeeded } = secretsFor(pack, given.secrets, caller);
       if (secretsNeeded.length > 0 && workerNamedBy(given.target) === undefined) return { secretsNeeded };
       const { id: desktop, taskQueue } = await openDesktopFor(stack, caller, given, pack);
 
-      const request = { runId, name: pack.name, revision, desktop, values, sharing, rehearse };
+      const request = { runId, name: pack.name, revision, desktop, values, sharing, rehearse, agent };
       await RunLog.request(store, { ...request, holder: runId, abandon: false });
       work.provisions.set(runId, { secrets, environment: caller.environment });
       const args: [RunInput] = [{ desktopQueue: taskQueue }];
@@ -61,9 +65,12 @@ export function runService(stack: Stack, caller: Caller): RunService {
       return { runId };
     },
 
+    approve: ({ runId, hash }) => approve(work, runId, hash),
+
     async followRun({ runId, secrets }, { signal, emit }) {
       const log = await findRun(work.records, runId);
       if (!log.standing.receipt) await provideAgain(work, caller, runId, log.request.revision, secrets);
+      if (!log.standing.receipt) await provideKeysAgain(work, caller, log);
       const stopWatching = watching(async () => (await work.records.log(runId))?.standing.wait, emit);
       await awaitClosing(stack, runId, signal).finally(stopWatching);
       work.provisions.delete(runId);

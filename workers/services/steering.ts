@@ -8,6 +8,7 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import { resumeSignalName } from '../../artifacts-schema/run-progress.ts';
 import type { AgentConnection } from '../../targets/client/connect-agent.ts';
 import type { Stack } from '../stack/stack.ts';
+import { provideKeysAgain } from './agent.ts';
 import { provideAgain } from './secrets.ts';
 
 /** A run or a batch that has, or wants, a turn at some desktops. */
@@ -97,6 +98,7 @@ export function steeringService(
         const { holder, revision } = holding;
         const secretsNeeded = await provideAgain(work, caller, holder, revision, secrets);
         if (secretsNeeded.length > 0) return { secretsNeeded };
+        for (const log of holding.logs) await provideKeysAgain(work, caller, log);
         if (await resume(holding)) resumed.add(holder);
       }
       const targeted = id === undefined && target !== undefined;

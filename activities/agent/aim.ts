@@ -1,0 +1,86 @@
+import { areaOf, contains, offsetBy, type Point, relativeTo } from '../../artifacts-schema/geometry.ts';
+import type { Scene, SceneWindow } from '../../artifacts-schema/operations/scene.ts';
+import type { Element } from '../../artifacts-schema/screen.ts';
+import type { Target } from '../../artifacts-schema/target.ts';
+import type { Values } from '../../artifacts-schema/template.ts';
+import { choosePicture } from '../../targets/perception/choose-picture.ts';
+import { crop, decodePng, encodePng, type Pixels } from '../../targets/perception/pixels.ts';
+import { describeElement, isContainer } from '../compile/element-target.ts';
+import { isMultiline } from '../compile/entries.ts';
+import { Parameters } from '../compile/parameters.ts';
+import { Questions } from '../compile/questions.ts';
+import type { View } from '../models/computer/view.ts';
+import type { Store } from '../store/store.ts';
+
+/** Why a plan cannot be used, in words for the model. */
+export class Unusable extends Error {}
+
+export type Aim = { place: SceneWindow; element?: Element; target?: Target };
+
+const isCaptionOf = (inner: Element, outer: Element) =>
+  /^(label|static|icon|image)$/.test(inner.role) && /button|item|tab|link/.test(outer.role) && !isContainer(outer);
+
+function elementAt({ elements }: SceneWindow, point: Point): Element | undefined {
+  const under = elements.filter(({ bounds }) => contains(bounds, point)).toReversed();
+  const [inner, ...outer] = under.toSorted((a, b) => areaOf(a.bounds) - areaOf(b.bounds));
+  return inner && (outer.find((other) => isCaptionOf(inner, other)) ?? inner);
+}
+
+/** Turns points of the picture that a model saw into evidence, as the compiler does for a demonstration. */
+export class Aims {
+  readonly scene: Scene;
+  readonly #view: View;
+  readonly #parameters = new Parameters({ parameters: {}, optional: [], secrets: [] }, new Questions({}));
+  readonly #pixels: Pixels;
+  readonly #pictures = new Map<Target, { pixels: Pixels; point: Point }>();
+
+  private constructor(scene: Scene, view: View, values: Values, pixels: Pixels) {
+    [this.scene, this.#view, this.#pixels] = [scene, view, pixels];
+    Object.assign(this.#parameters.declared, values);
+  }
+
+  static async of(scene: Scene, view: View, values: Values): Promise<Aims> {
+    return new Aims(scene, view, values, await decodePng(scene.png));
+  }
+
+  /** Text with the run's values as their parameters. */
+  template(text: string): string {
+    return this.#parameters.bind(text, 'in a plan');
+  }
+
+  frameOf({ window }: SceneWindow): Pixels {
+    return crop(this.#pixels, relativeTo(window.bounds, this.scene.area));
+  }
+
+  at(written: Point, scrolling = false): Aim {
+    const inPicture = this.#view.locate(written);
+    const point = inPicture && offsetBy(inPicture, this.scene.area);
+    const place = point && this.scene.windows.find(({ window }) => contains(window.bounds, point));
+    const where = `(${written.x}, ${written.y})`;
+    if (!point || !place) throw new Unusable(`${where} is in none of the task's windows.`);
+    const panes = place.elements.filter(({ role }) => /^(scroll pane|table|tree table|list.*|document.*)$/.test(role));
+    const element = (scrolling ? elementAt({ ...place, elements: panes }, point) : undefined) ?? elementAt(place, point);
+    const described = element && describeElement(element, place.elements, this.#parameters);
+    if (element && described?.unique && (scrolling || !isContainer(element))) {
+      const offset = isMultiline(element) ? relativeTo(point, element.bounds) : undefined;
+      return { place, element, target: { element: described.evidence, offset } };
+    }
+    const picture = choosePicture({ at: this.frameOf(place), earlier: [] }, relativeTo(point, place.window.bounds), []);
+    if (!picture) throw new Unusable(`Nothing tells what is at ${where} from the controls around it.`);
+    const target = {};
+    this.#pictures.set(target, picture);
+    return { place, element: element && !isContainer(element) ? element : undefined, target };
+  }
+
+  /** Where keys go. */
+  keyboard(place: SceneWindow, element: Element | undefined): Aim {
+    const evidence = element && describeElement(element, place.elements, this.#parameters).evidence;
+    return { place, element, target: evidence && { element: evidence } };
+  }
+
+  /** The target, with its picture in the store. */
+  async kept(store: Store, target: Target | undefined): Promise<Target | undefined> {
+    const picture = target && this.#pictures.get(target);
+    return picture ? { picture: { image: await store.put(await encodePng(picture.pixels)), point: picture.point } } : target;
+  }
+}

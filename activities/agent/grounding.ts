@@ -1,0 +1,175 @@
+import type { Plan, PlannedStep } from '../../artifacts-schema/agent.ts';
+import type { Goal } from '../../artifacts-schema/interpretation.ts';
+import type { SceneWindow } from '../../artifacts-schema/operations/scene.ts';
+import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
+import type { Pack } from '../../artifacts-schema/pack.ts';
+import type { Element } from '../../artifacts-schema/screen.ts';
+import type { Action, Effect, Step } from '../../artifacts-schema/step.ts';
+import { anyText, fill, type Values } from '../../artifacts-schema/template.ts';
+import { chordOf as spell } from '../../targets/perception/typed-text.ts';
+import { wordsOfControls } from '../../targets/perception/window-words.ts';
+import { isMultiline } from '../compile/entries.ts';
+import { withCountersFree } from '../compile/patterns.ts';
+import { chordOf, namesIn, Untranslatable } from '../models/computer/keys.ts';
+import { type Aim, type Aims, Unusable } from './aim.ts';
+import { isSameAs, mayCommit } from './planned-commits.ts';
+import type { PlanReply, WrittenStep } from './reply.ts';
+
+export type Ground = {
+  pack: Pack;
+  values: Values;
+  state: string;
+  aims: Aims;
+  /** Starts the ids of the plan's steps and windows. */
+  prefix: string;
+  goal?: Goal;
+  failed?: Step;
+  /** The commits that have been sent. */
+  committed: Step[];
+};
+
+// The model has seen the screen at rest, so what it expects comes soon or not at all.
+const plannedTimeoutMs = 4000;
+
+function actionOf(written: Exclude<WrittenStep, { kind: 'retarget' }>, { element }: Aim, aims: Aims): Action {
+  if (written.kind === 'key')
+    return { ...chordOf([...(written.modifiers ?? []), ...namesIn(written.key)]), kind: 'key' };
+  if (written.kind === 'scroll') return { kind: 'scroll', notches: { x: 0, y: written.down } };
+  if (written.kind === 'click') {
+    const { button = 'left', count = 1, modifiers } = written;
+    return { kind: 'click', button, count, modifiers };
+  }
+  const multiline = isMultiline(element);
+  if (/\p{Cc}/u.test(multiline ? written.text.replaceAll(/[\n\t]/g, '') : written.text))
+    throw new Unusable('That text holds a line break, tab or control character, which would leave the field.');
+  if (element && !element.states.includes('editable')) throw new Unusable(`A ${element.role} takes no text.`);
+  const readBack = element ? (element.role === 'password text' ? 'masked' : 'exact') : 'pixels';
+  const mode = element && !multiline ? 'fill' : 'insert';
+  return { kind: 'type', text: aims.template(written.text), mode, multiline, readBack };
+}
+
+function summaryOf(action: Action, { element }: Aim): string {
+  const control = element ? `the ${element.role}` : 'a pictured control';
+  if (action.kind === 'key') return `Press ${spell({ key: action.key, modifiers: action.modifiers ?? [] })}`;
+  return `${{ type: 'Type into', scroll: 'Scroll' }[action.kind as string] ?? 'Click'} ${control}`;
+}
+
+function describe(action: Action, aim: Aim, values: Values): string {
+  const name = action.kind !== 'key' && (aim.element?.label ?? aim.element?.name);
+  const text = action.kind === 'type' ? `: ${JSON.stringify(fill(action.text, values))}` : '';
+  return `${summaryOf(action, aim)}${name ? ` ${JSON.stringify(name)}` : ''} in ${JSON.stringify(aim.place.window.title)}${text}`;
+}
+
+/** Makes guarded steps of a model's reply. It throws `Unusable` at the first action that is out of bounds. */
+export class Grounding {
+  readonly plan: Plan;
+  readonly #ground: Ground;
+  #keyboard: { place: SceneWindow; element?: Element; known: boolean } | undefined;
+
+  constructor(ground: Ground, { reason, actions, next }: PlanReply) {
+    this.#ground = ground;
+    this.plan = { reason, steps: [], windows: {}, next };
+    const { windows } = ground.aims.scene;
+    const place = windows.find(({ window }) => window.focused) ?? windows.find(({ window }) => window.kind !== 'popup');
+    this.#keyboard = place && { place, element: place.focus, known: true };
+    if (next === (ground.goal ? 'resume' : 'done')) throw new Unusable(`"${next}" does not apply here.`);
+    if (actions.length > 0 && next === 'give-up') throw new Unusable('A plan that gives up has no actions.');
+    const cutShort = actions.findIndex((action) => !this.#add(action));
+    // A goal is reached only on a screen that the model has seen.
+    if ((cutShort >= 0 && cutShort < actions.length - 1) || (actions.length > 0 && next === 'done')) this.plan.next = 'look';
+  }
+
+  /** Says whether the picture still holds for the actions after it. */
+  #add(written: WrittenStep): boolean {
+    if (written.kind === 'retarget') return this.#retarget(this.#ground.aims.at(written.at));
+    const { aims, pack, values, state, prefix } = this.#ground;
+    if (!pack.actionKinds.includes(written.kind)) throw new Unusable(`This task allows no "${written.kind}" action.`);
+    const keyboard = this.#keyboard;
+    const aim =
+      written.kind === 'key' ? keyboard && aims.keyboard(keyboard.place, keyboard.element) : aims.at(written.at, written.kind === 'scroll');
+    if (!aim) throw new Unusable('A key cannot follow the closing of a window. Look again first.');
+    const action = actionOf(written, aim, aims);
+    const commits = mayCommit(action, aim) || ('commits' in written && written.commits);
+    if (commits && written.kind === 'key' && !keyboard?.known)
+      throw new Unusable('A key that may commit must come first, or straight after typing, so that the focus is known.');
+    const expect = 'expect' in written ? written.expect : commits ? 'changes' : 'nothing';
+    if (commits && expect === 'nothing') throw new Unusable('An action that may commit must expect something.');
+    const id = `${prefix}-step-${this.plan.steps.length + 1}`;
+    const step: Step = {
+      ...{ kind: 'step', id, from: state, to: state, summary: summaryOf(action, aim) },
+      ...{ window: this.#nameOf(aim.place), target: aim.target, needs: this.#saying(aim.place) },
+      ...{ action, commits, effects: this.#effects(expect, aim.place, id), timeoutMs: plannedTimeoutMs },
+    };
+    const standsFor = commits ? this.#taughtCommit(action, aim) : undefined;
+    this.plan.steps.push({ step, standsFor, description: describe(action, aim, values) });
+    const element = action.kind === 'type' ? aim.element : undefined;
+    this.#keyboard = expect === 'closes' ? undefined : { place: aim.place, element, known: element !== undefined };
+    return !commits && !expect.startsWith('opens') && action.kind !== 'scroll';
+  }
+
+  /** The step keeps its id, action and effects, so the journal knows it and its own effects must show. */
+  #retarget(aim: Aim): false {
+    const { failed, pack, values } = this.#ground;
+    if (!failed?.target || failed.action.kind === 'key') throw new Unusable('There is no failed step with a control to point out.');
+    if (aim.place.name !== failed.window && !(aim.place.window.kind === 'popup' && pack.windows[failed.window]?.kind === 'popup'))
+      throw new Unusable(`That point is not in the window of ${failed.id}.`);
+    if (parametersUsedBy(failed.action).some((name) => pack.parameters[name]?.type === 'secret'))
+      throw new Unusable(`${failed.id} types a secret, which goes only where it was taught.`);
+    const lost = parametersUsedBy(failed.target).filter((name) => !parametersUsedBy(aim.target).includes(name));
+    if (lost.length > 0) throw new Unusable(`${failed.id} needs the one control that shows the value of ${lost.join(', ')}.`);
+    const { action } = failed;
+    if (action.kind === 'type' && !aim.element?.states.includes('editable')) throw new Unusable('That is not known to be a field.');
+    const commits = failed.commits || mayCommit(action, aim);
+    if (commits && failed.effects.length === 0) throw new Unusable(`That control may commit, and ${failed.id} did not.`);
+    if (commits) this.#taughtCommit(action, aim);
+    const description = `${describe(action, aim, values)}, in place of "${failed.summary}"`;
+    this.plan.steps.push({ step: { ...failed, target: aim.target, commits, source: undefined }, retargets: true, description });
+    return false;
+  }
+
+  /** The commit of the goal in hand that an action is. Any other that the run knows is refused. */
+  #taughtCommit(action: Action, aim: Aim): string | undefined {
+    const { pack, goal, committed, values } = this.#ground;
+    const isSame = (step: Step) => step.commits && isSameAs(step, action, aim, values);
+    if (committed.some(isSame)) throw new Unusable('That commit was sent already, and is never sent twice.');
+    const taught = pack.transitions.filter(isSame);
+    const own = goal?.commits ? taught.find(({ id }) => goal.steps.includes(id)) : undefined;
+    const [other] = taught;
+    if (!own && other) throw new Unusable(`That commit is ${other.id}, which the taught steps send themselves.`);
+    return own?.id;
+  }
+
+  #nameOf({ name, window: { application, kind, title } }: SceneWindow): string {
+    const { pack, aims } = this.#ground;
+    const titles = [kind === 'popup' ? anyText : withCountersFree(aims.template(title))];
+    if (!Object.hasOwn(pack.windows, name)) this.plan.windows[name] = { application, kind, titles, origin: 'step' };
+    return name;
+  }
+
+  /** An untaught dialog is known by its words, since an application may put any question under one title. */
+  #saying({ name, window, elements }: SceneWindow): Effect[] | undefined {
+    const { pack, aims } = this.#ground;
+    const words = wordsOfControls(elements);
+    if (Object.hasOwn(pack.windows, name) || window.kind === 'popup' || words === '') return undefined;
+    return [{ kind: 'words', window: name, words: withCountersFree(aims.template(words)) }];
+  }
+
+  #effects(expect: string, { name, window: { application } }: SceneWindow, id: string): Effect[] {
+    if (expect === 'nothing') return [];
+    if (!expect.startsWith('opens')) return [{ kind: expect === 'closes' ? 'closed' : 'redrawn', window: name }];
+    const [window, kind] = [`${id}-opens`, expect === 'opens-menu' ? 'popup' : 'dialog'] as const;
+    this.plan.windows[window] = { application, kind, titles: [anyText], origin: 'step' };
+    return [{ kind: 'opened', window }];
+  }
+}
+
+export const needsApproval = ({ step, standsFor }: PlannedStep): boolean => step.commits && standsFor === undefined;
+
+export function tryGrounding(ground: Ground, reply: PlanReply): { plan: Plan } | { faults: string[] } {
+  try {
+    return { plan: new Grounding(ground, reply).plan };
+  } catch (error) {
+    if (error instanceof Unusable || error instanceof Untranslatable) return { faults: [error.message] };
+    throw error;
+  }
+}

@@ -1,0 +1,82 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import type { Hash } from '../../artifacts-schema/artifact.ts';
+import type { Decision, Situation } from '../../artifacts-schema/harness.ts';
+import type { Store } from '../store/store.ts';
+
+const answerMs = 20_000;
+const idleMs = 120_000;
+const text = z.string().max(400_000);
+
+const Answer = z.union([
+  z.strictObject({ stop: text }),
+  z.strictObject({ model: z.enum(['fast', 'strong']), system: text, stable: text, context: text }),
+]);
+
+// The first message is the harness. It gets no environment, and Node's permission model denies it files and processes.
+const host = `let harness;
+process.on('message', async (message) => {
+  if (harness) process.send((await harness).decide(message));
+  else harness = import('data:text/javascript;base64,' + message);
+});`;
+
+type Child = { process: ChildProcess; last: Promise<unknown> };
+
+/** Runs each harness in a child process of its own, which is kept while it is in use. */
+export class Harnesses {
+  readonly #store: Store;
+  readonly #children = new LRUCache<Hash, Child>({
+    max: 4,
+    ttl: idleMs,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+    dispose: (child) => void child.process.kill(),
+  });
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Starts it ahead of need. */
+  warm(hash: Hash): Child {
+    const known = this.#children.get(hash);
+    if (known?.process.connected) return known;
+    const child = spawn(process.execPath, ['--permission', '--eval', host], {
+      env: {},
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      windowsHide: true,
+    }).on('error', () => {});
+    child.unref();
+    child.channel?.unref();
+    const last = this.#store.get(hash).then((source) => child.send(source.toString('base64')));
+    last.catch(() => child.kill());
+    this.#children.set(hash, { process: child, last });
+    return { process: child, last };
+  }
+
+  decide(hash: Hash, situation: Situation): Promise<Decision> {
+    const child = this.warm(hash);
+    const answer = child.last.then(() => exchange(child.process, situation));
+    const kept = this.#children.get(hash);
+    if (kept) kept.last = answer.catch(() => {});
+    return answer;
+  }
+}
+
+async function exchange(child: ChildProcess, situation: Situation): Promise<Decision> {
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, AbortSignal.timeout(answerMs)]);
+  try {
+    child.send(situation);
+    const [message] = (await Promise.race([once(child, 'message', { signal }), once(child, 'exit', { signal })])) as unknown[];
+    return Answer.parse(message);
+  } catch (cause) {
+    child.kill();
+    child.disconnect();
+    throw new Error('The harness gave no usable answer.', { cause });
+  } finally {
+    over.abort();
+  }
+}

@@ -1,0 +1,101 @@
+import type { PlannedStep } from '../../artifacts-schema/agent.ts';
+import type { Hash } from '../../artifacts-schema/artifact.ts';
+import { stringsIn } from '../../artifacts-schema/pack-soundness.ts';
+import { Pack } from '../../artifacts-schema/pack.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
+import type { Consultation } from '../agent/agency.ts';
+import { freeName } from '../compile/names.ts';
+import { readIndex } from '../library/indexes.ts';
+import { addDraft } from '../library/revisions.ts';
+import type { RunLog } from '../run/run-log.ts';
+import { putArtifact } from '../store/store.ts';
+
+const takenIn = ({ plan, taken }: Consultation): PlannedStep[] => plan?.steps.slice(0, taken) ?? [];
+
+/** Each look gives an untaught window a new name. Those with the same evidence become one window of the pack. */
+function withWindows<Part>(pack: Pack, turn: Consultation, part: Part): Part {
+  const names = new Map<string, string>();
+  for (const name of new Set(stringsIn(part, (key) => key === 'window'))) {
+    const evidence = turn.plan?.windows[name];
+    if (!evidence) continue;
+    const isSame = ([other, known]: [string, unknown]) => other.startsWith('learned') && JSON.stringify(known) === JSON.stringify(evidence);
+    const learned = Object.entries(pack.windows).find(isSame)?.[0] ?? freeName('learned window', '', '-', pack.windows);
+    pack.windows[learned] = evidence;
+    names.set(name, learned);
+  }
+  const rename = (key: string, value: unknown) => (key === 'window' ? (names.get(value as string) ?? value) : value);
+  return JSON.parse(JSON.stringify(part, rename)) as Part;
+}
+
+/** A later look knows better what a step opened, so its evidence stands in for the plan's guess. */
+function stepsOf(pack: Pack, turns: Consultation[]): Step[] {
+  const steps = turns.flatMap((turn) => withWindows(pack, turn, takenIn(turn).map(({ step }) => step)));
+  return steps.map(({ timeoutMs: _, ...step }, index) => ({
+    ...step,
+    effects: step.effects.map((effect) => {
+      const next = steps[index + 1]?.window;
+      return effect.kind === 'opened' && next?.startsWith('learned') ? { ...effect, window: next } : effect;
+    }),
+  }));
+}
+
+function addState(pack: Pack, state: Pack['states'][string]): string {
+  const name = freeName('learned', '', '-', pack.states);
+  pack.states[name] = state;
+  return name;
+}
+
+function addChain(pack: Pack, steps: Step[], from: string, end: string): void {
+  let state = from;
+  for (const [index, step] of steps.entries()) {
+    const id = freeName('learned step', '', '-', Object.fromEntries(pack.transitions.map((other) => [other.id, true])));
+    const to = index === steps.length - 1 ? end : addState(pack, {});
+    pack.transitions.push({ ...step, id, from: state, to });
+    state = to;
+  }
+}
+
+/** Says what it added to `pack`. Only two kinds of recovery tell, by the screen alone, when they apply. */
+function addRecovery(pack: Pack, episode: Consultation[]): string | undefined {
+  const turns = episode.filter((turn) => turn.taken > 0);
+  const [first] = turns;
+  const planned = turns.flatMap(takenIn);
+  if (!first?.trouble || episode.some(({ setback }) => setback !== undefined)) return undefined;
+  const said = planned.map(({ step }) => step.summary).join('; ');
+  const [only] = planned;
+  if (only?.retargets && planned.length === 1) {
+    // What a look-up proves rests on the control that a person showed.
+    if (only.step.proves) return undefined;
+    addChain(pack, [only.step], only.step.from, only.step.to);
+    return `another control for ${only.step.id}`;
+  }
+  if (!first.plan?.sign || planned.some(({ retargets }) => retargets)) return undefined;
+  const sign = withWindows(pack, first, first.plan.sign);
+  const interruptions = (pack.routines.interruptions ??= []);
+  if (interruptions.some(({ window, shows }) => JSON.stringify({ window, shows }) === JSON.stringify(sign))) return undefined;
+  const entry = addState(pack, { description: 'An interruption that a model dealt with.' });
+  addChain(pack, stepsOf(pack, turns), entry, addState(pack, { terminal: 'return' }));
+  interruptions.push({ ...sign, to: entry });
+  return `the interruption "${entry}" (${said})`;
+}
+
+/** The pack with a run's recoveries as guarded steps, if any of them can be kept. */
+export function withRecoveries(base: Pack, episodes: Consultation[][]): Pack | undefined {
+  const pack = structuredClone(base);
+  const added = episodes.flatMap((episode) => addRecovery(pack, episode) ?? []);
+  pack.notes.push(...added.map((what) => `Learned from a verified run: ${what}.`));
+  const used = new Set(stringsIn([pack.transitions, pack.routines], (key) => key === 'window'));
+  for (const name of Object.keys(pack.windows)) if (!used.has(name) && !Object.hasOwn(base.windows, name)) delete pack.windows[name];
+  return added.length > 0 ? Pack.safeParse(pack).data : undefined;
+}
+
+/** Drafts what a verified run worked out, unless that would replace a draft or undo a newer revision. Safe to repeat. */
+export async function learnFrom({ store, request, standing }: RunLog, base: Pack): Promise<Hash | undefined> {
+  const pack = withRecoveries(base, standing.agency.episodes);
+  // The pack may have been deleted meanwhile.
+  const index = pack && (await readIndex(store, base.name).catch(() => undefined));
+  if (!pack || index?.confirmed !== request.revision) return undefined;
+  const hash = await putArtifact(store, Pack, pack);
+  if (index.draft !== undefined) return index.draft === hash ? hash : undefined;
+  return (await addDraft(store, pack, 'learned', request.revision)).revision;
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { Hash } from './artifact.ts';
+import { ModelCall, ModelChoice, ModelLimits, ModelSetup } from './model.ts';
+import { Sign, Step } from './step.ts';
+import { Id, WindowEvidence } from './target.ts';
+
+/** As a person gives it. */
+export const AgentChoice = z.strictObject({
+  run: ModelChoice,
+  recovery: ModelChoice,
+  strong: ModelChoice,
+  limits: ModelLimits,
+});
+export type AgentChoice = z.infer<typeof AgentChoice>;
+
+/** The models that one run may ask: `run` for goals, `recovery` after a failed guard, and `strong` when those fail. */
+export const AgentSetup = z.strictObject({
+  run: ModelSetup.optional(),
+  recovery: ModelSetup,
+  strong: ModelSetup.optional(),
+  limits: ModelLimits,
+  harness: Hash,
+});
+export type AgentSetup = z.infer<typeof AgentSetup>;
+
+export const PlannedStep = z.strictObject({
+  step: Step,
+  /** It is the pack's own step, under its own id, with another target. */
+  retargets: z.boolean().optional(),
+  /** The commit of the pack's that it is. */
+  standsFor: Id.optional(),
+  /** What a person must name before it is sent. */
+  approval: Hash.optional(),
+  /** What it does, in words that may quote the screen and the run's values. */
+  description: z.string(),
+});
+export type PlannedStep = z.infer<typeof PlannedStep>;
+
+export const Plan = z.strictObject({
+  reason: z.string(),
+  steps: z.array(PlannedStep),
+  /** Those that its steps name and the pack does not. */
+  windows: z.record(Id, WindowEvidence),
+  /** How to know the untaught window that was in the way. */
+  sign: Sign.omit({ to: true }).optional(),
+  next: z.enum(['look', 'resume', 'done', 'give-up']),
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const agentEvents = [
+  /** No way out of a state fits the screen. */
+  z.strictObject({ kind: z.literal('stalled'), reason: z.string() }),
+  /** `screen` is a digest of what the model was shown. With no plan, `failure` says why. */
+  z.strictObject({
+    kind: z.literal('consulted'),
+    calls: z.array(ModelCall),
+    screen: z.string(),
+    plan: Plan.optional(),
+    failure: z.strictObject({ message: z.string(), passing: z.boolean() }).optional(),
+  }),
+  z.strictObject({ kind: z.literal('approved'), approval: Hash }),
+  /** The pack takes over again where it left off. */
+  z.strictObject({ kind: z.literal('handed back') }),
+] as const;
+
+/** What a receipt says of the models. */
+export const AgentAccount = z.strictObject({
+  harness: Hash,
+  calls: z.array(ModelCall),
+  costUsd: z.number().optional(),
+  /** The draft that holds what this run worked out. */
+  learned: Hash.optional(),
+});
+export type AgentAccount = z.infer<typeof AgentAccount>;

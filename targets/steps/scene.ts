@@ -1,0 +1,88 @@
+import { union } from '../../artifacts-schema/geometry.ts';
+import type { Scene, SceneWindow } from '../../artifacts-schema/operations/scene.ts';
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
+import { collage, encodePng } from '../perception/pixels.ts';
+import { captureWindow } from '../window-stack.ts';
+import { checkGuard, Remediable } from './guard.ts';
+import type { Journal } from './journal.ts';
+import { documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
+import type { Session, Watch } from './session.ts';
+import { Hopeless, Unmet, unmetBy } from './waiting.ts';
+
+const cellRoles = ['table cell', 'list item', 'tree item'];
+const inPlainView = 'A secret is in plain view, so the screen is not shown to a model.';
+
+const untaughtNames = ({ journal, windows }: Watch) =>
+  [...journal.bindings].filter(([name, id]) => id !== '' && !Object.hasOwn(windows, name)).map(([name]) => name);
+
+function release(watch: Watch): void {
+  for (const window of untaughtNames(watch)) watch.journal.note({ kind: 'bound', window, id: '' });
+}
+
+/** Each of them stops every guard until it has a name. One that opens later still does. */
+function takeUpStrangers(watch: Watch, stack: WindowInfo[], prefix: string): void {
+  for (let count = 1, stranger; (stranger = strangerIn(watch, stack)); count++)
+    watch.journal.note({ kind: 'bound', window: `${prefix}-${count}`, id: stranger.id });
+}
+
+function expectSameDocuments(watch: Watch, stack: WindowInfo[]): void {
+  const titles = titlesIn(watch, stack, documentDigest);
+  const before = Object.entries(watch.journal.titlesAtPause ?? {});
+  if (before.some(([name, title]) => (titles[name] ?? title) !== title))
+    throw new Hopeless('A person changed its windows, which is not for a model to work around.');
+}
+
+async function describe({ desktop: { accessibility } }: Watch, name: string, window: WindowInfo): Promise<SceneWindow> {
+  const [tree, focus] = await Promise.all([
+    accessibility.elements(window),
+    window.focused ? accessibility.focused(window) : undefined,
+  ]);
+  const hasRows = tree.some(({ role }) => /table|list|tree/.test(role));
+  const cells = hasRows ? await accessibility.elements(window, { roles: cellRoles }) : [];
+  const elements = [...tree.filter(({ role }) => !hasRows || !cellRoles.includes(role)), ...cells];
+  return { name, window, elements, focus };
+}
+
+function showsSecret({ secrets, values }: Watch, windows: SceneWindow[]): boolean {
+  const texts = windows.flatMap(({ window, elements, focus }) => [
+    window.title,
+    ...[...elements, ...(focus ? [focus] : [])].flatMap(({ name, label = '', value = '' }) => [name, label, value]),
+  ]);
+  return secrets.some((name) => values[name] && texts.some((text) => text.includes(values[name] ?? '')));
+}
+
+export async function survey(session: Session, prefix: string): Promise<Scene> {
+  const { desktop, journal, hands } = session;
+  if (journal.exposed) throw new Hopeless(inPlainView);
+  const stack = await desktop.windows();
+  expectSameDocuments(session, stack);
+  release(session);
+  takeUpStrangers(session, stack, prefix);
+  const bound = stack.filter((window) => window.kind !== 'popup' && isBound(session, window));
+  const isOurMenu = ({ kind, application, pid }: WindowInfo) =>
+    kind === 'popup' && bound.some((window) => window.application === application && window.pid === (pid ?? window.pid));
+  const shown = stack.filter((window) => !window.minimized && (bound.includes(window) || isOurMenu(window)));
+  const [top] = shown;
+  if (!top) throw new Hopeless('None of its windows is showing.');
+  await hands.ready(top);
+
+  const nameOf = (window: WindowInfo) =>
+    window.kind === 'popup' ? undefined : [...journal.bindings].find(([, id]) => id === window.id)?.[0];
+  const layerOf = async (window: WindowInfo) => ({ pixels: await captureWindow(desktop, stack, window), at: window.bounds });
+  const [windows, layers] = await Promise.all([
+    Promise.all(shown.map((window, index) => describe(session, nameOf(window) ?? `${prefix}-menu-${index}`, window))),
+    Promise.all(shown.toReversed().map(layerOf)),
+  ]);
+  if (showsSecret(session, windows)) throw new Hopeless(inPlainView);
+  const area = shown.map(({ bounds }) => bounds).reduce(union);
+  return { windows, area, png: await encodePng(collage(area, layers)) };
+}
+
+export async function handBack(watch: Watch, onlyIf?: Step[]): Promise<void> {
+  const journal = untaughtNames(watch).reduce((supposed: Journal, name) => supposed.supposing(name, ''), watch.journal);
+  const looks = await Promise.all((onlyIf ?? []).map((step) => unmetBy(checkGuard({ ...watch, journal }, step))));
+  const passes = (unmet?: Unmet) => !unmet || (unmet instanceof Remediable && unmet.remedy.kind === 'focus');
+  if (onlyIf && !looks.some(passes)) throw new Unmet('No known step can be taken yet.');
+  release(watch);
+}

@@ -1,0 +1,119 @@
+import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { until } from '../support/until.ts';
+import { clicking, impatient, placeIn, plan, startDesk } from './desk.ts';
+
+let desk, server, form, reprise;
+const entered = [['Phil Ross', 'INV-7']];
+
+beforeAll(async () => {
+  desk = await startDesk();
+  ({ server, form, reprise } = desk);
+  await desk.adopt('quick', impatient);
+}, 120_000);
+afterAll(() => desk.stop());
+beforeEach(() => {
+  server.reset();
+  form.drift();
+  form.takeLog();
+});
+
+const startRun = (name: string) => reprise.start([...desk.runArguments(name), '--json'], { env: server.env });
+
+test('asks once about a notice, and not at all once what it learned is confirmed', async () => {
+  await desk.adopt('learner', impatient);
+  form.drift('notice');
+  server.script(clicking('push button "OK"', 'closes'));
+  const first = await desk.run('learner');
+  expect(first).toMatchObject({ outcome: 'verified', modelCalls: 1, written: entered });
+  expect(first.agent.calls).toMatchObject([{ model: 'openai/fast', purpose: 'recovery', tokens: { output: 20 } }]);
+  expect(server.requests[0].text).toMatch(/Prices change on Monday/);
+  expect(server.requests[0].images).toHaveLength(1);
+
+  await reprise.ok(['confirm', 'learner']);
+  const second = await desk.run('learner');
+  expect(second).toMatchObject({ outcome: 'verified', modelCalls: 0, revision: first.agent.learned, written: entered });
+  expect(server.requests).toHaveLength(1);
+});
+
+test('holds a commit that was not taught until a person names its hash, whatever the model calls it', async () => {
+  form.drift('question');
+  server.script(clicking('push button "Yes"', 'closes'));
+  const running = startRun('quick');
+  const [, runId, hash] = await until(() => /reprise approve (\S+) (\w+)/.exec(running.output.stderr));
+  expect((await reprise.json(['approve', runId, '0123456789ab'])).code).toBe(2);
+  expect(form.takeLog()).toEqual([]);
+  await reprise.ok(['approve', runId, hash]);
+  expect(JSON.parse((await running.ended).stdout)).toMatchObject({ outcome: 'verified', modelCalls: 1 });
+  expect(form.takeLog().filter((line) => line.startsWith('archive'))).toEqual(['archive True']);
+});
+
+test('drops a reply that comes after the stop key', async () => {
+  form.drift('question');
+  server.script(async (request) => {
+    await desk.room.xdotool('key', 'F9');
+    return clicking('push button "No"', 'closes')(request);
+  });
+  expect(await desk.run('quick')).toMatchObject({ outcome: 'canceled', modelCalls: 1, written: [] });
+  expect(form.takeLog()).toEqual([]);
+});
+
+// The question is still open from the last test.
+test('refuses actions out of bounds, escalates, and stops a model that goes in circles', async () => {
+  server.script(plan('resume', { kind: 'key', key: 'Escape', expect: 'closes', commits: false }), clicking('push button "Save"', 'changes'));
+  server.always(plan('look'));
+  const result = await desk.run('quick', ['--strong-model', 'openai/strong']);
+  expect(result).toMatchObject({ outcome: 'failed_execution', written: [] });
+  expect(result.reason).toMatch(/never taught.*going in circles/);
+  expect(result.agent.calls.map(({ model }) => model)).toEqual(['openai/fast', 'openai/fast', 'openai/strong']);
+  expect(server.requests[1].text).toMatch(/allows no "key" action/);
+  expect(server.requests[2].text).toMatch(/which the taught steps send themselves/);
+});
+
+test('keeps to the limit on calls, and counts a call that failed', async () => {
+  server.script({ status: 429, headers: { 'retry-after-ms': '10' } });
+  const result = await desk.run('quick', ['--max-calls', '1']);
+  expect(result).toMatchObject({ outcome: 'failed_execution', modelCalls: 1, written: [] });
+  expect(result.reason).toMatch(/limit of 1 model calls/);
+  await form.open();
+});
+
+test('never asks a model about a commit in doubt', async () => {
+  await desk.adopt('doubter', ({ transitions }) => void (transitions.at(-1).timeoutMs = 1000));
+  form.drift('refuse');
+  expect(await desk.run('doubter')).toMatchObject({ outcome: 'reconciliation_required', modelCalls: 0 });
+  await form.open();
+});
+
+test("will not let another customer's row stand in for one that is absent", async () => {
+  server.script((request) => plan('resume', { kind: 'retarget', at: placeIn(request, 'table cell "Philip Ross"') }), plan('give-up'));
+  const result = await desk.run('quick', [], { customer: 'Phillip Ross', reference: 'INV-8' });
+  expect(result).toMatchObject({ outcome: 'failed_execution', written: [] });
+  expect(server.requests[1].text).toMatch(/needs the one control that shows the value of customer/);
+});
+
+test('leaves a goal to the model, and refuses to run it without one', async () => {
+  await desk.adopt('chooser', (pack) => {
+    const [{ id, from, to }] = pack.transitions;
+    pack.transitions[0].judgement = 'The customer is given by city.';
+    pack.goals = [{ kind: 'goal', id: 'pick', from, to, goal: 'Select the customer in York.', done: 'That row is selected.', commits: false, steps: [id] }];
+  });
+  expect((await desk.command(desk.runArguments('chooser', ['--model', 'none']))).code).toBe(2);
+  server.script(clicking('table cell "York"', 'changes', 'done'), plan('done'));
+  expect(await desk.run('chooser')).toMatchObject({ outcome: 'verified', modelCalls: 2, written: entered });
+  const [before, after] = server.requests.map(({ text }) => text.slice(0, text.indexOf('## GOAL')));
+  expect(after).toBe(before);
+});
+
+test('sends a commit once on a reworded button that a person approved, and learns the button', async () => {
+  await desk.adopt('reworded', ({ transitions }) => void (transitions.at(-1).timeoutMs = 2000));
+  await form.open('reworded');
+  server.script((request) => plan('resume', { kind: 'retarget', at: placeIn(request, 'push button "Keep') }));
+  const running = startRun('reworded');
+  const [, runId, hash] = await until(() => /reprise approve (\S+) (\w+)/.exec(running.output.stderr));
+  await reprise.ok(['approve', runId, hash]);
+  expect(JSON.parse((await running.ended).stdout)).toMatchObject({ outcome: 'verified', modelCalls: 1 });
+  expect(form.takeLog()).toHaveLength(1);
+  await reprise.ok(['confirm', 'reworded']);
+  expect(await desk.run('reworded')).toMatchObject({ outcome: 'verified', modelCalls: 0, written: entered });
+  await form.open();
+});
