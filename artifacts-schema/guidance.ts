@@ -23,5 +23,8 @@ export type Rule = z.infer<typeof Rule>;
 export const mostRules = 24;
 
 /** Advice for the model that a run asks. No guard or verifier depends on it. */
-export const Guidance = z.strictObject({ summary: z.string().max(2000), rules: z.array(Rule).max(mostRules) });
+export const Guidance = z.strictObject({
+  summary: z.string().max(2000),
+  rules: z.array(Rule).max(mostRules),
+});
 export type Guidance = z.infer<typeof Guidance>;

@@ -43,5 +43,4 @@ export type Situation = {
 };
 
 export type Decision =
-  | { stop: string }
-  | { model: 'fast' | 'strong'; system: string; stable: string; context: string };
+  { stop: string } | { model: 'fast' | 'strong'; system: string; stable: string; context: string };

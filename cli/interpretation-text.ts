@@ -1,3 +1,4 @@
+import type { Guidance } from '../artifacts-schema/guidance.ts';
 import type { Detour, Episode, Goal, Interpretation } from '../artifacts-schema/interpretation.ts';
 import type { ModelCall } from '../artifacts-schema/model.ts';
 import { shortHash } from '../artifacts-schema/pack-index.ts';
@@ -46,6 +47,15 @@ const describeDetour = ({ kind, from, to, when, advice }: Detour) => [
   `  ${advice}`,
 ];
 
+const describeGuidance = ({ summary, rules }: Guidance) => [
+  summary,
+  ...rules.flatMap(({ id, scope, when, prefer, avoid }) => [
+    `${id} (${scope.kind}${scope.id ? ` ${scope.id}` : ''}): ${when}`,
+    `  prefer: ${prefer}`,
+    ...(avoid ? [`  avoid: ${avoid}`] : []),
+  ]),
+];
+
 function sectionsOf({ states }: Pack, interpretation: Interpretation): Section[] {
   const { instruction, episodes, detours, uncertainties, narration, calls } = interpretation;
   const ends = Object.entries(states).filter(([, { terminal, description }]) => terminal && description);
@@ -67,6 +77,7 @@ function sectionsOf({ states }: Pack, interpretation: Interpretation): Section[]
 export function interpretationSections(pack: Pack): Section[] {
   const sections: Section[] = [
     ['Goals, which need a model at every run', (pack.goals ?? []).flatMap(describeGoal)],
+    ['Guidance, for a model that a run asks', pack.guidance ? describeGuidance(pack.guidance) : []],
     ...(pack.interpretation ? sectionsOf(pack, pack.interpretation) : []),
   ];
   return sections.map(([heading, lines]) => [heading, lines.map(oneLine)]);

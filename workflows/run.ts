@@ -59,7 +59,8 @@ async function walk(taskQueue: string): Promise<RunResult> {
     if (progress.status === 'ready') {
       const [first, ...others] = progress.exits;
       progress = await (first && others.length === 0 ? take(first) : choose());
-    } else if (progress.status === 'planning') progress = await ask(progress.summary, (desktop) => desktop.improvise());
+    } else if (progress.status === 'planning')
+      progress = await ask(progress.summary, (desktop) => desktop.improvise());
     else progress = await (progress.status === 'starting' ? begin() : check());
   }
   return progress.result ?? windUp(taskQueue, 'broken');

@@ -18,7 +18,9 @@ export class Unusable extends Error {}
 export type Aim = { place: SceneWindow; element?: Element; target?: Target };
 
 const isCaptionOf = (inner: Element, outer: Element) =>
-  /^(label|static|icon|image)$/.test(inner.role) && /button|item|tab|link/.test(outer.role) && !isContainer(outer);
+  /^(label|static|icon|image)$/.test(inner.role) &&
+  /button|item|tab|link/.test(outer.role) &&
+  !isContainer(outer);
 
 function elementAt({ elements }: SceneWindow, point: Point): Element | undefined {
   const under = elements.filter(({ bounds }) => contains(bounds, point)).toReversed();
@@ -58,14 +60,21 @@ export class Aims {
     const place = point && this.scene.windows.find(({ window }) => contains(window.bounds, point));
     const where = `(${written.x}, ${written.y})`;
     if (!point || !place) throw new Unusable(`${where} is in none of the task's windows.`);
-    const panes = place.elements.filter(({ role }) => /^(scroll pane|table|tree table|list.*|document.*)$/.test(role));
-    const element = (scrolling ? elementAt({ ...place, elements: panes }, point) : undefined) ?? elementAt(place, point);
+    const panes = place.elements.filter(({ role }) =>
+      /^(scroll pane|table|tree table|list.*|document.*)$/.test(role),
+    );
+    const element =
+      (scrolling ? elementAt({ ...place, elements: panes }, point) : undefined) ?? elementAt(place, point);
     const described = element && describeElement(element, place.elements, this.#parameters);
     if (element && described?.unique && (scrolling || !isContainer(element))) {
       const offset = isMultiline(element) ? relativeTo(point, element.bounds) : undefined;
       return { place, element, target: { element: described.evidence, offset } };
     }
-    const picture = choosePicture({ at: this.frameOf(place), earlier: [] }, relativeTo(point, place.window.bounds), []);
+    const picture = choosePicture(
+      { at: this.frameOf(place), earlier: [] },
+      relativeTo(point, place.window.bounds),
+      [],
+    );
     if (!picture) throw new Unusable(`Nothing tells what is at ${where} from the controls around it.`);
     const target = {};
     this.#pictures.set(target, picture);
@@ -81,6 +90,8 @@ export class Aims {
   /** The target, with its picture in the store. */
   async kept(store: Store, target: Target | undefined): Promise<Target | undefined> {
     const picture = target && this.#pictures.get(target);
-    return picture ? { picture: { image: await store.put(await encodePng(picture.pixels)), point: picture.point } } : target;
+    return picture
+      ? { picture: { image: await store.put(await encodePng(picture.pixels)), point: picture.point } }
+      : target;
   }
 }

@@ -31,7 +31,8 @@ function groundOf({ pack, log: { standing } }: Session, aims: Aims, prefix: stri
   const goal = goalAt(pack, standing);
   const planned = agency.stepsTaken;
   const isSent = (id: string) =>
-    steps.some(({ step, status }) => step === id && status === 'done') || planned.some(({ standsFor }) => standsFor === id);
+    steps.some(({ step, status }) => step === id && status === 'done') ||
+    planned.some(({ standsFor }) => standsFor === id);
   return {
     ...{ pack, aims, prefix, goal, values: currentValues(pack, standing), state: stateOf(pack, standing) },
     failed: goal ? undefined : pack.transitions.find(({ id }) => id === agency.trouble?.step),
@@ -42,10 +43,13 @@ function groundOf({ pack, log: { standing } }: Session, aims: Aims, prefix: stri
 /** How a later run would know the untaught window that the plan starts in. */
 async function signOf({ steps: [first], windows }: Plan, aims: Aims): Promise<Plan['sign']> {
   const place = aims.scene.windows.find(({ name }) => name === first?.step.window);
-  if (!first || !place || !Object.hasOwn(windows, place.name) || place.window.kind === 'popup') return undefined;
+  if (!first || !place || !Object.hasOwn(windows, place.name) || place.window.kind === 'popup')
+    return undefined;
   if (first.step.needs) return { window: place.name, shows: first.step.needs };
   const words = withCountersFree(aims.template(await wordsInPixels(aims.frameOf(place))));
-  return words === '' || words === anyText ? undefined : { window: place.name, shows: [{ kind: 'words', window: place.name, words }] };
+  return words === '' || words === anyText
+    ? undefined
+    : { window: place.name, shows: [{ kind: 'words', window: place.name, words }] };
 }
 
 async function complete({ log }: Session, plan: Plan, aims: Aims): Promise<Plan> {
@@ -60,7 +64,12 @@ async function complete({ log }: Session, plan: Plan, aims: Aims): Promise<Plan>
 
 type Question = { setup: ModelSetup; prompt: Prompt; scene: Scene; prefix: string; budget: Budget };
 
-async function obtainPlan(session: Session, models: Models, question: Question, signal: AbortSignal): Promise<Plan> {
+async function obtainPlan(
+  session: Session,
+  models: Models,
+  question: Question,
+  signal: AbortSignal,
+): Promise<Plan> {
   const { setup, prompt, scene, prefix, budget } = question;
   const { pack, log } = session;
   const model = await models.open(log.request.holder, setup);
@@ -91,22 +100,38 @@ async function ask(session: Session, models: Models, question: Question): Promis
   );
   const failure = result instanceof ModelFailure ? result : undefined;
   const hasKey = () => models.open(log.request.holder, question.setup).then(Boolean, () => false);
-  if (failure?.kind === 'keyless') return waitFor(session, { kind: 'secret', message: failure.message }, hasKey);
+  if (failure?.kind === 'keyless')
+    return waitFor(session, { kind: 'secret', message: failure.message }, hasKey);
   const calls = question.budget.calls.slice(callsBefore);
   // An attempt that timed out may have been answered meanwhile. The calls are counted whatever becomes of the reply.
-  const isWanted = !stop && !signal.aborted && !log.standing.ended && log.standing.agency.turns.length === turnsBefore;
+  const isWanted =
+    !stop && !signal.aborted && !log.standing.ended && log.standing.agency.turns.length === turnsBefore;
   const plan = isWanted && !(result instanceof ModelFailure) ? result : undefined;
-  const why = { message: failure?.message ?? 'The reply was dropped.', passing: !isWanted || failure?.retryable === true };
-  await log.append({ kind: 'consulted', calls, screen: digestOf(question.scene), plan, failure: plan ? undefined : why });
+  const why = {
+    message: failure?.message ?? 'The reply was dropped.',
+    passing: !isWanted || failure?.retryable === true,
+  };
+  await log.append({
+    kind: 'consulted',
+    calls,
+    screen: digestOf(question.scene),
+    plan,
+    failure: plan ? undefined : why,
+  });
   if (stop) return stop;
   if (failure?.kind === 'over-budget') return halt(session, failure.message);
   if (!failure?.retryable) return undefined;
-  const pause = (within: AbortSignal) => delay(failure.retryAfterMs ?? retryMs, undefined, { signal: within }).catch(() => {});
+  const pause = (within: AbortSignal) =>
+    delay(failure.retryAfterMs ?? retryMs, undefined, { signal: within }).catch(() => {});
   return (await unlessStopped(session, pause)).stop;
 }
 
 /** Looks at the screen, and either logs a model's plan or ends the run. It sends no input. */
-export async function consult(session: Session, { models, harnesses }: Minds, agent: AgentSetup): Promise<Interruption | undefined> {
+export async function consult(
+  session: Session,
+  { models, harnesses }: Minds,
+  agent: AgentSetup,
+): Promise<Interruption | undefined> {
   const { pack, log, call, signal, contextFor } = session;
   const { agency } = log.standing;
   const prefix = `plan-${agency.episodes.flat().length + 1}`;
@@ -128,7 +153,12 @@ export async function consult(session: Session, { models, harnesses }: Minds, ag
   const decision = setup.coordinates === fast.coordinates ? choice : await decideFor(setup);
   if ('stop' in decision) return halt(session, decision.stop);
   const { system, stable, context } = decision;
-  const prompt = { purpose: situation.need.kind, system, stable: [{ text: stable }], parts: [{ text: context }] };
+  const prompt = {
+    purpose: situation.need.kind,
+    system,
+    stable: [{ text: stable }],
+    parts: [{ text: context }],
+  };
   const budget = new Budget(agent.limits, { calls: agency.calls, actions: agency.stepsTaken.length });
   return ask(session, models, { setup, prompt, scene, prefix, budget });
 }

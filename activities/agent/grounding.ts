@@ -41,7 +41,9 @@ function actionOf(written: Exclude<WrittenStep, { kind: 'retarget' }>, { element
   }
   const multiline = isMultiline(element);
   if (/\p{Cc}/u.test(multiline ? written.text.replaceAll(/[\n\t]/g, '') : written.text))
-    throw new Unusable('That text holds a line break, tab or control character, which would leave the field.');
+    throw new Unusable(
+      'That text holds a line break, tab or control character, which would leave the field.',
+    );
   if (element && !element.states.includes('editable')) throw new Unusable(`A ${element.role} takes no text.`);
   const readBack = element ? (element.role === 'password text' ? 'masked' : 'exact') : 'pixels';
   const mode = element && !multiline ? 'fill' : 'insert';
@@ -70,30 +72,38 @@ export class Grounding {
     this.#ground = ground;
     this.plan = { reason, steps: [], windows: {}, next };
     const { windows } = ground.aims.scene;
-    const place = windows.find(({ window }) => window.focused) ?? windows.find(({ window }) => window.kind !== 'popup');
+    const place =
+      windows.find(({ window }) => window.focused) ?? windows.find(({ window }) => window.kind !== 'popup');
     this.#keyboard = place && { place, element: place.focus, known: true };
     if (next === (ground.goal ? 'resume' : 'done')) throw new Unusable(`"${next}" does not apply here.`);
     if (actions.length > 0 && next === 'give-up') throw new Unusable('A plan that gives up has no actions.');
     const cutShort = actions.findIndex((action) => !this.#add(action));
     // A goal is reached only on a screen that the model has seen.
-    if ((cutShort >= 0 && cutShort < actions.length - 1) || (actions.length > 0 && next === 'done')) this.plan.next = 'look';
+    if ((cutShort >= 0 && cutShort < actions.length - 1) || (actions.length > 0 && next === 'done'))
+      this.plan.next = 'look';
   }
 
   /** Says whether the picture still holds for the actions after it. */
   #add(written: WrittenStep): boolean {
     if (written.kind === 'retarget') return this.#retarget(this.#ground.aims.at(written.at));
     const { aims, pack, values, state, prefix } = this.#ground;
-    if (!pack.actionKinds.includes(written.kind)) throw new Unusable(`This task allows no "${written.kind}" action.`);
+    if (!pack.actionKinds.includes(written.kind))
+      throw new Unusable(`This task allows no "${written.kind}" action.`);
     const keyboard = this.#keyboard;
     const aim =
-      written.kind === 'key' ? keyboard && aims.keyboard(keyboard.place, keyboard.element) : aims.at(written.at, written.kind === 'scroll');
+      written.kind === 'key'
+        ? keyboard && aims.keyboard(keyboard.place, keyboard.element)
+        : aims.at(written.at, written.kind === 'scroll');
     if (!aim) throw new Unusable('A key cannot follow the closing of a window. Look again first.');
     const action = actionOf(written, aim, aims);
     const commits = mayCommit(action, aim) || ('commits' in written && written.commits);
     if (commits && written.kind === 'key' && !keyboard?.known)
-      throw new Unusable('A key that may commit must come first, or straight after typing, so that the focus is known.');
+      throw new Unusable(
+        'A key that may commit must come first, or straight after typing, so that the focus is known.',
+      );
     const expect = 'expect' in written ? written.expect : commits ? 'changes' : 'nothing';
-    if (commits && expect === 'nothing') throw new Unusable('An action that may commit must expect something.');
+    if (commits && expect === 'nothing')
+      throw new Unusable('An action that may commit must expect something.');
     const id = `${prefix}-step-${this.plan.steps.length + 1}`;
     const step: Step = {
       ...{ kind: 'step', id, from: state, to: state, summary: summaryOf(action, aim) },
@@ -103,27 +113,41 @@ export class Grounding {
     const standsFor = commits ? this.#taughtCommit(action, aim) : undefined;
     this.plan.steps.push({ step, standsFor, description: describe(action, aim, values) });
     const element = action.kind === 'type' ? aim.element : undefined;
-    this.#keyboard = expect === 'closes' ? undefined : { place: aim.place, element, known: element !== undefined };
+    this.#keyboard =
+      expect === 'closes' ? undefined : { place: aim.place, element, known: element !== undefined };
     return !commits && !expect.startsWith('opens') && action.kind !== 'scroll';
   }
 
   /** The step keeps its id, action and effects, so the journal knows it and its own effects must show. */
   #retarget(aim: Aim): false {
     const { failed, pack, values } = this.#ground;
-    if (!failed?.target || failed.action.kind === 'key') throw new Unusable('There is no failed step with a control to point out.');
-    if (aim.place.name !== failed.window && !(aim.place.window.kind === 'popup' && pack.windows[failed.window]?.kind === 'popup'))
+    if (!failed?.target || failed.action.kind === 'key')
+      throw new Unusable('There is no failed step with a control to point out.');
+    if (
+      aim.place.name !== failed.window &&
+      !(aim.place.window.kind === 'popup' && pack.windows[failed.window]?.kind === 'popup')
+    )
       throw new Unusable(`That point is not in the window of ${failed.id}.`);
     if (parametersUsedBy(failed.action).some((name) => pack.parameters[name]?.type === 'secret'))
       throw new Unusable(`${failed.id} types a secret, which goes only where it was taught.`);
-    const lost = parametersUsedBy(failed.target).filter((name) => !parametersUsedBy(aim.target).includes(name));
-    if (lost.length > 0) throw new Unusable(`${failed.id} needs the one control that shows the value of ${lost.join(', ')}.`);
+    const lost = parametersUsedBy(failed.target).filter(
+      (name) => !parametersUsedBy(aim.target).includes(name),
+    );
+    if (lost.length > 0)
+      throw new Unusable(`${failed.id} needs the one control that shows the value of ${lost.join(', ')}.`);
     const { action } = failed;
-    if (action.kind === 'type' && !aim.element?.states.includes('editable')) throw new Unusable('That is not known to be a field.');
+    if (action.kind === 'type' && !aim.element?.states.includes('editable'))
+      throw new Unusable('That is not known to be a field.');
     const commits = failed.commits || mayCommit(action, aim);
-    if (commits && failed.effects.length === 0) throw new Unusable(`That control may commit, and ${failed.id} did not.`);
+    if (commits && failed.effects.length === 0)
+      throw new Unusable(`That control may commit, and ${failed.id} did not.`);
     if (commits) this.#taughtCommit(action, aim);
     const description = `${describe(action, aim, values)}, in place of "${failed.summary}"`;
-    this.plan.steps.push({ step: { ...failed, target: aim.target, commits, source: undefined }, retargets: true, description });
+    this.plan.steps.push({
+      step: { ...failed, target: aim.target, commits, source: undefined },
+      retargets: true,
+      description,
+    });
     return false;
   }
 
@@ -135,14 +159,16 @@ export class Grounding {
     const taught = pack.transitions.filter(isSame);
     const own = goal?.commits ? taught.find(({ id }) => goal.steps.includes(id)) : undefined;
     const [other] = taught;
-    if (!own && other) throw new Unusable(`That commit is ${other.id}, which the taught steps send themselves.`);
+    if (!own && other)
+      throw new Unusable(`That commit is ${other.id}, which the taught steps send themselves.`);
     return own?.id;
   }
 
   #nameOf({ name, window: { application, kind, title } }: SceneWindow): string {
     const { pack, aims } = this.#ground;
     const titles = [kind === 'popup' ? anyText : withCountersFree(aims.template(title))];
-    if (!Object.hasOwn(pack.windows, name)) this.plan.windows[name] = { application, kind, titles, origin: 'step' };
+    if (!Object.hasOwn(pack.windows, name))
+      this.plan.windows[name] = { application, kind, titles, origin: 'step' };
     return name;
   }
 
@@ -156,14 +182,16 @@ export class Grounding {
 
   #effects(expect: string, { name, window: { application } }: SceneWindow, id: string): Effect[] {
     if (expect === 'nothing') return [];
-    if (!expect.startsWith('opens')) return [{ kind: expect === 'closes' ? 'closed' : 'redrawn', window: name }];
+    if (!expect.startsWith('opens'))
+      return [{ kind: expect === 'closes' ? 'closed' : 'redrawn', window: name }];
     const [window, kind] = [`${id}-opens`, expect === 'opens-menu' ? 'popup' : 'dialog'] as const;
     this.plan.windows[window] = { application, kind, titles: [anyText], origin: 'step' };
     return [{ kind: 'opened', window }];
   }
 }
 
-export const needsApproval = ({ step, standsFor }: PlannedStep): boolean => step.commits && standsFor === undefined;
+export const needsApproval = ({ step, standsFor }: PlannedStep): boolean =>
+  step.commits && standsFor === undefined;
 
 export function tryGrounding(ground: Ground, reply: PlanReply): { plan: Plan } | { faults: string[] } {
   try {

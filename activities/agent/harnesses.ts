@@ -70,7 +70,10 @@ async function exchange(child: ChildProcess, situation: Situation): Promise<Deci
   const signal = AbortSignal.any([over.signal, AbortSignal.timeout(answerMs)]);
   try {
     child.send(situation);
-    const [message] = (await Promise.race([once(child, 'message', { signal }), once(child, 'exit', { signal })])) as unknown[];
+    const [message] = (await Promise.race([
+      once(child, 'message', { signal }),
+      once(child, 'exit', { signal }),
+    ])) as unknown[];
     return Answer.parse(message);
   } catch (cause) {
     child.kill();

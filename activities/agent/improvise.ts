@@ -21,7 +21,9 @@ async function handBack(session: Session, onlyIf?: Step[]): Promise<Interruption
   if (reply.status === 'halted' && onlyIf) return false;
   const goal = goalAt(pack, log.standing);
   await log.append(
-    goal ? { kind: 'moved', to: goal.to, reason: `The model saw the goal ${goal.id} reached.` } : { kind: 'handed back' },
+    goal
+      ? { kind: 'moved', to: goal.to, reason: `The model saw the goal ${goal.id} reached.` }
+      : { kind: 'handed back' },
     () => log.standing.agency.plan === plan,
   );
   return true;
@@ -53,17 +55,26 @@ async function takePlanned(session: Session, planned: PlannedStep): Result {
   const { standing, request } = log;
   const { step, approval, retargets, description } = planned;
   if (step.commits && request.rehearse) {
-    await log.append({ kind: 'ended', cause: 'rehearsed', reason: `This was a rehearsal. It stopped before a planned commit: ${description}.` });
+    await log.append({
+      kind: 'ended',
+      cause: 'rehearsed',
+      reason: `This was a rehearsal. It stopped before a planned commit: ${description}.`,
+    });
     return undefined;
   }
-  if (approval !== undefined && !standing.agency.approvals.has(approval)) return awaitApproval(session, planned, approval);
+  if (approval !== undefined && !standing.agency.approvals.has(approval))
+    return awaitApproval(session, planned, approval);
   // The pack's own step must not find an untaught window excused.
-  const released = retargets && (await call('handBack', { context: await contextFor(undefined) }, { signal }));
+  const released =
+    retargets && (await call('handBack', { context: await contextFor(undefined) }, { signal }));
   if (released && released.status === 'interrupted') return released.interruption;
   const interruption = await perform(forPlan(session), step, standing.nextVisitTo(step.id));
   const { agency } = standing;
   if (interruption ?? (!agency.plan || agency.due === planned || goalAt(pack, standing))) return interruption;
-  const handed = await handBack(session, !agency.due && agency.plan?.next === 'resume' ? undefined : exitsOf(pack, standing));
+  const handed = await handBack(
+    session,
+    !agency.due && agency.plan?.next === 'resume' ? undefined : exitsOf(pack, standing),
+  );
   return typeof handed === 'boolean' ? undefined : handed;
 }
 

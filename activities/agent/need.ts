@@ -11,12 +11,22 @@ export function goalAt(pack: Pack, standing: Standing): Goal | undefined {
   if (!step) return goal;
   const { id, from, to, commits, summary, judgement = '' } = step;
   const purpose = literal(`Do what this step was for: ${summary}. It needs judgement: ${judgement}`);
-  return { kind: 'goal', id, from, to, goal: purpose, done: 'The result of that step shows.', commits, steps: [id] };
+  return {
+    kind: 'goal',
+    id,
+    from,
+    to,
+    goal: purpose,
+    done: 'The result of that step shows.',
+    commits,
+    steps: [id],
+  };
 }
 
 /** What the next activity is called in the Web UI, if it is the agent's. */
 export function agentsTurn(pack: Pack, standing: Standing): string | undefined {
   const { agency, stuck } = standing;
-  if (!agency.enabled || !standing.baseline || stuck || !(agency.trouble ?? goalAt(pack, standing))) return undefined;
+  if (!agency.enabled || !standing.baseline || stuck || !(agency.trouble ?? goalAt(pack, standing)))
+    return undefined;
   return agency.due ? `Planned: ${agency.due.step.action.kind}` : 'Ask the model';
 }

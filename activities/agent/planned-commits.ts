@@ -19,11 +19,17 @@ function onlyDismisses({ place: { window, elements }, element }: Aim): boolean {
 /** Decided from the control, since what a model expects of an action may come from text on the screen. */
 export function mayCommit(action: Action, aim: Aim): boolean {
   const { element } = aim;
-  if (action.kind === 'key') return !harmlessChords.test(chordOf({ key: action.key, modifiers: action.modifiers ?? [] }));
+  if (action.kind === 'key')
+    return !harmlessChords.test(chordOf({ key: action.key, modifiers: action.modifiers ?? [] }));
   if (action.kind === 'type') return !element?.states.includes('editable');
   if (action.kind !== 'click' || onlyDismisses(aim)) return false;
   const opensForm = element?.role === 'menu item' && /(…|\.\.\.)\s*$/.test(element.name);
-  return clickCommits(element, action.count, { opensForm, opensMenu: false, placesCaret: false, inDropDown: false });
+  return clickCommits(element, action.count, {
+    opensForm,
+    opensMenu: false,
+    placesCaret: false,
+    inDropDown: false,
+  });
 }
 
 const gestureOf = (action: Action) =>
@@ -33,7 +39,8 @@ const gestureOf = (action: Action) =>
 
 /** Whether a planned action is the same gesture on the same control as a step. */
 export function isSameAs(step: Step, action: Action, { place, element }: Aim, values: Values): boolean {
-  if (step.window !== place.name || !gestureOf(action) || gestureOf(action) !== gestureOf(step.action)) return false;
+  if (step.window !== place.name || !gestureOf(action) || gestureOf(action) !== gestureOf(step.action))
+    return false;
   const evidence = step.target?.element;
   if (!evidence) return action.kind === 'key';
   return element !== undefined && fits(evidence, values, element, place.elements);

@@ -34,8 +34,16 @@ export function digestOf({ windows, png }: Scene): string {
   return hashOf(described ? Buffer.from(JSON.stringify(told)) : png).slice(0, 16);
 }
 
-export function windowsOf(pack: Pack, { windows, area }: Scene, coordinates: Coordinates): Situation['windows'] {
-  const grid = { x: 0, y: 0, ...(coordinates === 'pixels' ? shownSize(area) : { width: 1000, height: 1000 }) };
+export function windowsOf(
+  pack: Pack,
+  { windows, area }: Scene,
+  coordinates: Coordinates,
+): Situation['windows'] {
+  const grid = {
+    x: 0,
+    y: 0,
+    ...(coordinates === 'pixels' ? shownSize(area) : { width: 1000, height: 1000 }),
+  };
   const control = ({ role, name, label, value, states, bounds }: Element): Control => {
     const { x, y } = project(centreOf(bounds), area, grid);
     const shown = role === 'password text' || value === name ? undefined : value;
@@ -60,21 +68,41 @@ function needOf(pack: Pack, standing: Standing, values: Values): Situation['need
   const step = pack.transitions.find((other) => other.id === id);
   if (!goal) return { kind: 'recovery', step: step && outline(step), reason };
   const shownOnce = pack.transitions.filter((other) => goal.steps.includes(other.id)).map(outline);
-  return { kind: 'goal', goal: spelled(goal.goal, values), done: spelled(goal.done, values), commits: goal.commits, shownOnce };
+  return {
+    kind: 'goal',
+    goal: spelled(goal.goal, values),
+    done: spelled(goal.done, values),
+    commits: goal.commits,
+    shownOnce,
+  };
 }
 
 /** All that a harness may know of a run, apart from its screen. */
-export function situationOf(pack: Pack, standing: Standing): Omit<Situation, 'windows' | 'screen' | 'hasStrongModel'> {
+export function situationOf(
+  pack: Pack,
+  standing: Standing,
+): Omit<Situation, 'windows' | 'screen' | 'hasStrongModel'> {
   const { agency } = standing;
-  const [state, values, goal] = [stateOf(pack, standing), currentValues(pack, standing), goalAt(pack, standing)];
+  const [state, values, goal] = [
+    stateOf(pack, standing),
+    currentValues(pack, standing),
+    goalAt(pack, standing),
+  ];
   const exits = [...pack.transitions, ...(pack.goals ?? [])].filter(({ from }) => from === state);
-  const near = { global: [undefined], state: [state], transition: exits.map(({ id }) => id), terminal: exits.map(({ to }) => to) };
+  const near = {
+    global: [undefined],
+    state: [state],
+    transition: exits.map(({ id }) => id),
+    terminal: exits.map(({ to }) => to),
+  };
   const applies = ({ kind, id }: Scope) => near[kind].some((other) => other === id);
   const planned = agency.stepsTaken.filter(({ retargets }) => !retargets);
   const done = standing.steps
     .filter(({ status, step }) => status === 'done' && !planned.some((other) => other.step.id === step))
     .map(({ step: id, summary, commits }) => ({ id, summary, commits }));
-  const instruction = pack.interpretation ? spelled(pack.interpretation.instruction, values) : pack.instruction;
+  const instruction = pack.interpretation
+    ? spelled(pack.interpretation.instruction, values)
+    : pack.instruction;
   return {
     task: {
       instruction: instruction ?? pack.name,

@@ -45,11 +45,16 @@ export async function unlessStopped<T>(session: Session, work: (signal: AbortSig
 }
 
 /** Says what the run waits for, until that is over or the run is. */
-export async function waitFor(session: Session, wait: Wait, isOver: () => Promise<boolean>): Promise<Interruption | undefined> {
+export async function waitFor(
+  session: Session,
+  wait: Wait,
+  isOver: () => Promise<boolean>,
+): Promise<Interruption | undefined> {
   const { log } = session;
   await log.append({ kind: 'waiting', wait }, () => log.standing.wait?.message !== wait.message);
   const { stop } = await unlessStopped(session, async (signal) => {
-    while (!signal.aborted && (await log.refresh()) && !log.standing.ended && !(await isOver())) await delay(lookAgainMs);
+    while (!signal.aborted && (await log.refresh()) && !log.standing.ended && !(await isOver()))
+      await delay(lookAgainMs);
   });
   return stop;
 }

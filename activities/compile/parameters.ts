@@ -27,7 +27,10 @@ export class Parameters {
   private readonly readings: string[] = [];
   private readonly questions: Questions;
 
-  constructor({ parameters, optional, secrets }: Pick<Trace, 'parameters' | 'optional' | 'secrets'>, questions: Questions) {
+  constructor(
+    { parameters, optional, secrets }: Pick<Trace, 'parameters' | 'optional' | 'secrets'>,
+    questions: Questions,
+  ) {
     this.questions = questions;
     for (const [name, example] of Object.entries(parameters)) {
       const { parameter, texts } = declare(name, example, optional.includes(name));

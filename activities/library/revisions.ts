@@ -66,7 +66,12 @@ export async function addDraft(
   const revision = await putArtifact(store, Pack, pack);
   const updated = await updateIndex(store, pack.name, (index) => {
     if (revision === (index.draft ?? index.confirmed)) return index;
-    return noted({ ...index, draft: revision === index.confirmed ? undefined : revision }, kind, revision, base);
+    return noted(
+      { ...index, draft: revision === index.confirmed ? undefined : revision },
+      kind,
+      revision,
+      base,
+    );
   });
   return load(store, updated, revision);
 }

@@ -18,18 +18,27 @@ function withWindows<Part>(pack: Pack, turn: Consultation, part: Part): Part {
   for (const name of new Set(stringsIn(part, (key) => key === 'window'))) {
     const evidence = turn.plan?.windows[name];
     if (!evidence) continue;
-    const isSame = ([other, known]: [string, unknown]) => other.startsWith('learned') && JSON.stringify(known) === JSON.stringify(evidence);
-    const learned = Object.entries(pack.windows).find(isSame)?.[0] ?? freeName('learned window', '', '-', pack.windows);
+    const isSame = ([other, known]: [string, unknown]) =>
+      other.startsWith('learned') && JSON.stringify(known) === JSON.stringify(evidence);
+    const learned =
+      Object.entries(pack.windows).find(isSame)?.[0] ?? freeName('learned window', '', '-', pack.windows);
     pack.windows[learned] = evidence;
     names.set(name, learned);
   }
-  const rename = (key: string, value: unknown) => (key === 'window' ? (names.get(value as string) ?? value) : value);
+  const rename = (key: string, value: unknown) =>
+    key === 'window' ? (names.get(value as string) ?? value) : value;
   return JSON.parse(JSON.stringify(part, rename)) as Part;
 }
 
 /** A later look knows better what a step opened, so its evidence stands in for the plan's guess. */
 function stepsOf(pack: Pack, turns: Consultation[]): Step[] {
-  const steps = turns.flatMap((turn) => withWindows(pack, turn, takenIn(turn).map(({ step }) => step)));
+  const steps = turns.flatMap((turn) =>
+    withWindows(
+      pack,
+      turn,
+      takenIn(turn).map(({ step }) => step),
+    ),
+  );
   return steps.map(({ timeoutMs: _, ...step }, index) => ({
     ...step,
     effects: step.effects.map((effect) => {
@@ -48,7 +57,12 @@ function addState(pack: Pack, state: Pack['states'][string]): string {
 function addChain(pack: Pack, steps: Step[], from: string, end: string): void {
   let state = from;
   for (const [index, step] of steps.entries()) {
-    const id = freeName('learned step', '', '-', Object.fromEntries(pack.transitions.map((other) => [other.id, true])));
+    const id = freeName(
+      'learned step',
+      '',
+      '-',
+      Object.fromEntries(pack.transitions.map((other) => [other.id, true])),
+    );
     const to = index === steps.length - 1 ? end : addState(pack, {});
     pack.transitions.push({ ...step, id, from: state, to });
     state = to;
@@ -72,7 +86,8 @@ function addRecovery(pack: Pack, episode: Consultation[]): string | undefined {
   if (!first.plan?.sign || planned.some(({ retargets }) => retargets)) return undefined;
   const sign = withWindows(pack, first, first.plan.sign);
   const interruptions = (pack.routines.interruptions ??= []);
-  if (interruptions.some(({ window, shows }) => JSON.stringify({ window, shows }) === JSON.stringify(sign))) return undefined;
+  if (interruptions.some(({ window, shows }) => JSON.stringify({ window, shows }) === JSON.stringify(sign)))
+    return undefined;
   const entry = addState(pack, { description: 'An interruption that a model dealt with.' });
   addChain(pack, stepsOf(pack, turns), entry, addState(pack, { terminal: 'return' }));
   interruptions.push({ ...sign, to: entry });
@@ -85,7 +100,8 @@ export function withRecoveries(base: Pack, episodes: Consultation[][]): Pack | u
   const added = episodes.flatMap((episode) => addRecovery(pack, episode) ?? []);
   pack.notes.push(...added.map((what) => `Learned from a verified run: ${what}.`));
   const used = new Set(stringsIn([pack.transitions, pack.routines], (key) => key === 'window'));
-  for (const name of Object.keys(pack.windows)) if (!used.has(name) && !Object.hasOwn(base.windows, name)) delete pack.windows[name];
+  for (const name of Object.keys(pack.windows))
+    if (!used.has(name) && !Object.hasOwn(base.windows, name)) delete pack.windows[name];
   return added.length > 0 ? Pack.safeParse(pack).data : undefined;
 }
 

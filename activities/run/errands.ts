@@ -116,7 +116,11 @@ async function rehearse(session: Session, step: Step): Promise<Interruption | un
   return undefined;
 }
 
-export async function perform(session: Session, step: Step, visit: number): Promise<Interruption | undefined> {
+export async function perform(
+  session: Session,
+  step: Step,
+  visit: number,
+): Promise<Interruption | undefined> {
   const { log, pack, call, signal } = session;
   const { id, summary, commits, to, action } = step;
   const key = { step: id, visit, summary, commits };

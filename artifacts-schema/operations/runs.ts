@@ -28,6 +28,10 @@ export const RunSummary = z.strictObject({
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
+/** A task for a model alone. `window` is part of the title of the window to work in. */
+export const Untaught = z.strictObject({ instruction: z.string(), window: z.string().optional() });
+export type Untaught = z.infer<typeof Untaught>;
+
 /** A run or a batch. Without one, all that are open and whatever else drives the target. */
 const selection = { id: z.string().optional(), target: z.string().optional() };
 
@@ -48,6 +52,8 @@ export const runOperations = {
       sharing: Sharing,
       rehearse: z.boolean(),
       agent: AgentChoice.optional(),
+      /** In place of the pack that `name` would be. */
+      untaught: Untaught.optional(),
     }),
     reply: z.union([z.strictObject({ runId: RunId }), SecretsNeeded]),
   },

@@ -24,7 +24,10 @@ export const sceneOperations = {
   /** Looks at the run's windows, and takes up the untaught ones under names that start with `prefix`. No input. */
   survey: {
     request: z.strictObject({ context: RunContext, prefix: Id }),
-    reply: z.discriminatedUnion('status', [z.strictObject({ status: z.literal('done'), scene: Scene }), ...setbacks]),
+    reply: z.discriminatedUnion('status', [
+      z.strictObject({ status: z.literal('done'), scene: Scene }),
+      ...setbacks,
+    ]),
   },
   /**
    * Gives up the windows that `context` does not name, so that they are untaught again. With `onlyIf`, it does so

@@ -1,4 +1,5 @@
 import { batchOperations } from './batches.ts';
+import { instructionOperations } from './instructions.ts';
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
 import { retentionOperations } from './retention.ts';
@@ -14,6 +15,7 @@ export const serviceOperations = {
   ...offerOperations,
   ...lookOperations,
   ...runOperations,
+  ...instructionOperations,
   ...batchOperations,
   ...scheduleOperations,
   ...retentionOperations,

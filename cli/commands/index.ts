@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addBatchCommands } from './batch.ts';
 import { addGcCommand } from './gc.ts';
+import { addInstructionCommands } from './instructions.ts';
 import { addLookCommands } from './look.ts';
 import { addModelCommands } from './models.ts';
 import { addNarrationCommand } from './narration.ts';
@@ -22,6 +23,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addNarrationCommand,
   addPackCommands,
   addRunCommands,
+  addInstructionCommands,
   addReceiptCommands,
   addBatchCommands,
   addReconcileCommand,

@@ -28,7 +28,9 @@ export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
     ['Pack', `${name} at ${revision.slice(0, 12)}`],
     ['Took', `${durationMs} ms, with ${modelCalls} model calls`],
     ...(agent?.costUsd ? [['Cost', `$${agent.costUsd.toFixed(4)}`]] : []),
-    ...(agent?.learned ? [['Learned', `draft ${agent.learned.slice(0, 12)}. Review it with "reprise show ${name}".`]] : []),
+    ...(agent?.learned
+      ? [['Learned', `draft ${agent.learned.slice(0, 12)}. Review it with "reprise show ${name}".`]]
+      : []),
     ['Receipt', hash],
     ...(url ? [['Web UI', url]] : []),
   ];

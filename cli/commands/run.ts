@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Untaught } from '../../artifacts-schema/operations/runs.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { callStack } from '../../workers/client/session.ts';
@@ -11,15 +12,17 @@ import { supplying } from '../prompts.ts';
 import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing.ts';
 import { showReceipt } from './receipts.ts';
 
-export type RunOptions = SharingOptions & AgentOptions & {
-  set?: Record<string, string>;
-  plan?: true;
-  rehearse?: true;
-  target: string;
-};
+export type RunOptions = SharingOptions &
+  AgentOptions & {
+    set?: Record<string, string>;
+    plan?: true;
+    rehearse?: true;
+    untaught?: Untaught;
+    target: string;
+  };
 
-async function run(name: string, options: RunOptions): Promise<Report> {
-  const { set: values = {}, rehearse = false, target } = options;
+export async function run(name: string, options: RunOptions): Promise<Report> {
+  const { set: values = {}, rehearse = false, target, untaught } = options;
   const sharing = await sharingFrom(options);
   if (options.plan)
     return (await import('../plan.ts')).showPlan(await callStack('planRun', { name, values }));
@@ -27,7 +30,17 @@ async function run(name: string, options: RunOptions): Promise<Report> {
   const runId = newWorkflowId('run');
   const secrets = {};
   async function start(): Promise<string> {
-    const request = { runId, name, values, secrets, target, sharing, rehearse, agent: agentChoiceFrom(options) };
+    const request = {
+      runId,
+      name,
+      values,
+      secrets,
+      target,
+      sharing,
+      rehearse,
+      untaught,
+      agent: agentChoiceFrom(options),
+    };
     await supplying(secrets, () => throughRestarts(() => callStack('startRun', request)));
     progress(`Running ${name} as ${runId}. ${sharing.stopKey ?? 'F9'} stops it.`);
     return runId;

@@ -77,7 +77,9 @@ export const products: Record<string, Product> = {
   // One file, so that it can be copied to the driven machine.
   agent: program('agent', 'targets/agent/main.ts', agentSources, { external: nativeAddons }),
   // It does no I/O, so it is given no way to load anything.
-  harness: program('harness', 'activities/agent/harness/index.ts', ['activities/agent/harness'], { banner: {} }),
+  harness: program('harness', 'activities/agent/harness/index.ts', ['activities/agent/harness'], {
+    banner: {},
+  }),
   workflows: {
     sources: ['artifacts-schema', 'workflows'],
     build: bundleWorkflows,

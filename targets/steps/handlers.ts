@@ -110,7 +110,11 @@ export function createStepHandlers({
   }
 
   /** Runs `work` with the hands, and turns what stops it into a reply that holds no secret. */
-  async function driving<T extends object>(context: RunContext, signal: AbortSignal, work: (hands: Hands) => Promise<T>) {
+  async function driving<T extends object>(
+    context: RunContext,
+    signal: AbortSignal,
+    work: (hands: Hands) => Promise<T>,
+  ) {
     const hide = <Reply>(reply: Reply) => withoutSecrets(reply, secretsOf(context), ['reason']);
     try {
       const reply = await drive(context.lease, signal, work);
@@ -185,7 +189,10 @@ export function createStepHandlers({
 
     survey: ({ context, prefix }, { signal }) =>
       driving(context, signal, async (hands) => {
-        return { status: 'done', scene: await survey({ ...requireWatch(context, hands), hands }, prefix) } as const;
+        return {
+          status: 'done',
+          scene: await survey({ ...requireWatch(context, hands), hands }, prefix),
+        } as const;
       }),
 
     handBack: ({ context, onlyIf }, { signal }) =>

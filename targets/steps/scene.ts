@@ -14,7 +14,9 @@ const cellRoles = ['table cell', 'list item', 'tree item'];
 const inPlainView = 'A secret is in plain view, so the screen is not shown to a model.';
 
 const untaughtNames = ({ journal, windows }: Watch) =>
-  [...journal.bindings].filter(([name, id]) => id !== '' && !Object.hasOwn(windows, name)).map(([name]) => name);
+  [...journal.bindings]
+    .filter(([name, id]) => id !== '' && !Object.hasOwn(windows, name))
+    .map(([name]) => name);
 
 function release(watch: Watch): void {
   for (const window of untaughtNames(watch)) watch.journal.note({ kind: 'bound', window, id: '' });
@@ -33,7 +35,11 @@ function expectSameDocuments(watch: Watch, stack: WindowInfo[]): void {
     throw new Hopeless('A person changed its windows, which is not for a model to work around.');
 }
 
-async function describe({ desktop: { accessibility } }: Watch, name: string, window: WindowInfo): Promise<SceneWindow> {
+async function describe(
+  { desktop: { accessibility } }: Watch,
+  name: string,
+  window: WindowInfo,
+): Promise<SceneWindow> {
   const [tree, focus] = await Promise.all([
     accessibility.elements(window),
     window.focused ? accessibility.focused(window) : undefined,
@@ -47,7 +53,11 @@ async function describe({ desktop: { accessibility } }: Watch, name: string, win
 function showsSecret({ secrets, values }: Watch, windows: SceneWindow[]): boolean {
   const texts = windows.flatMap(({ window, elements, focus }) => [
     window.title,
-    ...[...elements, ...(focus ? [focus] : [])].flatMap(({ name, label = '', value = '' }) => [name, label, value]),
+    ...[...elements, ...(focus ? [focus] : [])].flatMap(({ name, label = '', value = '' }) => [
+      name,
+      label,
+      value,
+    ]),
   ]);
   return secrets.some((name) => values[name] && texts.some((text) => text.includes(values[name] ?? '')));
 }
@@ -61,7 +71,8 @@ export async function survey(session: Session, prefix: string): Promise<Scene> {
   takeUpStrangers(session, stack, prefix);
   const bound = stack.filter((window) => window.kind !== 'popup' && isBound(session, window));
   const isOurMenu = ({ kind, application, pid }: WindowInfo) =>
-    kind === 'popup' && bound.some((window) => window.application === application && window.pid === (pid ?? window.pid));
+    kind === 'popup' &&
+    bound.some((window) => window.application === application && window.pid === (pid ?? window.pid));
   const shown = stack.filter((window) => !window.minimized && (bound.includes(window) || isOurMenu(window)));
   const [top] = shown;
   if (!top) throw new Hopeless('None of its windows is showing.');
@@ -69,9 +80,14 @@ export async function survey(session: Session, prefix: string): Promise<Scene> {
 
   const nameOf = (window: WindowInfo) =>
     window.kind === 'popup' ? undefined : [...journal.bindings].find(([, id]) => id === window.id)?.[0];
-  const layerOf = async (window: WindowInfo) => ({ pixels: await captureWindow(desktop, stack, window), at: window.bounds });
+  const layerOf = async (window: WindowInfo) => ({
+    pixels: await captureWindow(desktop, stack, window),
+    at: window.bounds,
+  });
   const [windows, layers] = await Promise.all([
-    Promise.all(shown.map((window, index) => describe(session, nameOf(window) ?? `${prefix}-menu-${index}`, window))),
+    Promise.all(
+      shown.map((window, index) => describe(session, nameOf(window) ?? `${prefix}-menu-${index}`, window)),
+    ),
     Promise.all(shown.toReversed().map(layerOf)),
   ]);
   if (showsSecret(session, windows)) throw new Hopeless(inPlainView);
@@ -80,8 +96,13 @@ export async function survey(session: Session, prefix: string): Promise<Scene> {
 }
 
 export async function handBack(watch: Watch, onlyIf?: Step[]): Promise<void> {
-  const journal = untaughtNames(watch).reduce((supposed: Journal, name) => supposed.supposing(name, ''), watch.journal);
-  const looks = await Promise.all((onlyIf ?? []).map((step) => unmetBy(checkGuard({ ...watch, journal }, step))));
+  const journal = untaughtNames(watch).reduce(
+    (supposed: Journal, name) => supposed.supposing(name, ''),
+    watch.journal,
+  );
+  const looks = await Promise.all(
+    (onlyIf ?? []).map((step) => unmetBy(checkGuard({ ...watch, journal }, step))),
+  );
   const passes = (unmet?: Unmet) => !unmet || (unmet instanceof Remediable && unmet.remedy.kind === 'focus');
   if (onlyIf && !looks.some(passes)) throw new Unmet('No known step can be taken yet.');
   release(watch);

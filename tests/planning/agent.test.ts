@@ -25,13 +25,20 @@ test('asks once about a notice, and not at all once what it learned is confirmed
   server.script(clicking('push button "OK"', 'closes'));
   const first = await desk.run('learner');
   expect(first).toMatchObject({ outcome: 'verified', modelCalls: 1, written: entered });
-  expect(first.agent.calls).toMatchObject([{ model: 'openai/fast', purpose: 'recovery', tokens: { output: 20 } }]);
+  expect(first.agent.calls).toMatchObject([
+    { model: 'openai/fast', purpose: 'recovery', tokens: { output: 20 } },
+  ]);
   expect(server.requests[0].text).toMatch(/Prices change on Monday/);
   expect(server.requests[0].images).toHaveLength(1);
 
   await reprise.ok(['confirm', 'learner']);
   const second = await desk.run('learner');
-  expect(second).toMatchObject({ outcome: 'verified', modelCalls: 0, revision: first.agent.learned, written: entered });
+  expect(second).toMatchObject({
+    outcome: 'verified',
+    modelCalls: 0,
+    revision: first.agent.learned,
+    written: entered,
+  });
   expect(server.requests).toHaveLength(1);
 });
 
@@ -59,12 +66,19 @@ test('drops a reply that comes after the stop key', async () => {
 
 // The question is still open from the last test.
 test('refuses actions out of bounds, escalates, and stops a model that goes in circles', async () => {
-  server.script(plan('resume', { kind: 'key', key: 'Escape', expect: 'closes', commits: false }), clicking('push button "Save"', 'changes'));
+  server.script(
+    plan('resume', { kind: 'key', key: 'Escape', expect: 'closes', commits: false }),
+    clicking('push button "Save"', 'changes'),
+  );
   server.always(plan('look'));
   const result = await desk.run('quick', ['--strong-model', 'openai/strong']);
   expect(result).toMatchObject({ outcome: 'failed_execution', written: [] });
   expect(result.reason).toMatch(/never taught.*going in circles/);
-  expect(result.agent.calls.map(({ model }) => model)).toEqual(['openai/fast', 'openai/fast', 'openai/strong']);
+  expect(result.agent.calls.map(({ model }) => model)).toEqual([
+    'openai/fast',
+    'openai/fast',
+    'openai/strong',
+  ]);
   expect(server.requests[1].text).toMatch(/allows no "key" action/);
   expect(server.requests[2].text).toMatch(/which the taught steps send themselves/);
 });
@@ -85,7 +99,10 @@ test('never asks a model about a commit in doubt', async () => {
 });
 
 test("will not let another customer's row stand in for one that is absent", async () => {
-  server.script((request) => plan('resume', { kind: 'retarget', at: placeIn(request, 'table cell "Philip Ross"') }), plan('give-up'));
+  server.script(
+    (request) => plan('resume', { kind: 'retarget', at: placeIn(request, 'table cell "Philip Ross"') }),
+    plan('give-up'),
+  );
   const result = await desk.run('quick', [], { customer: 'Phillip Ross', reference: 'INV-8' });
   expect(result).toMatchObject({ outcome: 'failed_execution', written: [] });
   expect(server.requests[1].text).toMatch(/needs the one control that shows the value of customer/);
@@ -95,7 +112,18 @@ test('leaves a goal to the model, and refuses to run it without one', async () =
   await desk.adopt('chooser', (pack) => {
     const [{ id, from, to }] = pack.transitions;
     pack.transitions[0].judgement = 'The customer is given by city.';
-    pack.goals = [{ kind: 'goal', id: 'pick', from, to, goal: 'Select the customer in York.', done: 'That row is selected.', commits: false, steps: [id] }];
+    pack.goals = [
+      {
+        kind: 'goal',
+        id: 'pick',
+        from,
+        to,
+        goal: 'Select the customer in York.',
+        done: 'That row is selected.',
+        commits: false,
+        steps: [id],
+      },
+    ];
   });
   expect((await desk.command(desk.runArguments('chooser', ['--model', 'none']))).code).toBe(2);
   server.script(clicking('table cell "York"', 'changes', 'done'), plan('done'));
@@ -116,4 +144,88 @@ test('sends a commit once on a reworded button that a person approved, and learn
   await reprise.ok(['confirm', 'reworded']);
   expect(await desk.run('reworded')).toMatchObject({ outcome: 'verified', modelCalls: 0, written: entered });
   await form.open();
+});
+
+test('routes a sentence, and does nothing when unsure or when a value is made up', async () => {
+  await desk.adopt('zh', (pack) => void (pack.instruction = '为Ada Byron录入订单INV-1001'));
+  expect(await desk.command(['do', '为Phil Ross录入订单INV-7'])).toMatchObject({
+    ...{ outcome: 'verified', name: 'zh', written: entered, routing: { calls: [] } },
+  });
+  const reading = (reference: string, sure = true) => ({
+    json: {
+      reason: 'Which order?',
+      sure,
+      task: 'quick',
+      values: [
+        { name: 'customer', value: 'Phil Ross' },
+        { name: 'reference', value: reference },
+      ],
+    },
+  });
+  const args = ['do', 'Phil Ross sent INV-7, key it in', '--model', 'openai/fast'];
+  server.script(reading('INV-1001'), reading('', false), reading('INV-7'));
+  expect(await desk.command(args)).toMatchObject({ code: 2, written: [] });
+  expect(server.requests[1].text).toMatch(/"INV-1001" is not in the request/);
+  expect(await desk.command(args)).toMatchObject({ outcome: 'verified', name: 'quick', written: entered });
+});
+
+test('works with no pack, up to a commit', async () => {
+  const typing = (request) => ({ kind: 'type', at: placeIn(request, 'text'), text: 'INV-9' });
+  server.script(
+    (request) => plan('look', typing(request)),
+    clicking('push button "Save"', 'changes', 'look'),
+  );
+  const result = await desk.command([
+    'do',
+    'Save order INV-9',
+    '--no-pack',
+    '--rehearse',
+    '--model',
+    'openai/fast',
+  ]);
+  expect(result).toMatchObject({ steps: 1, modelCalls: 2, written: [] });
+  expect(result.reason).toMatch(/before a planned commit: Click the push button "Save"/);
+  expect(server.requests[1].text).toMatch(/holds "INV-9"/);
+});
+
+test('drafts guidance and graphs from feedback, and confirms neither a conflict nor a stale draft', async () => {
+  const [{ runId }] = (await reprise.ok(['runs', 'quick'])).runs;
+  const [{ id: first }] = desk.taught.transitions;
+  const give = (json: object, ...options: string[]) => {
+    server.script({ json });
+    return desk.command(['feedback', runId, 'Never archive.', '--model', 'openai/fast', ...options]);
+  };
+  const refusal = async () => JSON.stringify((await reprise.json(['confirm', 'quick'])).json);
+  const rule = {
+    kind: 'add',
+    reason: 'Asked for.',
+    scope: { kind: 'transition', id: first },
+    when: 'It asks.',
+    prefer: 'Say no.',
+  };
+  const adding = { operations: [rule], summary: 'Never archive.' };
+
+  expect((await give(adding)).changes).toEqual(['add rule-1: Asked for.']);
+  await reprise.ok(['confirm', 'quick']);
+  const goal = {
+    kind: 'make-goal',
+    reason: 'By city.',
+    steps: [first],
+    goal: 'Pick one.',
+    done: 'It is picked.',
+  };
+  const mappings = [{ rule: 'rule-1', to: { kind: 'transition', id: `goal-${first}` } }];
+  const regraphed = await give({ operations: [goal], mappings, remark: '' }, '--graph');
+  expect(regraphed.changes).toContain(
+    `update scope of rule-1: transition ${first} => transition goal-${first}`,
+  );
+
+  await reprise.ok(['rollback', 'quick']);
+  expect(await refusal()).toMatch(/no longer the confirmed revision/);
+  const conflict = { kind: 'conflict', rule: 'rule-1', reason: 'It says the opposite.' };
+  const last = await give({ ...adding, operations: [rule, conflict] });
+  expect(last).toMatchObject({
+    changes: [expect.stringMatching(/^add rule-2/), expect.anything()],
+    conflicts: [expect.anything()],
+  });
 });

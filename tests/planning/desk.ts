@@ -13,7 +13,9 @@ export function placeIn({ text }, control: string) {
   return { x: Number(x), y: Number(y) };
 }
 
-export const plan = (next: string, ...actions: object[]) => ({ json: { reason: 'As scripted.', actions, next } });
+export const plan = (next: string, ...actions: object[]) => ({
+  json: { reason: 'As scripted.', actions, next },
+});
 
 /** A stand-in's answer that clicks one control. */
 export const clicking =
@@ -27,7 +29,13 @@ export async function startDesk() {
   const form = room.orderForm('gtk');
   await form.open();
   const declared = flags('--param', { customer: 'Ada Byron', reference: 'INV-1001' });
-  const options = [...declared, '--watch', form.database, '--instruction', 'Enter order INV-1001 for Ada Byron'];
+  const options = [
+    ...declared,
+    '--watch',
+    form.database,
+    '--instruction',
+    'Enter order INV-1001 for Ada Byron',
+  ];
   const { folder, ...taught } = await room.teach('order', options, async () => {
     await form.click('Ada Byron');
     await form.click('Reference');

@@ -4,6 +4,7 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { batchService } from './batch.ts';
 import { compileService } from './compile.ts';
+import { instructionService } from './instructions.ts';
 import { lookService } from './look.ts';
 import { offerService } from './offer.ts';
 import { receiptService } from './receipts.ts';
@@ -22,6 +23,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...teachService(stack, caller),
   ...compileService(stack, caller),
   ...runService(stack, caller),
+  ...instructionService(stack, caller),
   ...steeringService(stack, caller),
   ...receiptService(stack),
   ...batchService(stack, caller),

@@ -12,7 +12,7 @@ import { workerNamedBy } from '../desktops/offers.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { judgementsIn } from '../../artifacts-schema/pack.ts';
 import type { Stack } from '../stack/stack.ts';
-import { approve, provideKeysAgain, setUpAgent } from './agent.ts';
+import { approve, packOfOneGoal, provideKeysAgain, setUpAgent } from './agent.ts';
 import { provideAgain, secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
 
@@ -43,8 +43,12 @@ export function runService(stack: Stack, caller: Caller): RunService {
       const { runId, sharing, rehearse } = given;
       const agent = await setUpAgent(stack, caller, runId, given.agent);
       if (agent && workerNamedBy(given.target) !== undefined)
-        throw new UsageError("A model's key does not travel to another worker. Use --model none, or an ssh:// target.");
-      const { revision, pack } = await readRunnable(stack, given.name, agent !== undefined);
+        throw new UsageError(
+          "A model's key does not travel to another worker. Use --model none, or an ssh:// target.",
+        );
+      const { revision, pack } = given.untaught
+        ? await packOfOneGoal(stack, caller, given.target, given.untaught, agent)
+        : await readRunnable(stack, given.name, agent !== undefined);
       const values = completeValues(pack, given.values);
       const { secrets, secretsNeeded } = secretsFor(pack, given.secrets, caller);
       if (secretsNeeded.length > 0 && workerNamedBy(given.target) === undefined) return { secretsNeeded };

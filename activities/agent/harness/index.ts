@@ -16,15 +16,19 @@ export function decide(situation: Situation): Decision {
     return { stop: `No plan came from ${latest.at(-1)?.said}` };
 
   const turns = situation.turns.filter(({ ending }) => ending !== 'passing');
-  const isRepeat = (turn: Turn, index: number) => turns.slice(0, index).some((earlier) => earlier.screen === turn.screen);
+  const isRepeat = (turn: Turn, index: number) =>
+    turns.slice(0, index).some((earlier) => earlier.screen === turn.screen);
   const wentBadly = (turn: Turn, index: number) => turn.ending !== 'worked' || isRepeat(turn, index);
   const last = turns.at(-1);
   const strongHasTried = turns.slice(0, -1).some(wentBadly) || (last && isRepeat(last, turns.length - 1));
   if (last && isFinal(last) && (!hasStrongModel || strongHasTried))
-    return { stop: last.ending === 'gave up' ? `The model gave up: ${last.said}` : `No plan came from ${last.said}` };
+    return {
+      stop: last.ending === 'gave up' ? `The model gave up: ${last.said}` : `No plan came from ${last.said}`,
+    };
 
   const sightings = turns.filter((turn) => turn.screen === screen).length;
-  if (sightings >= mostSightings) return { stop: 'The model was going in circles: the same screen came up three times.' };
+  if (sightings >= mostSightings)
+    return { stop: 'The model was going in circles: the same screen came up three times.' };
   if (turns.filter(({ ending }) => ending === 'setback').length >= mostSetbacks)
     return { stop: `${mostSetbacks} of the model's plans failed. The last: ${last?.setback}` };
   const model = hasStrongModel && (sightings > 0 || turns.some(wentBadly)) ? 'strong' : 'fast';
