@@ -1,11 +1,12 @@
 import type { PlannedStep } from '../../artifacts-schema/agent.ts';
 import type { Interruption } from '../../artifacts-schema/interruption.ts';
+import { stepsFrom } from '../../artifacts-schema/pack-graph.ts';
 import { shortHash } from '../../artifacts-schema/pack-index.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Errand, Session } from '../run/attendance.ts';
 import { perform } from '../run/errands.ts';
 import { progressOf } from '../run/progress.ts';
-import { exitsOf } from '../run/route.ts';
+import { exitsOf, stateOf } from '../run/route.ts';
 import { consult, type Minds } from './consult.ts';
 import { goalAt } from './need.ts';
 import { waitFor } from './stopping.ts';
@@ -40,11 +41,16 @@ function forPlan(session: Session): Session {
   };
 }
 
-function awaitApproval(session: Session, { description }: PlannedStep, approval: string): Result {
+function awaitApproval(session: Session, { step, description }: PlannedStep, approval: string): Result {
   const { standing, request } = session.log;
   const message = [
     `The model plans a commit that the pack does not contain: ${description}.`,
     `Its reason: ${JSON.stringify(standing.agency.plan?.reason)}.`,
+    ...(stepsFrom(session.pack, [stateOf(session.pack, standing)]).some(
+      ({ id, commits }) => commits && id !== step.id,
+    )
+      ? ["The pack's own commit is still to come, so refuse anything that would do its work."]
+      : []),
     `To allow it, run "reprise approve ${request.runId} ${shortHash(approval)}".`,
   ].join(' ');
   return waitFor(session, { kind: 'approval', message }, async () => standing.agency.approvals.has(approval));

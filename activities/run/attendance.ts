@@ -159,6 +159,7 @@ export class Attendance {
       windows: pack.windows,
       values: { ...currentValues(pack, log.standing), ...secrets },
       secrets: names,
+      hasModel: log.standing.isRecoverable,
     };
     const contextFor = async (part: unknown) => ({ ...context, pictures: await records.pictures(part) });
     const launchEnvironment = async () => environment && this.#site.launchEnvironment(environment);

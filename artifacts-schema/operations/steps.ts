@@ -31,6 +31,8 @@ export const RunContext = z.strictObject({
   /** The PNG of each picture that the rest of the request names. */
   pictures: z.record(Hash, Bytes),
   signs: Signs.optional(),
+  /** Whether a model takes over from a guard that fails. */
+  hasModel: z.boolean().optional(),
 });
 export type RunContext = z.infer<typeof RunContext>;
 

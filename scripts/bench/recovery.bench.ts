@@ -44,7 +44,12 @@ async function ownTimeMs({ reprise }: Desk, { runId }: Run): Promise<number> {
 }
 
 const figuresOf = (name: string, results: Run[], mostCalls: number): Figure[] => [
-  atMost(`${name}, most calls in a run`, Math.max(...results.map(({ modelCalls }) => modelCalls)), mostCalls, 'calls'),
+  atMost(
+    `${name}, most calls in a run`,
+    Math.max(...results.map(({ modelCalls }) => modelCalls)),
+    mostCalls,
+    'calls',
+  ),
   { name: `${name}, median run`, value: median(results.map(({ durationMs }) => durationMs)), unit: 'ms' },
 ];
 

@@ -6,12 +6,11 @@ import { expectEffect } from './effects.ts';
 import { describeStranger, strangerIn } from './run-windows.ts';
 import { defaultTimeoutMs, longestStallMs, type Session } from './session.ts';
 import { expectSignGone, hasForked, heedRoutines } from './signs.ts';
+import { reportsAFault, strangerPatienceMs } from './standing-dialogs.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 
 /** When every effect showed beforehand, a verifier will know sooner than the screen. */
 const staleEffectMs = 300;
-/** A dialog that reports a fault stays. One that reports progress usually has no button, and gets longer. */
-const strangerPatienceMs = 1500;
 
 async function expectEffects(
   session: Session,
@@ -29,11 +28,6 @@ async function expectEffects(
   ) {
     throw new Unmet('What it expected to see was showing already, so that proves nothing.');
   }
-}
-
-async function reportsAFault({ desktop }: Session, window: WindowInfo): Promise<boolean> {
-  const controls = await desktop.accessibility.elements(window, { roles: ['push button', 'progress bar'] });
-  return controls.length > 0 && controls.every(({ role }) => role === 'push button');
 }
 
 /** Waits until the screen shows all of a step's effects, and throws `Unmet` if it does not. */

@@ -5,7 +5,8 @@ import { perform, pressButton, pressKey } from './perform.ts';
 import { seek } from './seek.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
 import { heedSigns } from './signs.ts';
-import { Unmet, waitFor } from './waiting.ts';
+import { isForTheModel } from './standing-dialogs.ts';
+import { Hopeless, Unmet, waitFor } from './waiting.ts';
 
 // A window manager that is about to move the focus, or a menu that is about to open, needs no help.
 const graceMs = { activate: 0, dismiss: 200, focus: 60, reopen: 400, seek: 100 };
@@ -63,6 +64,8 @@ export async function awaitClearance(session: Session, step: Step): Promise<Clea
         );
         applied.push({ kind: error.remedy.kind, at: performance.now() });
       }
+      if (error instanceof Unmet && (await isForTheModel(session, performance.now() - began)))
+        throw new Hopeless(error.message);
       throw error;
     }
   }).catch(async (error: unknown) => {

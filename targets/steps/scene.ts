@@ -5,7 +5,7 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import { collage, encodePng } from '../perception/pixels.ts';
 import { captureWindow } from '../window-stack.ts';
 import { checkGuard, Remediable } from './guard.ts';
-import type { Journal } from './journal.ts';
+import { identityOf, type Journal } from './journal.ts';
 import { documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
 import type { Session, Watch } from './session.ts';
 import { Hopeless, Unmet, unmetBy } from './waiting.ts';
@@ -25,7 +25,7 @@ function release(watch: Watch): void {
 /** Each of them stops every guard until it has a name. One that opens later still does. */
 function takeUpStrangers(watch: Watch, stack: WindowInfo[], prefix: string): void {
   for (let count = 1, stranger; (stranger = strangerIn(watch, stack)); count++)
-    watch.journal.note({ kind: 'bound', window: `${prefix}-${count}`, id: stranger.id });
+    watch.journal.note({ kind: 'bound', window: `${prefix}-${count}`, id: identityOf(stranger) });
 }
 
 function expectSameDocuments(watch: Watch, stack: WindowInfo[]): void {
@@ -79,7 +79,9 @@ export async function survey(session: Session, prefix: string): Promise<Scene> {
   await hands.ready(top);
 
   const nameOf = (window: WindowInfo) =>
-    window.kind === 'popup' ? undefined : [...journal.bindings].find(([, id]) => id === window.id)?.[0];
+    window.kind === 'popup'
+      ? undefined
+      : [...journal.bindings].find(([, id]) => id === identityOf(window))?.[0];
   const layerOf = async (window: WindowInfo) => ({
     pixels: await captureWindow(desktop, stack, window),
     at: window.bounds,

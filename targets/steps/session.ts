@@ -6,7 +6,7 @@ import type { Hands } from '../presence/hands.ts';
 import type { Journal } from './journal.ts';
 
 /** All that is needed to look at the screen on a run's behalf. */
-export type Watch = Pick<RunContext, 'windows' | 'values' | 'secrets' | 'signs'> & {
+export type Watch = Pick<RunContext, 'windows' | 'values' | 'secrets' | 'signs' | 'hasModel'> & {
   desktop: Desktop;
   journal: Journal;
   signal: AbortSignal;

@@ -74,7 +74,7 @@ export async function approve(
     throw new UsageError(`${runId} is not waiting for an approval.`);
   if (named.length < 8 || !approval.startsWith(named.toLowerCase()))
     throw new UsageError(
-      `"${named}" is not the commit that ${runId} waits on. "reprise runs --json" shows it and its hash.`,
+      `"${named}" is not the commit that ${runId} waits on. The waiting command shows it and its hash.`,
     );
   await log.append({ kind: 'approved', approval });
   return { approved: description };

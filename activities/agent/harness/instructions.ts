@@ -19,7 +19,7 @@ Actions, each aimed at what this picture shows:
 "commits" is true if the action may save, send, delete or change anything beyond the screen. Escape, a dialog's Cancel, Close or Later, and the OK of a notice with no other control do not. Reprise counts most other buttons and keys as commits whatever you say, and holds one that was not taught until a person approves it. So prefer a way that commits nothing.
 
 "next":
-- resume: RECOVERY only. After these actions the failed step can go on.
+- resume: RECOVERY only. After these actions the failed step can go on. With no actions it waits again, for an application that is only busy.
 - look: you need to see the screen again after these actions.
 - done: GOAL only, with no actions. This picture shows that the goal is reached.
 - give-up: with no actions. Say in "reason" what a person should know.`;
