@@ -39,8 +39,9 @@ function stepsOf(pack: Pack, turns: Consultation[]): Step[] {
       takenIn(turn).map(({ step }) => step),
     ),
   );
-  return steps.map(({ timeoutMs: _, ...step }, index) => ({
+  return steps.map((step, index) => ({
     ...step,
+    timeoutMs: undefined,
     effects: step.effects.map((effect) => {
       const next = steps[index + 1]?.window;
       return effect.kind === 'opened' && next?.startsWith('learned') ? { ...effect, window: next } : effect;

@@ -100,8 +100,10 @@ export const choose: Errand = async (session) => {
   const steps = nextSteps(session);
   if (steps.length < 2) return undefined;
   const reply = await look(session, steps);
-  if (reply.status === 'halted' && session.log.standing.isRecoverable && !session.signal.aborted)
-    return void (await session.log.append({ kind: 'stalled', reason: reply.reason }));
+  if (reply.status === 'halted' && session.log.standing.isRecoverable && !session.signal.aborted) {
+    await session.log.append({ kind: 'stalled', reason: reply.reason });
+    return undefined;
+  }
   if (reply.status !== 'done') return meet(session, reply, `in the state "${steps[0]?.from}"`);
   await session.log.append({ kind: 'chosen', step: reply.step }, () => nextSteps(session).length > 1);
   return undefined;

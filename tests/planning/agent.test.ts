@@ -20,7 +20,7 @@ beforeEach(() => {
 const startRun = (name: string) => reprise.start([...desk.runArguments(name), '--json'], { env: server.env });
 
 test('asks once about a notice, and not at all once what it learned is confirmed', async () => {
-  await desk.adopt('learner', impatient);
+  await desk.adopt('learner');
   form.drift('notice');
   server.script(clicking('push button "OK"', 'closes'));
   const first = await desk.run('learner');
@@ -92,7 +92,9 @@ test('keeps to the limit on calls, and counts a call that failed', async () => {
 });
 
 test('never asks a model about a commit in doubt', async () => {
-  await desk.adopt('doubter', ({ transitions }) => void (transitions.at(-1).timeoutMs = 1000));
+  await desk.adopt('doubter', ({ transitions, verifiers }) => {
+    transitions.at(-1).timeoutMs = verifiers[0].waitMs = 500;
+  });
   form.drift('refuse');
   expect(await desk.run('doubter')).toMatchObject({ outcome: 'reconciliation_required', modelCalls: 0 });
   await form.open();
