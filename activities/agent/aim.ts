@@ -57,9 +57,10 @@ export class Aims {
   at(written: Point, scrolling = false): Aim {
     const inPicture = this.#view.locate(written);
     const point = inPicture && offsetBy(inPicture, this.scene.area);
-    const place = point && this.scene.windows.find(({ window }) => contains(window.bounds, point));
+    const place = point && this.scene.windows.find(({ window }) => contains(window.frame, point));
     const where = `(${written.x}, ${written.y})`;
-    if (!point || !place) throw new Unusable(`${where} is in none of the task's windows.`);
+    if (!point || !place || !contains(place.window.bounds, point))
+      throw new Unusable(`${where} is in none of the task's windows.`);
     const panes = place.elements.filter(({ role }) =>
       /^(scroll pane|table|tree table|list.*|document.*)$/.test(role),
     );

@@ -6,6 +6,7 @@ import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Action, Effect, Step } from '../../artifacts-schema/step.ts';
 import { anyText, fill, type Values } from '../../artifacts-schema/template.ts';
+import { labelOf } from '../../targets/perception/element-evidence.ts';
 import { chordOf as spell } from '../../targets/perception/typed-text.ts';
 import { wordsOfControls } from '../../targets/perception/window-words.ts';
 import { isMultiline } from '../compile/entries.ts';
@@ -50,16 +51,16 @@ function actionOf(written: Exclude<WrittenStep, { kind: 'retarget' }>, { element
   return { kind: 'type', text: aims.template(written.text), mode, multiline, readBack };
 }
 
-function summaryOf(action: Action, { element }: Aim): string {
-  const control = element ? `the ${element.role}` : 'a pictured control';
+function summaryOf(action: Action, { element }: Aim, name?: string): string {
+  const control = `${element ? `the ${element.role}` : 'a pictured control'}${name ? ` ${JSON.stringify(name)}` : ''}`;
   if (action.kind === 'key') return `Press ${spell({ key: action.key, modifiers: action.modifiers ?? [] })}`;
   return `${{ type: 'Type into', scroll: 'Scroll' }[action.kind as string] ?? 'Click'} ${control}`;
 }
 
 function describe(action: Action, aim: Aim, values: Values): string {
-  const name = action.kind !== 'key' && (aim.element?.label ?? aim.element?.name);
+  const name = aim.element && (aim.element.name || labelOf(aim.element, aim.place.elements));
   const text = action.kind === 'type' ? `: ${JSON.stringify(fill(action.text, values))}` : '';
-  return `${summaryOf(action, aim)}${name ? ` ${JSON.stringify(name)}` : ''} in ${JSON.stringify(aim.place.window.title)}${text}`;
+  return `${summaryOf(action, aim, name)} in ${JSON.stringify(aim.place.window.title)}${text}`;
 }
 
 /** Makes guarded steps of a model's reply. It throws `Unusable` at the first action that is out of bounds. */
@@ -106,7 +107,13 @@ export class Grounding {
       throw new Unusable('An action that may commit must expect something.');
     const id = `${prefix}-step-${this.plan.steps.length + 1}`;
     const step: Step = {
-      ...{ kind: 'step', id, from: state, to: state, summary: summaryOf(action, aim) },
+      ...{
+        kind: 'step',
+        id,
+        from: state,
+        to: state,
+        summary: summaryOf(action, aim, aim.target?.element?.name ?? aim.target?.element?.label),
+      },
       ...{ window: this.#nameOf(aim.place), target: aim.target, needs: this.#saying(aim.place) },
       ...{ action, commits, effects: this.#effects(expect, aim.place, id), timeoutMs: plannedTimeoutMs },
     };

@@ -35,22 +35,22 @@ function read(
     .map((value, index) => [names[index] ?? '', value.replace(/^["“「](.*)["”」]$/su, '$1')]);
 }
 
-/** The values in a sentence that is worded as the pack's own instruction is, if it can be read in just one way. */
-export function valuesIfSameWording(
-  { instruction, interpretation, parameters }: Pack,
-  sentence: string,
-): Values | undefined {
-  const examples = Object.fromEntries(
-    Object.entries(parameters).map(([name, parameter]) => [
-      name,
-      parameter.example ?? parameter.default ?? '',
-    ]),
+const examplesOf = ({ parameters }: Pack): Values =>
+  Object.fromEntries(
+    Object.entries(parameters).map(([name, { example, default: usual }]) => [name, example ?? usual ?? '']),
   );
-  const templates = [
-    instruction && bindValues(instruction, examples, () => undefined),
-    interpretation?.instruction,
-  ];
-  for (const template of templates.filter((text) => text !== undefined)) {
+
+/** As templates: the person's own, and then a model's. */
+export const instructionsOf = (pack: Pack): string[] =>
+  [
+    pack.instruction && bindValues(pack.instruction, examplesOf(pack), () => undefined),
+    pack.interpretation?.instruction,
+  ].filter((template) => template !== undefined);
+
+/** The values in a sentence that is worded as the pack's own instruction is, if it can be read in just one way. */
+export function valuesIfSameWording(pack: Pack, sentence: string): Values | undefined {
+  const examples = examplesOf(pack);
+  for (const template of instructionsOf(pack)) {
     const [longest, shortest] = ['', '?'].map((lazy) => read(template, examples, sentence, lazy));
     const values = Object.fromEntries(longest ?? []);
     if (

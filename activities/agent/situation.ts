@@ -7,6 +7,7 @@ import { stepsFrom } from '../../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import { partsOf, type Values } from '../../artifacts-schema/template.ts';
+import { labelOf } from '../../targets/perception/element-evidence.ts';
 import { isContainer } from '../compile/element-target.ts';
 import { shownSize } from '../models/computer/view.ts';
 import { stateOf } from '../run/route.ts';
@@ -15,6 +16,7 @@ import type { Standing } from '../run/standing.ts';
 import { hashOf } from '../store/blobs.ts';
 import type { Consultation } from './agency.ts';
 import { goalAt } from './need.ts';
+import { instructionsOf } from './same-wording.ts';
 
 const outline = ({ id, summary, commits }: StepOutline): StepOutline => ({ id, summary, commits });
 
@@ -44,14 +46,23 @@ export function windowsOf(
     y: 0,
     ...(coordinates === 'pixels' ? shownSize(area) : { width: 1000, height: 1000 }),
   };
-  const control = ({ role, name, label, value, states, bounds }: Element): Control => {
+  const control = (element: Element, around: Element[]): Control => {
+    const { role, name, value, states, bounds } = element;
     const { x, y } = project(centreOf(bounds), area, grid);
     const shown = role === 'password text' || value === name ? undefined : value;
-    return { role, name: name || (label ?? ''), value: shown, states, at: [Math.round(x), Math.round(y)] };
+    return {
+      role,
+      name: name || (labelOf(element, around) ?? ''),
+      value: shown,
+      states,
+      at: [Math.round(x), Math.round(y)],
+    };
   };
   return windows.map(({ name, window: { title, kind, focused }, elements }) => ({
     ...{ title, kind, focused, taught: Object.hasOwn(pack.windows, name) },
-    controls: elements.filter((element) => !isContainer(element)).map(control),
+    controls: elements
+      .filter((element) => !isContainer(element))
+      .map((element) => control(element, elements)),
   }));
 }
 
@@ -100,12 +111,10 @@ export function situationOf(
   const done = standing.steps
     .filter(({ status, step }) => status === 'done' && !planned.some((other) => other.step.id === step))
     .map(({ step: id, summary, commits }) => ({ id, summary, commits }));
-  const instruction = pack.interpretation
-    ? spelled(pack.interpretation.instruction, values)
-    : pack.instruction;
+  const [instruction = pack.name] = instructionsOf(pack).slice(-1);
   return {
     task: {
-      instruction: instruction ?? pack.name,
+      instruction: spelled(instruction, values),
       values: standing.values,
       actionKinds: pack.actionKinds,
       guidanceSummary: pack.guidance?.summary,

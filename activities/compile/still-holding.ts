@@ -14,7 +14,7 @@ import type { Workbench } from './workbench.ts';
 type Earlier = Pick<Step, 'action' | 'target' | 'window' | 'effects' | 'onlyWith' | 'commits'>;
 
 /** What a step left on the screen for a commit to take: a field's text, or a selected row. */
-function leftBy({ action, target, window, effects, onlyWith }: Earlier): Effect[] {
+export function leftBy({ action, target, window, effects, onlyWith }: Earlier): Effect[] {
   if (onlyWith !== undefined) return [];
   if (action.kind !== 'type')
     return effects.filter(

@@ -2,6 +2,7 @@ import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { PackIndex } from '../../artifacts-schema/pack-index.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
 import type { Receipt } from '../../artifacts-schema/receipt.ts';
+import { describeVerifier } from '../../artifacts-schema/verifier-description.ts';
 import { readIndex } from '../library/indexes.ts';
 import { addDraft, readConfirmed, revisionsIn } from '../library/revisions.ts';
 import { viewOf } from '../models/computer/view.ts';
@@ -27,6 +28,8 @@ const describePack = ({
   transitions,
   goals = [],
   guidance,
+  routines,
+  verifiers,
 }: Pack) =>
   [
     `Task: ${interpretation?.instruction ?? instruction ?? name}\nParameters: ${Object.keys(parameters).join(', ')}\nIt starts at: ${start}`,
@@ -38,6 +41,11 @@ const describePack = ({
       ...transitions.map(({ id, from, to, summary, commits }) => ({ id, from, to, summary, commits })),
       ...goals,
     ]),
+    listed(
+      'Interruptions, each leading to a state whenever it shows',
+      (routines.interruptions ?? []).map(({ shows, to }) => ({ shows, to })),
+    ),
+    listed('Checks that every run must pass, which you cannot change', verifiers.map(describeVerifier)),
     listed('Rules', guidance?.rules ?? []),
     `Summary of the guidance so far: ${guidance?.summary ?? 'none'}`,
   ].join('\n\n');

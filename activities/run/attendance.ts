@@ -8,6 +8,7 @@ import type { Progress } from '../../artifacts-schema/run-progress.ts';
 import type { Wait } from '../../artifacts-schema/run.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import type { AgentConnection } from '../../targets/client/connect-agent.ts';
+import { withoutDemonstratedChoices } from '../agent/demonstrated-choices.ts';
 import { isOver, progressOf } from './progress.ts';
 import type { Records } from './records.ts';
 import type { RunLog } from './run-log.ts';
@@ -135,7 +136,7 @@ export class Attendance {
     const { records, tenancy } = this.#site;
     const log = this.#log;
     const { runId, revision, holder } = log.request;
-    const pack = await records.pack(revision);
+    const pack = withoutDemonstratedChoices(await records.pack(revision));
     const names = parametersOfType(pack, 'secret');
     const { secrets = {}, environment } =
       this.#site.provisions.get(holder) ?? this.#site.hostProvisions(names) ?? {};

@@ -35,6 +35,7 @@ export function deadEnd(pack: Pack, standing: Standing): string | undefined {
   if (terminal)
     return `The run reached the failure state "${state}"${description ? `: ${description}` : '.'}`;
   if (standing.steps.length >= mostSteps) return `The run took ${mostSteps} steps without reaching an end.`;
+  if (pack.goals?.some(({ from }) => from === state)) return undefined;
   const worn = exitsOf(pack, standing).every(({ id }) => standing.nextVisitTo(id) > mostVisits);
   return worn
     ? `The run left "${state}" the same way ${mostVisits} times without reaching an end.`

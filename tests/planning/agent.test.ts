@@ -113,6 +113,8 @@ test("will not let another customer's row stand in for one that is absent", asyn
 test('leaves a goal to the model, and refuses to run it without one', async () => {
   await desk.adopt('chooser', (pack) => {
     const [{ id, from, to }] = pack.transitions;
+    // As if the demonstrated row had been picked with no parameter.
+    pack.transitions = JSON.parse(JSON.stringify(pack.transitions).replaceAll('${customer}', 'Ada Byron'));
     pack.transitions[0].judgement = 'The customer is given by city.';
     pack.goals = [
       {
@@ -172,7 +174,7 @@ test('routes a sentence, and does nothing when unsure or when a value is made up
 });
 
 test('works with no pack, up to a commit', async () => {
-  const typing = (request) => ({ kind: 'type', at: placeIn(request, 'text'), text: 'INV-9' });
+  const typing = (request) => ({ kind: 'type', at: placeIn(request, 'text "Reference"'), text: 'INV-9' });
   server.script(
     (request) => plan('look', typing(request)),
     clicking('push button "Save"', 'changes', 'look'),

@@ -21,7 +21,8 @@ const stepLine = ({ id, summary, commits }: StepOutline) =>
 function controlLine({ role, name, value, states, at }: Control): string {
   const marks = [
     ...(states.includes('enabled') ? [] : ['disabled']),
-    ...states.filter((state) => /focused|checked|selected|multiline/.test(state)),
+    ...states.filter((state) => /focused|checked|selected/.test(state)),
+    ...(states.includes('multiline') && states.includes('editable') ? ['text area'] : []),
   ];
   return [`- ${role}`, name && quote(name), value && `holds ${quote(value)}`, `at ${at.join(',')}`, ...marks]
     .filter(Boolean)
