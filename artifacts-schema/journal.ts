@@ -41,7 +41,11 @@ export const JournalEntry = z.discriminatedUnion('kind', [
     stale: z.string().optional(),
   }),
   /** A person took over. `titles` are as in `Baseline`. */
-  z.strictObject({ kind: z.literal('paused'), titles: Baseline.shape.titles }),
+  z.strictObject({
+    kind: z.literal('paused'),
+    titles: Baseline.shape.titles,
+    commitAhead: Baseline.optional(),
+  }),
   /** A secret is on the screen in plain view. */
   z.strictObject({ kind: z.literal('exposed') }),
 ]);

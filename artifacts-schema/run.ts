@@ -80,6 +80,8 @@ export const RunEvent = z.discriminatedUnion('kind', [
     reason: z.string(),
     returns: z.boolean().optional(),
     afresh: z.boolean().optional(),
+    /** Whether it comes of recognising the screen, which then need not be done again. */
+    settled: z.boolean().optional(),
   }),
   /** Stored before a commit is asked for. Until an answer follows it, the commit may have happened. */
   Visit.extend({ kind: z.literal('committing') }),

@@ -8,6 +8,7 @@ import { resolveEntries } from './entries.ts';
 import { readGestures } from './gestures.ts';
 import { Parameters } from './parameters.ts';
 import { Questions } from './questions.ts';
+import { withMessagesNeeded } from './sayings.ts';
 import { type LooseStep, StepWriter } from './steps.ts';
 import { withoutStrays } from './strays.ts';
 import type { Workbench } from './workbench.ts';
@@ -43,7 +44,7 @@ export async function readLine(store: Store, trace: Trace, answers: Record<strin
     restless: writer.restless,
     questions,
     notes,
-    steps: await writer.write(),
+    steps: await withMessagesNeeded(writer, await writer.write()),
   };
 }
 

@@ -41,7 +41,7 @@ export function signsFor(pack: Pack, { standing, request }: RunLog, step?: Step)
   };
 }
 
-const halting = (reason: string): RunEvent => ({ kind: 'ended', cause: 'halted', reason });
+export const halting = (reason: string): RunEvent => ({ kind: 'ended', cause: 'halted', reason });
 
 /** What follows from the sign that leads `to` a state. */
 export function diversionTo(pack: Pack, standing: Standing, to: string): RunEvent {

@@ -1,69 +1,19 @@
-import type { Hash } from '../../artifacts-schema/artifact.ts';
 import type { Interruption } from '../../artifacts-schema/interruption.ts';
-import type { StepVerdict } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import { Baseline, type Judgement } from '../../artifacts-schema/verdict.ts';
 import { canVerify } from '../../artifacts-schema/verifier.ts';
-import { getArtifact, putArtifact } from '../store/store.ts';
-import { judgeData, judgeRun, takeBaseline } from '../verify/judge.ts';
 import type { Errand, Session } from './attendance.ts';
-import { diversionTo, endsRoutine, signsFor } from './diversions.ts';
+import { noteBaseline } from './checking.ts';
+import { endsRoutine } from './diversions.ts';
+import { pickUp } from './picking-up.ts';
+import { restart, stepsAhead } from './next-move.ts';
 import { isOver, progressOf } from './progress.ts';
-import { doubtsLastCommit, exitsOf, hasFailed, hasSucceeded } from './route.ts';
-import { verifiersFor } from './run-values.ts';
+import { exitsOf } from './route.ts';
+import { contextWithSigns, meet } from './setbacks.ts';
 
 // Each of these looks at the log first, and does nothing unless it is what the run has to do next.
 
-type Setback = Extract<StepVerdict, { status: 'halted' | 'interrupted' | 'diverted' }>;
-
-/** How long a write may trail the application's refusal of it. */
-const lateWriteMs = 500;
-
-async function contextWithSigns({ pack, log, contextFor }: Session, steps: Step[] = []) {
-  const signs = signsFor(pack, log, steps[0]);
-  return { ...(await contextFor([steps, signs])), signs };
-}
-
-async function meet(
-  { pack, log, signal }: Session,
-  setback: Setback,
-  when: string,
-): Promise<Interruption | undefined> {
-  if (setback.status === 'interrupted') return setback.interruption;
-  signal.throwIfAborted();
-  if (setback.status === 'halted')
-    await log.append({ kind: 'ended', cause: 'halted', reason: `Halted ${when}: ${setback.reason}` });
-  else {
-    const { forks, routines } = signsFor(pack, log);
-    // An attempt that timed out may have followed the sign already.
-    const isOffered = [...forks, ...routines].some(({ to }) => to === setback.to);
-    if (isOffered) await log.tryAppend(diversionTo(pack, log.standing, setback.to));
-  }
-  return undefined;
-}
-
 function nextSteps({ pack, log }: Session): Step[] {
   return progressOf(pack, log).status === 'ready' ? exitsOf(pack, log.standing) : [];
-}
-
-const hasCommitted = ({ log }: Session) => log.standing.hasCommitted;
-
-/** Never after a commit, whose write it would hide. */
-async function noteBaseline(session: Session): Promise<void> {
-  const { log, pack, call, signal, contextFor } = session;
-  const seen = await takeBaseline(call, {
-    verifiers: verifiersFor(pack, log.standing),
-    context: await contextFor(undefined),
-    signal,
-  });
-  if (seen.status !== 'done') {
-    await meet(session, seen, 'because the result could not be checked');
-    return;
-  }
-  const baseline = await putArtifact(log.store, Baseline, seen.baseline);
-  await log.append({ kind: 'begun', baseline }, () =>
-    log.request.sharesData ? !hasCommitted(session) : !log.standing.baseline,
-  );
 }
 
 export const begin: Errand = async (session) => {
@@ -127,9 +77,10 @@ export async function perform(
   const { id, summary, commits, to, action } = step;
   const key = { step: id, visit, summary, commits };
   const isDue = () => !isOver(log.standing) && log.standing.nextVisitTo(id) === visit;
-  const context = await contextWithSigns(session, [step]);
+  const commit = stepsAhead(pack, step).find((other) => other.commits);
+  const context = await contextWithSigns(session, commit ? [step, commit] : [step]);
   // A verifier takes any other write for a stray one. So rows fill their forms side by side, and save in turn.
-  if (commits && log.request.sharesData && pack.verifiers.some(canVerify) && !hasCommitted(session)) {
+  if (commits && log.request.sharesData && pack.verifiers.some(canVerify) && !log.standing.hasCommitted) {
     await session.awaitData();
     await noteBaseline(session);
   }
@@ -137,7 +88,11 @@ export async function perform(
   if (commits && !inDoubt && !(await log.append({ kind: 'committing', ...key }, isDue))) return undefined;
 
   const verifiedNext = pack.states[to]?.terminal === 'success' && pack.verifiers.some(canVerify);
-  const reply = await call('step', { context, step, visit, verifiedNext }, { signal });
+  const reply = await call(
+    'step',
+    { context, step, visit, verifiedNext, commitAhead: commit?.effects },
+    { signal },
+  );
   const keep = (png?: Uint8Array) => png && log.store.put(png);
   const [audit, before, after] = await Promise.all([
     call('auditHead', {}),
@@ -159,6 +114,8 @@ export async function perform(
     },
     () => log.standing.nextVisitTo(id) === visit,
   );
+  if (verdict.status === 'halted' && verdict.gone && log.standing.stuck)
+    await log.append(restart(pack, log.standing, verdict.reason));
   return verdict.status === 'interrupted' || verdict.status === 'diverted'
     ? meet(session, verdict, `at ${id}`)
     : undefined;
@@ -170,65 +127,12 @@ export const take =
     const [step, another] = nextSteps(session);
     if (another || step?.id !== stepId || session.log.standing.nextVisitTo(stepId) !== visit)
       return undefined;
+    const standing = await pickUp(session, step);
+    if (standing !== 'same') return standing;
     return step.commits && session.log.request.rehearse
       ? rehearse(session, step)
       : perform(session, step, visit);
   };
-
-/** A dialog or message may follow the last step's effects. Nothing means that none that was taught has. */
-async function lastSign(session: Session): Promise<Setback | undefined> {
-  const { pack, log, call, signal } = session;
-  const { forks, routines } = signsFor(pack, log);
-  if (forks.length + routines.length === 0) return undefined;
-  const reply = await call('lookForSigns', { context: await contextWithSigns(session) }, { signal });
-  return reply.status === 'diverted' || reply.status === 'interrupted' ? reply : undefined;
-}
-
-async function judge(
-  { log, pack, call, signal, contextFor }: Session,
-  baselineHash: Hash,
-): Promise<Judgement> {
-  const { standing, store } = log;
-  const verifiers = verifiersFor(pack, standing);
-  const [context, baseline] = await Promise.all([
-    contextFor(verifiers),
-    getArtifact(store, Baseline, baselineHash),
-  ]);
-  const failed = hasFailed(pack, standing);
-  const judging = { verifiers, context, baseline, signal, waitMs: failed ? lateWriteMs : undefined };
-  const judgement = await (standing.doubt || failed ? judgeData : judgeRun)(call, judging);
-  // A verifier that was cut short has not had its time.
-  signal.throwIfAborted();
-  return judgement;
-}
-
-function dueLookUp({ pack, log: { standing } }: Session, { verdict }: Judgement): string | undefined {
-  const due = standing.doubt
-    ? verdict === 'unverified' && standing.calls.length === 0 && doubtsLastCommit(pack, standing)
-    : hasSucceeded(pack, standing) && (verdict === 'unverified' || verdict === 'confirmed');
-  return due ? pack.routines.lookUp : undefined;
-}
-
-export const check: Errand = async (session) => {
-  const { log, pack } = session;
-  const { standing } = log;
-  if (!standing.baseline || progressOf(pack, log).status !== 'walked') return undefined;
-  const mayGoOn = !hasFailed(pack, standing);
-  const early = mayGoOn && (await lastSign(session));
-  if (early) return meet(session, early, 'after the last step');
-  const judgement = await judge(session, standing.baseline);
-  const late =
-    mayGoOn && ['refuted', 'indeterminate'].includes(judgement.verdict) && (await lastSign(session));
-  if (late) return meet(session, late, 'after the last step');
-  const entry = dueLookUp(session, judgement);
-  await log.append(
-    entry === undefined
-      ? { kind: 'judged', judgement }
-      : { kind: 'called', routine: 'look-up', entry, judgement },
-    () => !standing.judgedUnseen,
-  );
-  return undefined;
-};
 
 export const outlastPause: Errand = async ({ log, call, signal }) => {
   const reply = await call('waitUntilClear', { lease: log.request.holder }, { signal });

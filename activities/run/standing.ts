@@ -30,6 +30,11 @@ export class Standing {
   readonly calls: Call[] = [];
   /** The routine that has returned, until the run takes its next step. */
   returnedFrom?: RoutineKind;
+  /** Who or what has had the screen since the task's last step. */
+  disturbedBy?: 'person' | 'routine';
+  /** The task's steps that are done since it last began afresh or committed. */
+  behind: string[] = [];
+  restarts = 0;
   /** What was known of the result before the look-up. */
   judgedUnseen?: Judgement;
   /** How often each routine was called since the task last took a step. */
@@ -48,11 +53,11 @@ export class Standing {
   audit?: AuditHead;
   receipt?: Hash;
   readonly #finished = new Map<string, number>();
-  #finishedBeforeRestart = new Map<string, number>();
+  readonly #taken = new Map<string, number>();
 
   /** Since the run last began afresh. */
   timesTaken(step: string): number {
-    return (this.#finished.get(step) ?? 0) - (this.#finishedBeforeRestart.get(step) ?? 0);
+    return this.#taken.get(step) ?? 0;
   }
 
   nextVisitTo(step: string): number {
@@ -77,6 +82,7 @@ export class Standing {
     this.wait = event.kind === 'waiting' ? event.wait : undefined;
     if (['begun', 'chosen', 'step', 'called', 'moved'].includes(event.kind)) this.faults = [];
     this.agency.note(event);
+    if (this.wait?.kind === 'person' && this.baseline) this.disturbedBy = 'person';
     if (event.kind === 'claimed') [this.execution, this.startedAt] = [event.execution, event.startedAt];
     else if (event.kind === 'begun') this.baseline = event.baseline;
     else if (event.kind === 'chosen') this.chosen = event.step;
@@ -103,7 +109,12 @@ export class Standing {
     if (verdict.status !== 'done') return;
     this.#finished.set(event.step, event.visit);
     Object.assign(this.outputs, report.read);
-    if (this.calls.length === 0) this.timesCalled.clear();
+    this.#taken.set(event.step, this.timesTaken(event.step) + 1);
+    if (this.calls.length === 0) {
+      this.timesCalled.clear();
+      this.disturbedBy = undefined;
+      this.behind = commits ? [] : [...this.behind, event.step];
+    }
     this.#arrive({ state: event.to, cameBy: event.step }, event.returns);
   }
 
@@ -112,16 +123,24 @@ export class Standing {
     this.calls.push({ routine, entry, from: { state, chosen, cameBy } });
     this.timesCalled.set(entry, (this.timesCalled.get(entry) ?? 0) + 1);
     this.judgedUnseen ??= judgement;
+    if (this.baseline) this.disturbedBy ??= 'routine';
     this.#arrive({ state: entry });
   }
 
-  #noteMove({ to, returns, afresh }: RunEventOf<'moved'>): void {
+  #noteMove({ to, returns, afresh, settled }: RunEventOf<'moved'>): void {
     this.timesMovedTo.set(to, (this.timesMovedTo.get(to) ?? 0) + 1);
+    // A step that was broken off is a new visit when the run comes to it again.
+    for (const { step, visit, status } of this.steps)
+      if ((status === 'interrupted' || status === 'halted') && this.calls.length === 0)
+        this.#finished.set(step, Math.max(visit, this.#finished.get(step) ?? 0));
+    if (settled ?? afresh) this.disturbedBy = undefined;
     const { returnedFrom } = this;
     this.#arrive({ state: to }, returns);
     if (!afresh) return;
     [this.state, this.baseline, this.returnedFrom] = [undefined, undefined, returnedFrom];
-    this.#finishedBeforeRestart = new Map(this.#finished);
+    this.restarts++;
+    this.#taken.clear();
+    this.behind = [];
   }
 
   /** A look-up does not go back, since nothing follows it. */

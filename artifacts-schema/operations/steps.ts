@@ -47,8 +47,8 @@ export const setbacks = [halted, interrupted, diverted] as const;
 
 export const StepVerdict = z.discriminatedUnion('status', [
   done,
-  /** A guard failed, or a step that commits nothing had no effect. This step committed nothing. */
-  halted,
+  /** A guard failed, or a step that commits nothing had no effect. It committed nothing. `gone`: its application closed. */
+  halted.extend({ gone: z.boolean().optional() }),
   /** A commit was sent, or may have been, and its effect did not show. */
   z.strictObject({ status: z.literal('unknown'), reason: z.string() }),
   interrupted,
@@ -76,6 +76,20 @@ export type StepReport = z.infer<typeof StepReport>;
 /** PNGs of the step's window. There are none once a secret has been typed in plain view. */
 const frames = z.strictObject({ before: Bytes.optional(), after: Bytes.optional() });
 
+/** Where a run's work stands after someone or something else has had the screen. */
+export const Recognition = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('same') }),
+  /** A person has done every step through this one. */
+  z.strictObject({ kind: z.literal('ahead'), step: Id }),
+  /** The work from this step on has to be done again. Its dialog was `closed`, a field `changed`, or the `focus` is unknown. */
+  z.strictObject({ kind: z.literal('behind'), step: Id, cause: z.enum(['closed', 'changed', 'focus']) }),
+  /** The form is empty, or its window has gone. */
+  z.strictObject({ kind: z.literal('lost') }),
+  /** The next commit's effects have come to show, though not those of every step before it. */
+  z.strictObject({ kind: z.literal('committed') }),
+]);
+export type Recognition = z.infer<typeof Recognition>;
+
 export const stepOperations = {
   /** Opens the run's journal and finds the window to start in, launching applications as needed. Safe to repeat. */
   begin: {
@@ -101,6 +115,21 @@ export const stepOperations = {
     request: z.strictObject({ context: RunContext }),
     reply: z.discriminatedUnion('status', [done, halted, interrupted, diverted]),
   },
+  /** Compares the screen with the steps since the last commit and those through the next. It sends no input. */
+  recognise: {
+    request: z.strictObject({
+      context: RunContext,
+      behind: z.array(Step),
+      ahead: z.array(Step),
+      byPerson: z.boolean(),
+    }),
+    reply: z.discriminatedUnion('status', [
+      done.extend({ found: Recognition }),
+      halted,
+      interrupted,
+      diverted,
+    ]),
+  },
   /** Safe to repeat with the same step and visit: the journal turns a repeat into a look at the screen. */
   step: {
     request: z.strictObject({
@@ -109,6 +138,8 @@ export const stepOperations = {
       visit: z.int(),
       /** Whether a verifier will be asked straight after, so that an effect which cannot be new is not waited for. */
       verifiedNext: z.boolean(),
+      /** The next commit's effects. A pause notes how they stand, to tell later whether the person made it. */
+      commitAhead: z.array(Effect).optional(),
     }),
     reply: z.strictObject({ verdict: StepVerdict, report: StepReport, frames }),
   },

@@ -3,8 +3,8 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import type { Before } from './before.ts';
 import { expectNoObstacle } from './clear-the-way.ts';
 import { expectEffect } from './effects.ts';
-import { describeStranger, strangerIn } from './run-windows.ts';
-import { defaultTimeoutMs, longestStallMs, type Session } from './session.ts';
+import { describeStranger, expectApplication, strangerIn } from './run-windows.ts';
+import { defaultTimeoutMs, longestStallMs, type Session, type Watch } from './session.ts';
 import { expectSignGone, hasForked, heedRoutines } from './signs.ts';
 import { reportsAFault, strangerPatienceMs } from './standing-dialogs.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
@@ -12,8 +12,8 @@ import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 /** When every effect showed beforehand, a verifier will know sooner than the screen. */
 const staleEffectMs = 300;
 
-async function expectEffects(
-  session: Session,
+export async function expectEffects(
+  session: Watch,
   stack: WindowInfo[],
   { effects, commits, proves }: Step,
   before: Before,
@@ -48,6 +48,7 @@ export async function awaitEffects(
     await heedRoutines(session, stack);
     const unmet = await unmetBy(expectEffects(session, stack, step, before));
     if (!unmet) return;
+    if (!step.effects.some(({ kind }) => kind === 'closed')) expectApplication(session, stack, step.window);
     const stranger = strangerIn(session, stack);
     if (!stranger || performance.now() - began < strangerPatienceMs) throw unmet;
     const message = `${unmet.message} A window that was never taught is open: ${await describeStranger(session, stranger)}.`;

@@ -2,6 +2,7 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import { identityOf } from './journal.ts';
 import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
 import { perform, pressButton, pressKey } from './perform.ts';
+import { expectApplication } from './run-windows.ts';
 import { seek } from './seek.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
 import { heedSigns } from './signs.ts';
@@ -56,6 +57,7 @@ export async function awaitClearance(session: Session, step: Step): Promise<Clea
       await heedSigns(session);
       return await checkGuard(session, step);
     } catch (error) {
+      if (error instanceof Unmet) expectApplication(session, await session.desktop.windows(), step.window);
       if (error instanceof Remediable && isDue(error.remedy)) {
         await apply(
           session,

@@ -15,7 +15,7 @@ import type { Progress } from './journal.ts';
 import { NotSingledOut } from './located.ts';
 import { perform } from './perform.ts';
 import { readFromScreen } from './reading.ts';
-import { describeWindow } from './run-windows.ts';
+import { describeWindow, Gone } from './run-windows.ts';
 import type { Session } from './session.ts';
 import { noteStaleForks } from './signs.ts';
 import { awaitStillness } from './stillness.ts';
@@ -79,7 +79,8 @@ export class GuardedStep {
       if (!(error instanceof Unmet || error instanceof Refused)) throw error;
       this.candidates =
         [error, error.cause].find((fault) => fault instanceof NotSingledOut)?.candidates ?? [];
-      return { status: step.commits && this.report.sent ? 'unknown' : 'halted', reason: error.message };
+      if (step.commits && this.report.sent) return { status: 'unknown', reason: error.message };
+      return { status: 'halted', reason: error.message, gone: error instanceof Gone || undefined };
     }
   }
 

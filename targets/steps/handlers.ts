@@ -10,10 +10,11 @@ import { decodePng, encodePng, type Pixels } from '../perception/pixels.ts';
 import { type Drive, type Hands, Interrupted, Refused } from '../presence/hands.ts';
 import { withoutSecrets } from '../secrets.ts';
 import { captureWindow } from '../window-stack.ts';
-import { expectEffect } from './effects.ts';
+import { expectEffect, takeBaseline } from './effects.ts';
 import { checkGuard, Remediable } from './guard.ts';
 import { GuardedStep } from './guarded-step.ts';
 import { identityOf, Journal } from './journal.ts';
+import { recognise } from './recognition.ts';
 import { describeStranger, documentDigest, isBound, strangerIn, titlesIn } from './run-windows.ts';
 import { handBack, survey } from './scene.ts';
 import { defaultTimeoutMs, type Watch } from './session.ts';
@@ -155,6 +156,14 @@ export function createStepHandlers({
         return { status: 'done' } as const;
       }),
 
+    recognise: ({ context, ...request }, { signal }) =>
+      driving(context, signal, async (hands) => {
+        const watch = requireWatch(context, hands);
+        await catchUp(watch);
+        await heedSigns(watch, false);
+        return { status: 'done', found: await recognise(watch, request) } as const;
+      }),
+
     step: (request, { signal }) =>
       inTurn(async () => {
         const { context } = request;
@@ -173,10 +182,9 @@ export function createStepHandlers({
           step.run({ ...watch, hands, signal: hands.signal }),
         );
         if (verdict.status === 'interrupted' && verdict.interruption.kind === 'paused') {
-          watch.journal.note({
-            kind: 'paused',
-            titles: titlesIn(watch, await desktop.windows(), documentDigest),
-          });
+          const stack = await desktop.windows();
+          const commitAhead = request.commitAhead && (await takeBaseline(watch, stack, request.commitAhead));
+          watch.journal.note({ kind: 'paused', titles: titlesIn(watch, stack, documentDigest), commitAhead });
         }
         const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch, step.candidates)];
         const [before, after] = await Promise.all(frames.map(async (frame) => frame && encodePng(frame)));

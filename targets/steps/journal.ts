@@ -39,6 +39,8 @@ export class Journal {
   exposed = false;
   /** The titles as a person found them on taking over, until the run acts again. */
   titlesAtPause: Baseline['titles'] | undefined;
+  /** How the next commit's effects stood then. */
+  commitAtPause: Baseline | undefined;
   private readonly steps = new Map<string, Progress>();
   private readonly path: string;
 
@@ -91,10 +93,11 @@ export class Journal {
 
   private apply(entry: JournalEntry): void {
     if (entry.kind === 'bound') this.bindings.set(entry.window, entry.id);
-    else if (entry.kind === 'started') this.openAtStart = new Set(entry.windows);
+    else if (entry.kind === 'started')
+      [this.openAtStart, this.titlesAtPause] = [new Set(entry.windows), undefined];
     else if (entry.kind === 'fork') this.forks.set(entry.to, entry);
     else if (entry.kind === 'exposed') this.exposed = true;
-    else if (entry.kind === 'paused') this.titlesAtPause ??= entry.titles;
+    else if (entry.kind === 'paused') this.pause(entry);
     else if (entry.kind === 'withdrawn') this.steps.delete(entry.key);
     else {
       const baseline = entry.kind === 'about' ? entry.baseline : this.steps.get(entry.key)?.baseline;
@@ -103,8 +106,13 @@ export class Journal {
         baseline: baseline ?? { windows: [], titles: {}, shown: [] },
       });
       if (entry.kind === 'done') this.finish(entry.step);
-      this.titlesAtPause = undefined;
+      this.titlesAtPause = this.commitAtPause = undefined;
     }
+  }
+
+  private pause({ titles, commitAhead }: Extract<JournalEntry, { kind: 'paused' }>): void {
+    this.titlesAtPause ??= titles;
+    this.commitAtPause ??= commitAhead;
   }
 
   /** A closed window's id may be given to one that was never taught. */

@@ -48,6 +48,21 @@ export function windowFor(watch: Watch, stack: WindowInfo[], name: string): Wind
   throw unmet;
 }
 
+/** An application may close one window just before it opens the next. */
+export class Gone extends Unmet {
+  override patienceMs = 1000;
+}
+
+/** That the application of a window which the run has met still has any window. */
+export function expectApplication(watch: Watch, stack: WindowInfo[], name: string): void {
+  const { application } = evidenceOf(watch, name);
+  const met = [...watch.journal.bindings.keys()].some(
+    (bound) => watch.windows[bound]?.application === application,
+  );
+  if (met && !stack.some((window) => window.application === application))
+    throw new Gone(`${application} has closed.`);
+}
+
 export const isBound = ({ journal }: Watch, window: WindowInfo): boolean =>
   [...journal.bindings.values()].includes(identityOf(window));
 

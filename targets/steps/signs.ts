@@ -1,5 +1,6 @@
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Sign, Step } from '../../artifacts-schema/step.ts';
+import type { WindowEvidence } from '../../artifacts-schema/target.ts';
 import { identityOf } from './journal.ts';
 import { expectEffect } from './effects.ts';
 import * as windows from './run-windows.ts';
@@ -28,16 +29,28 @@ function isOurs(watch: Watch, stack: WindowInfo[], { owner, pid, application }: 
   );
 }
 
-function placesFor(watch: Watch, stack: WindowInfo[], { window: name, mayBeOld }: Offered): WindowInfo[] {
+/** A log-in that is a window of its own at launch is a dialog once there is a main window for it to stand over. */
+const asEitherKind = (evidence: WindowEvidence, { kind }: WindowInfo): WindowEvidence =>
+  evidence.origin === 'step' && [evidence.kind, kind].every((own) => own === 'main' || own === 'dialog')
+    ? { ...evidence, kind }
+    : evidence;
+
+function placesFor(
+  watch: Watch,
+  stack: WindowInfo[],
+  { window: name, shows, mayBeOld }: Offered,
+): WindowInfo[] {
   const evidence = windows.evidenceOf(watch, name);
   const bound = windows.candidatesFor(watch, stack, name);
   if (bound.length > 0) return windows.strangerIn(watch, stack) ? [] : bound;
   return stack.filter(
     (window) =>
       !window.minimized &&
-      !windows.isBound(watch, window) &&
+      // A step that expects a dialog takes up any with the right title.
+      (!windows.isBound(watch, window) ||
+        (window.kind === 'dialog' && shows.some(({ kind }) => kind === 'words'))) &&
       (mayBeOld === true || !watch.journal.openBefore.has(identityOf(window))) &&
-      windows.fitsWindow(evidence, watch.values, window) &&
+      windows.fitsWindow(asEitherKind(evidence, window), watch.values, window) &&
       isOurs(watch, stack, window),
   );
 }

@@ -78,7 +78,12 @@ export function surroundings({ mode }: TypeAction, field: Element | undefined): 
 const middleOf = (value: string, { head, tail }: NonNullable<Baseline['around']>) =>
   withLineFeeds(value.slice(head, value.length - tail));
 
-function holds({ readBack }: TypeAction, text: string, value: string, around: Baseline['around']): boolean {
+export function holds(
+  { readBack }: TypeAction,
+  text: string,
+  value: string,
+  around: Baseline['around'],
+): boolean {
   if (!around) return withLineFeeds(value).includes(text);
   const typed = middleOf(value, around);
   if (readBack === 'masked') return typed === '' || Array.from(typed).length === Array.from(text).length;

@@ -1,11 +1,33 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { parse, stringify } from 'yaml';
+import { until } from '../support/desktop.ts';
 import { flags, startClassroom } from '../support/teaching.ts';
 
-/** A classroom with the sales counter open, and its plain task taught as "order". */
-export async function startCounter(toolkit: 'gtk' | 'tk', { watched = true } = {}) {
+/** Changes a pack as a reviewer would. */
+export async function reviewPack({ packOf, reprise }, name: string, change) {
+  const file = join((await packOf(name)).folder, 'pack.yaml');
+  const pack = parse(readFileSync(file, 'utf8'));
+  change(pack);
+  writeFileSync(file, stringify(pack));
+  await reprise.ok(['import', dirname(file)]);
+  await reprise.ok(['confirm', name]);
+}
+
+/** Starts a run, pauses it by a key once `ready` has resolved, lets `person` act, and resumes it. */
+export async function runAroundPerson({ reprise, xdotool }, name: string, values: object, ready, person) {
+  const run = reprise.start(['--json', 'run', name, ...flags('--set', values)]);
+  await ready();
+  await xdotool('key', 'shift');
+  await person(() => until(() => /Paused/.test(run.output.stderr), 'the pause'));
+  await reprise.ok(['resume']);
+  return run.ended.then(({ stdout }) => JSON.parse(stdout));
+}
+
+/** A classroom with the sales counter open, and its plain task taught as "order". COUNTER_TOOLKIT picks the other toolkit. */
+export async function startCounter(usual: 'gtk' | 'tk', { watched = true } = {}) {
+  const toolkit = process.env.COUNTER_TOOLKIT ?? usual;
   const room = await startClassroom();
   const form = room.orderForm(toolkit, ['counter/counter.py', toolkit], '^(Counter|Log in)$');
 
@@ -28,15 +50,7 @@ export async function startCounter(toolkit: 'gtk' | 'tk', { watched = true } = {
     await form.click('Save');
   }
 
-  /** Changes the pack as a reviewer would. */
-  async function review(change) {
-    const { folder } = await room.packOf('order');
-    const pack = parse(readFileSync(join(folder, 'pack.yaml'), 'utf8'));
-    change(pack);
-    writeFileSync(join(folder, 'pack.yaml'), stringify(pack));
-    await room.reprise.ok(['import', folder]);
-    await room.reprise.ok(['confirm', 'order']);
-  }
+  const review = (change) => reviewPack(room, 'order', change);
 
   const extend = (args: string[], values: object, demonstrate, options?) =>
     room.teach('order', ['--extend', ...args, ...flags('--param', values)], demonstrate, options);

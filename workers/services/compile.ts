@@ -11,6 +11,7 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { teachOperations } from '../../artifacts-schema/operations/teach.ts';
 import { shortHash } from '../../artifacts-schema/pack-index.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
+import { Trace } from '../../artifacts-schema/trace.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import type { Stack } from '../stack/stack.ts';
 import { awaitClosing, startWorkflow } from './starting.ts';
@@ -72,6 +73,10 @@ export const compileService = (
 
     const workflowId = newWorkflowId('compile');
     try {
+      if ((await getArtifact(store, Trace, trace)).extension) {
+        if (choice.model === undefined) return await compile(workflowId);
+        throw new UsageError('A further demonstration is merged with no model. Leave out --model.');
+      }
       const setup = await work.models.choose(workflowId, 'compile', choice, caller);
       if (!setup) return await compile(workflowId);
       const narration = ignoreNarration ? undefined : await narrationToCompile(store, { name, trace });

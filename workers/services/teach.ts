@@ -1,6 +1,7 @@
 import { posix, resolve, win32 } from 'node:path';
-import { secretsToWithhold } from '../../activities/compile/extend/base-pack.ts';
+import { examplesOf, secretsToWithhold } from '../../activities/compile/extend/base-pack.ts';
 import { packName } from '../../activities/library/indexes.ts';
+import { readRevision } from '../../activities/library/revisions.ts';
 import type { Spool } from '../../activities/record/spool.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { CallContext, Handlers, RequestOf } from '../../artifacts-schema/operations/operation.ts';
@@ -88,8 +89,8 @@ export function teachService(
     ) {
       const name = packName(given);
       const watch = request.watch.map((path) => watchedPath(path, target, caller));
-      const inherited = extension ? await secretsToWithhold(store, name) : [];
-      const secretNames = [...new Set([...declared, ...inherited])];
+      const base = extension && (await readRevision(store, name)).pack;
+      const secretNames = [...new Set([...declared, ...(base ? secretsToWithhold(base) : [])])];
       const { secrets, secretsNeeded } = gatherSecrets(secretNames, request.secrets, caller);
       if (secretsNeeded.length > 0) return { secretsNeeded };
       const agent = await stack.desktops.agent(target, caller);
@@ -106,7 +107,13 @@ export function teachService(
           extension,
           secrets: secretNames,
         });
-        const record = () => recordInto(spool, agent, { ...request, watch, parameters, secrets }, context);
+        const record = () =>
+          recordInto(
+            spool,
+            agent,
+            { ...request, watch, parameters: { ...(base && examplesOf(base)), ...parameters }, secrets },
+            context,
+          );
         const { ending, changes } = await withLease(agent, record).catch(async (error: unknown) => {
           await spool.seal(store, { changes: [], interrupted: true });
           throw error;

@@ -12,8 +12,7 @@ import { declare } from '../declared.ts';
 import { Demonstration, type Scene } from '../demonstration.ts';
 
 /** The recorder knows a password field by itself, but must be told the secrets that are typed in plain view. */
-export async function secretsToWithhold(store: Store, name: string): Promise<string[]> {
-  const { parameters, transitions } = (await readRevision(store, name)).pack;
+export function secretsToWithhold({ parameters, transitions }: Pack): string[] {
   return transitions
     .flatMap(({ action }) =>
       action.kind === 'type' && action.readBack !== 'masked' ? parametersIn(action.text) : [],

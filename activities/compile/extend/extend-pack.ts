@@ -6,6 +6,7 @@ import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Trace } from '../../../artifacts-schema/trace.ts';
 import type { Store } from '../../store/store.ts';
 import { readLine } from '../line.ts';
+import { wordsIn } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 import { Alignment, type Position } from './alignment.ts';
 import { baseFor, examplesOf, unmergedNotes } from './base-pack.ts';
@@ -13,7 +14,7 @@ import { addBranch } from './branches.ts';
 import { Graft } from './graft.ts';
 import { addLookUp } from './look-up.ts';
 import { addRoutine } from './routines.ts';
-import { type Parting, wordsIn } from './telling-apart.ts';
+import type { Parting } from './telling-apart.ts';
 
 /** The steps that a demonstration takes away from the task, and where it comes back, if it does. */
 type Detour = { left: Position; parting: Parting; steps: LooseStep[]; back?: Position };

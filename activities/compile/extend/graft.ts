@@ -9,6 +9,7 @@ import type { View } from '../../../artifacts-schema/trace.ts';
 import { launchRoutines, type Line } from '../line.ts';
 import { freeName } from '../names.ts';
 import { echoPattern } from '../patterns.ts';
+import { messageNeededBy } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 import { EarlierSights, scenesAround } from './base-pack.ts';
 
@@ -43,7 +44,11 @@ export class Graft {
     const titles = windows.viewsOf(name).map(({ window }) => window.title.replace(/^[*•●]\s?/, ''));
     const fits = (pattern: string) =>
       titles.some((title) => matches(this.loosened(pattern), parameters.values, title));
+    const messageIn = (steps: LooseStep[] | Step[], window: string) =>
+      messageNeededBy(steps.find((step) => step.window === window) ?? {});
+    const message = messageIn(this.line.steps, name);
     return this.taskWindows.filter((known) => {
+      if ((messageIn(this.pack.transitions, known) ?? message) !== message) return false;
       const other = this.pack.windows[known];
       return (
         other && other.application === own?.application && other.kind === own.kind && other.titles.some(fits)

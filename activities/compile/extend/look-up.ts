@@ -11,10 +11,10 @@ import { asOneLine, wordsOfControls } from '../../../targets/perception/window-w
 import { bindValues } from '../binding.ts';
 import type { Line } from '../line.ts';
 import { withCountersFree, withNumbersFree } from '../patterns.ts';
+import { within, wordsIn } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 import { exampleTexts } from './base-pack.ts';
 import type { Graft } from './graft.ts';
-import { within, wordsIn } from './telling-apart.ts';
 
 type Proof = Extract<Effect, { kind: 'element' | 'words' }>;
 

@@ -1,13 +1,15 @@
 import { UsageError } from '../../../artifacts-schema/errors.ts';
 import { relativeTo } from '../../../artifacts-schema/geometry.ts';
 import type { RoutineKind } from '../../../artifacts-schema/pack-graph.ts';
+import { parametersUsedBy } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Effect, Sign } from '../../../artifacts-schema/step.ts';
 import { matches } from '../../../artifacts-schema/template.ts';
 import { textAt } from '../../../targets/perception/read-text.ts';
 import { echoPattern } from '../patterns.ts';
+import { wordsIn } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 import type { Graft } from './graft.ts';
-import { differenceOf, identityOf, type Parting, presenceOf, wordsIn } from './telling-apart.ts';
+import { differenceOf, identityOf, type Parting, presenceOf } from './telling-apart.ts';
 
 type Signed = Exclude<RoutineKind, 'look-up'>;
 
@@ -40,7 +42,12 @@ function forAnywhere(graft: Graft, step: LooseStep, last: boolean): LooseStep {
       ? effect.kind !== 'title'
       : effect.window === step.window &&
         (!last || (effect.kind === 'closed' && graft.line.windows.evidence[step.window]?.kind !== 'main'));
-  return { ...step, effects: step.effects.filter(stays) };
+  // What the task had entered by then is no concern of the routine's.
+  const needs = step.needs?.filter(
+    (need) =>
+      need.window === step.window && (graft.isNew(need.window) || parametersUsedBy(need).length === 0),
+  );
+  return { ...step, needs, effects: step.effects.filter(stays) };
 }
 
 async function showsOf(graft: Graft, kind: Signed, parting: Parting): Promise<Effect[]> {

@@ -4,16 +4,16 @@ import { parametersUsedBy } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Element } from '../../../artifacts-schema/screen.ts';
 import type { Effect } from '../../../artifacts-schema/step.ts';
 import type { ElementEvidence, Picture } from '../../../artifacts-schema/target.ts';
-import { anyText, literal, matches } from '../../../artifacts-schema/template.ts';
+import { literal, matches } from '../../../artifacts-schema/template.ts';
 import type { View } from '../../../artifacts-schema/trace.ts';
 import { matching } from '../../../targets/perception/element-evidence.ts';
 import { findPicture } from '../../../targets/perception/find-picture.ts';
 import { pageOf } from '../../../targets/perception/page.ts';
 import { decodePng } from '../../../targets/perception/pixels.ts';
 import { bestReading } from '../../../targets/perception/read-text.ts';
-import { asOneLine, wordsInPixels, wordsOfControls } from '../../../targets/perception/window-words.ts';
+import { asOneLine, wordsOfControls } from '../../../targets/perception/window-words.ts';
 import type { Line } from '../line.ts';
-import { echoPattern } from '../patterns.ts';
+import { sayingOf, within, wordsIn } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 
 /** A window of the new demonstration at the moment that it left the task, and the step that it took there, if any. */
@@ -25,20 +25,6 @@ const messageRoles = /^(label|static|heading|status bar|notification|alert)$/;
 export const distinct = (views: View[]): View[] => [
   ...new Map(views.map((view) => [`${view.frame}/${view.elements}`, view])).values(),
 ];
-
-export const within = (pattern: string): string => `${anyText} ${pattern} ${anyText}`;
-
-export async function wordsIn({ demonstration }: Line, view: View): Promise<string> {
-  const told = wordsOfControls(await demonstration.elements(view));
-  const frame = told === '' ? await demonstration.frame(view) : undefined;
-  return frame ? wordsInPixels(frame) : told;
-}
-
-/** What an application says, with the values, numbers and quoted names that differ from run to run left free. */
-export const sayingOf = ({ windows }: Line, said: string): string =>
-  echoPattern(said, windows.typed)
-    .replaceAll(/[“„«"][^“”„«»"]*[”“»"]\S*|(?<!\S)[‘'][^‘’']+[’']\S*/g, () => anyText)
-    .replaceAll(/\$\{\*\}(?: \$\{\*\})+/g, () => anyText);
 
 /** A window that the task does not have is known by all of its words, since its title may be any dialog's. */
 export async function identityOf(line: Line, { window, view }: Parting): Promise<Effect[]> {

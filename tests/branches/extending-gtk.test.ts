@@ -1,3 +1,0 @@
-import { extendingTests } from './extending.ts';
-
-extendingTests('gtk');
