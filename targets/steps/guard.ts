@@ -124,12 +124,11 @@ async function hasFocus(
   focus: Element | undefined,
 ): Promise<boolean> {
   const { element: evidence, picture } = target;
-  if (
-    !focus ||
-    !evidence ||
-    !fits(evidence, watch.values, focus, await neighboursFor(watch, window, evidence))
-  )
-    return false;
+  if (!focus || !evidence) return false;
+  // A label that is tied to the field saves reading its neighbours.
+  const around =
+    focus.label && evidence.row === undefined ? [] : await neighboursFor(watch, window, evidence);
+  if (!fits(evidence, watch.values, focus, around)) return false;
   const pictured = picture && (await findByPicture(watch, window, picture));
   return !pictured || pictured.some(({ point }) => contains(focus.bounds, point));
 }

@@ -118,7 +118,7 @@ const key = (name, down = true, modifiers = []) => ({
 const read = (inputs) => readGestures(traceOf(inputs), () => false);
 
 test('typing is recovered through slips, corrections behind the caret, rollover and pauses', async () => {
-  const letter = constantFrom(...'abcdefgh');
+  const letter = constantFrom(...'abcdefgh'.split(''));
   const slip = constantFrom('none', 'backspace', 'skipped', 'selected');
   await assert(
     property(array(tuple(letter, letter, slip, boolean(), nat(60_000)), { minLength: 1 }), (pairs) => {

@@ -75,6 +75,22 @@ test('halts before Save when a field does not take the whole value', async () =>
   expect(result.reason).toMatch(/typed "123456".*holds "1234"/);
 });
 
+test('types a field again that a person changed during a pause', async () => {
+  await form.open('locked');
+  const running = room.reprise.start(['--json', 'run', 'order', ...flags('--set', order)]);
+  await until(async () => (await form.placeOf('shipping')) === 'Rail');
+  const before = form.rows();
+  await until(async () => {
+    await form.click('Reference');
+    await room.xdotool('type', 'oops');
+    return (await form.placeOf('reference')).includes('oops');
+  });
+  form.drift();
+  await until(async () => (await room.reprise.run(['resume'])) && running.child.exitCode !== null);
+  expect(await running.ended).toMatchObject({ code: 0 });
+  expect(form.rows()).toEqual([...before, ['Phil Ross', 'INV-7', 25]]);
+});
+
 test('a success message over a lost write is not a success', async () => {
   await form.open('lost-write');
   expect(await runOrder()).toMatchObject({ outcome: 'reconciliation_required', code: 3, written: [] });
