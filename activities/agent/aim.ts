@@ -15,7 +15,8 @@ import type { Store } from '../store/store.ts';
 /** Why a plan cannot be used, in words for the model. */
 export class Unusable extends Error {}
 
-export type Aim = { place: SceneWindow; element?: Element; target?: Target };
+/** `point` is from the window's corner, and is given where only a picture tells the control. */
+export type Aim = { place: SceneWindow; element?: Element; target?: Target; point?: Point };
 
 const isCaptionOf = (inner: Element, outer: Element) =>
   /^(label|static|icon|image)$/.test(inner.role) &&
@@ -79,7 +80,12 @@ export class Aims {
     if (!picture) throw new Unusable(`Nothing tells what is at ${where} from the controls around it.`);
     const target = {};
     this.#pictures.set(target, picture);
-    return { place, element: element && !isContainer(element) ? element : undefined, target };
+    return {
+      place,
+      element: element && !isContainer(element) ? element : undefined,
+      target,
+      point: relativeTo(point, place.window.bounds),
+    };
   }
 
   /** Where keys go. */

@@ -60,7 +60,9 @@ function summaryOf(action: Action, { element }: Aim, name?: string): string {
 function describe(action: Action, aim: Aim, values: Values): string {
   const name = aim.element && (aim.element.name || labelOf(aim.element, aim.place.elements));
   const text = action.kind === 'type' ? `: ${JSON.stringify(fill(action.text, values))}` : '';
-  return `${summaryOf(action, aim, name)} in ${JSON.stringify(aim.place.window.title)}${text}`;
+  const { kind, title } = aim.place.window;
+  const at = aim.point ? ` at (${aim.point.x}, ${aim.point.y})` : '';
+  return `${summaryOf(action, aim, name)}${at} in ${kind === 'popup' ? 'a menu' : JSON.stringify(title)}${text}`;
 }
 
 /** Makes guarded steps of a model's reply. It throws `Unusable` at the first action that is out of bounds. */

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
+import { messageOf } from '../../artifacts-schema/errors.ts';
 import type { Decision, Situation } from '../../artifacts-schema/harness.ts';
 import type { Store } from '../store/store.ts';
 
@@ -18,7 +19,7 @@ const Answer = z.union([
 // The first message is the harness. It gets no environment, and Node's permission model denies it files and processes.
 const host = `let harness;
 process.on('message', async (message) => {
-  if (harness) process.send((await harness).decide(message));
+  if (harness) process.send(await harness.then(({ decide }) => decide(message)).catch((error) => ({ fault: String(error) })));
   else harness = import('data:text/javascript;base64,' + message);
 });`;
 
@@ -42,25 +43,25 @@ export class Harnesses {
   /** Starts it ahead of need. */
   warm(hash: Hash): Child {
     const known = this.#children.get(hash);
-    if (known?.process.connected) return known;
+    if (known?.process.connected && !known.process.killed) return known;
     const child = spawn(process.execPath, ['--permission', '--eval', host], {
       env: {},
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       windowsHide: true,
     }).on('error', () => {});
     child.unref();
     child.channel?.unref();
     const last = this.#store.get(hash).then((source) => child.send(source.toString('base64')));
     last.catch(() => child.kill());
-    this.#children.set(hash, { process: child, last });
-    return { process: child, last };
+    const started = { process: child, last };
+    this.#children.set(hash, started);
+    return started;
   }
 
   decide(hash: Hash, situation: Situation): Promise<Decision> {
     const child = this.warm(hash);
     const answer = child.last.then(() => exchange(child.process, situation));
-    const kept = this.#children.get(hash);
-    if (kept) kept.last = answer.catch(() => {});
+    child.last = answer.catch(() => {});
     return answer;
   }
 }
@@ -74,11 +75,12 @@ async function exchange(child: ChildProcess, situation: Situation): Promise<Deci
       once(child, 'message', { signal }),
       once(child, 'exit', { signal }),
     ])) as unknown[];
-    return Answer.parse(message);
+    const { data } = Answer.safeParse(message);
+    if (!data) throw new Error(JSON.stringify(message).slice(0, 300));
+    return data;
   } catch (cause) {
     child.kill();
-    child.disconnect();
-    throw new Error('The harness gave no usable answer.', { cause });
+    throw new Error(`The harness gave no usable answer: ${messageOf(cause)}`, { cause });
   } finally {
     over.abort();
   }

@@ -44,14 +44,17 @@ test('asks once about a notice, and not at all once what it learned is confirmed
 
 test('holds a commit that was not taught until a person names its hash, whatever the model calls it', async () => {
   form.drift('question');
-  server.script(clicking('push button "Yes"', 'closes'));
-  const running = startRun('quick');
+  server.script(clicking('push button "Yes"', 'closes', 'look'), clicking('push button "OK"', 'closes'));
+  const running = startRun('learner');
   const [, runId, hash] = await until(() => /reprise approve (\S+) (\w+)/.exec(running.output.stderr));
   expect((await reprise.json(['approve', runId, '0123456789ab'])).code).toBe(2);
   expect(form.takeLog()).toEqual([]);
   await reprise.ok(['approve', runId, hash]);
-  expect(JSON.parse((await running.ended).stdout)).toMatchObject({ outcome: 'verified', modelCalls: 1 });
+  expect(JSON.parse((await running.ended).stdout)).toMatchObject({ outcome: 'verified', modelCalls: 2 });
   expect(form.takeLog().filter((line) => line.startsWith('archive'))).toEqual(['archive True']);
+
+  await reprise.ok(['confirm', 'learner']);
+  expect(await desk.run('learner')).toMatchObject({ outcome: 'verified', modelCalls: 0, written: entered });
 });
 
 test('drops a reply that comes after the stop key', async () => {
@@ -64,7 +67,7 @@ test('drops a reply that comes after the stop key', async () => {
   expect(form.takeLog()).toEqual([]);
 });
 
-// The question is still open from the last test.
+// The question is still open from the last test, and stays so for the next two.
 test('refuses actions out of bounds, escalates, and stops a model that goes in circles', async () => {
   server.script(
     plan('resume', { kind: 'key', key: 'Escape', expect: 'closes', commits: false }),
@@ -88,6 +91,17 @@ test('keeps to the limit on calls, and counts a call that failed', async () => {
   const result = await desk.run('quick', ['--max-calls', '1']);
   expect(result).toMatchObject({ outcome: 'failed_execution', modelCalls: 1, written: [] });
   expect(result.reason).toMatch(/limit of 1 model calls/);
+});
+
+test('shows a model no screen with a secret on it', async () => {
+  await desk.adopt('private', (pack) => {
+    impatient(pack);
+    pack.parameters.word = { type: 'secret' };
+  });
+  const env = { ...server.env, REPRISE_SECRET_WORD: 'Archive old' };
+  const { json } = await reprise.json(desk.runArguments('private'), { env });
+  expect(json.reason).toMatch(/A secret is in plain view/);
+  expect(server.requests).toEqual([]);
   await form.open();
 });
 
