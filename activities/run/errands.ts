@@ -114,7 +114,7 @@ export async function perform(
     },
     () => log.standing.nextVisitTo(id) === visit,
   );
-  if (verdict.status === 'halted' && verdict.gone && log.standing.stuck)
+  if (verdict.status === 'halted' && verdict.gone && log.standing.nextVisitTo(id) === visit)
     await log.append(restart(pack, log.standing, verdict.reason));
   return verdict.status === 'interrupted' || verdict.status === 'diverted'
     ? meet(session, verdict, `at ${id}`)

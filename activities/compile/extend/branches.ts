@@ -10,7 +10,11 @@ async function showsOf(graft: Graft, { state, cameBy }: Position, parting: Parti
   const { line, earlier, pack } = graft;
   if (graft.isNew(parting.window)) return identityOf(line, parting);
   const [into, exits] = [cameBy ? [cameBy] : [], pack.transitions.filter(({ from }) => from === state)];
-  const usual = await Promise.all([earlier.of([...into, ...exits], 'before'), earlier.of(into, 'after')]);
+  const usual = await Promise.all([
+    earlier.of([...into, ...exits], 'before'),
+    earlier.of(into, 'after'),
+    graft.viewsAtEnd(),
+  ]);
   return differenceOf(line, parting, usual.flat());
 }
 

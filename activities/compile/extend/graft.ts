@@ -13,9 +13,7 @@ import { messageNeededBy } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 import { EarlierSights, scenesAround } from './base-pack.ts';
 
-export const windowsIn = (part: unknown): string[] => [
-  ...new Set(stringsIn(part, (key) => key === 'window')),
-];
+const windowsIn = (part: unknown): string[] => [...new Set(stringsIn(part, (key) => key === 'window'))];
 
 /** A copy of a pack that grows by the steps of a further demonstration. Those keep their own names until they are added. */
 export class Graft {
@@ -35,6 +33,12 @@ export class Graft {
 
   get taskSteps(): Step[] {
     return stepsFrom(this.pack, taskEntries(this.pack));
+  }
+
+  /** How the task leaves the screen, which is also how the next run finds it. */
+  viewsAtEnd(): Promise<View[]> {
+    const last = this.taskSteps.filter(({ to }) => this.pack.states[to]?.terminal === 'success');
+    return this.earlier.of(last, 'after');
   }
 
   /** The task's windows that one of the demonstration's can be. */

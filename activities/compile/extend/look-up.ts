@@ -86,8 +86,7 @@ async function holdsIn(line: Line, proof: Proof, views: View[], given: Values): 
 async function revealedBy(graft: Graft, index: number): Promise<Proof[]> {
   const { line, pack } = graft;
   const step = line.steps[index];
-  const last = graft.taskSteps.filter(({ to }) => pack.states[to]?.terminal === 'success');
-  const leftByTask = await graft.earlier.of(last, 'after');
+  const leftByTask = await graft.viewsAtEnd();
   const typedHere = (proof: Proof) =>
     step?.action.kind === 'type' &&
     (proof.kind === 'words' || proof.value !== undefined) &&

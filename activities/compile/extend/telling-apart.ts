@@ -22,7 +22,7 @@ export type Parting = { window: string; view: View; step?: LooseStep };
 const mostMessages = 2;
 const messageRoles = /^(label|static|heading|status bar|notification|alert)$/;
 
-export const distinct = (views: View[]): View[] => [
+const distinct = (views: View[]): View[] => [
   ...new Map(views.map((view) => [`${view.frame}/${view.elements}`, view])).values(),
 ];
 
@@ -76,8 +76,10 @@ async function showsIn({ demonstration }: Line, { image }: Picture, views: View[
   return false;
 }
 
-/** The longest phrase that the usual screens lack. Its picture is quicker to look for, if nothing in it varies. */
-async function inPixels(line: Line, { window, view }: Parting, usual: View[]): Promise<Effect[]> {
+/** The field that was used, or else the longest phrase, that the usual screens lack. Its picture is quicker to look for, if nothing in it varies. */
+async function inPixels(line: Line, { window, view, step }: Parting, usual: View[]): Promise<Effect[]> {
+  const field = step && !step.commits && step.effects.length === 0 ? step.target?.picture : undefined;
+  if (field && !(await showsIn(line, field, usual))) return [{ kind: 'picture', window, picture: field }];
   const frame = await line.demonstration.frame(view);
   if (!frame) return [];
   const page = pageOf(frame);
@@ -94,19 +96,24 @@ async function inPixels(line: Line, { window, view }: Parting, usual: View[]): P
   return [];
 }
 
+async function lackedBy(line: Line, parting: Parting, views: View[]): Promise<Effect[]> {
+  const { application, kind } = parting.view.window;
+  const others = distinct(
+    views.filter(({ window }) => window.application === application && window.kind === kind),
+  );
+  if (others.length === 0) return [];
+  const tree = await line.demonstration.elements(parting.view);
+  return wordsOfControls(tree) === ''
+    ? inPixels(line, parting, others)
+    : inControls(line, parting, tree, others);
+}
+
 /** What one of the task's own windows shows here that it does in none of the `usual` views. */
 export async function differenceOf(line: Line, parting: Parting, usual: View[]): Promise<Effect[]> {
-  const { application, kind, title } = parting.view.window;
-  const others = distinct(
-    usual.filter(({ window }) => window.application === application && window.kind === kind),
-  );
-  const tree = await line.demonstration.elements(parting.view);
-  const shows =
-    others.length === 0
-      ? []
-      : await (wordsOfControls(tree) === ''
-          ? inPixels(line, parting, others)
-          : inControls(line, parting, tree, others));
+  const { title } = parting.view.window;
+  // What was there when this demonstration began may be left from earlier work, so it is the second choice.
+  const arisen = await lackedBy(line, parting, [...usual, ...(line.demonstration.scenes[0]?.views ?? [])]);
+  const shows = arisen.length > 0 ? arisen : await lackedBy(line, parting, usual);
   if (shows.length > 0) return shows;
   const place = parting.step ? `at "${parting.step.summary}"` : 'at its end';
   throw new UsageError(
