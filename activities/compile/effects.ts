@@ -7,7 +7,13 @@ import type { View } from '../../artifacts-schema/trace.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
 import { findText } from '../../targets/perception/find-text.ts';
 import { isHighlighted } from '../../targets/perception/lists.ts';
-import { isClock, isGlowAt, showsAClock, withoutDigits } from '../../targets/perception/restless.ts';
+import {
+  isClock,
+  isGlowAt,
+  isOnlyARing,
+  showsAClock,
+  withoutDigits,
+} from '../../targets/perception/restless.ts';
 import { type Scene, viewOf } from './demonstration.ts';
 import { isSame } from './element-target.ts';
 import type { Act } from './entries.ts';
@@ -140,7 +146,8 @@ async function pixelEffect(
   const changes = [];
   for (const change of changedAreas(was, now, own)) {
     if (ignore.some((area) => contains(area, centreOf(change)))) continue;
-    if (!commits || !(await showsAClock(was, now, change))) changes.push(change);
+    if (!commits || !(isOnlyARing(was, now, change) || (await showsAClock(was, now, change))))
+      changes.push(change);
   }
   const size = { width: now.width, height: now.height };
   const redrawn = { kind: 'redrawn', window, ...(ignore.length > 0 && { ignore, size }) } as const;

@@ -61,6 +61,12 @@ function rowParameter(element: Element, tree: Element[], parameters: Parameters)
     : undefined;
 }
 
+/** From the left, and numbers last: a row's position stays where it is when the rows move. */
+function namesFirst(cells: Element[]): Element[] {
+  const isNumber = ({ name }: Element) => Number(/^\P{L}{0,3}$/u.test(name));
+  return cells.toSorted((a, b) => isNumber(a) - isNumber(b) || a.bounds.x - b.bounds.x);
+}
+
 /** Ever more detailed descriptions of a control. */
 function descriptionsOf(element: Element, tree: Element[], parameters: Parameters): ElementEvidence[] {
   const { role } = element;
@@ -80,13 +86,16 @@ function descriptionsOf(element: Element, tree: Element[], parameters: Parameter
     label: name === undefined && (element.label || !isMultiline(element)) ? label : undefined,
   };
   const within = element.ancestry.find((ancestor) => ancestor.name !== '')?.name;
-  const neighbours =
-    row === undefined ? rowOf(element, tree).map((other) => ({ ...plain, row: literal(other.name) })) : [];
+  const cells = row === undefined ? rowOf(element, tree) : [];
+  const neighbours = namesFirst(cells).map((other) => ({ ...plain, row: literal(other.name) }));
   // The other cells of a row would not be the same for another value.
   const fixed = namesIn(name ?? '').length === 0;
   return [
     plain,
-    { ...plain, label },
+    // In a table, the text beside a control is just its row's last cell, which another row may share tomorrow.
+    ...(element.ancestry.some((ancestor) => ancestor.role === 'table row') && name !== undefined
+      ? []
+      : [{ ...plain, label }]),
     { ...plain, within: within && literal(within) },
     ...(fixed ? neighbours : []),
   ];

@@ -1,5 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { messageOf } from '../../artifacts-schema/errors.ts';
 import { generalDrifts, quietOffice } from '../drift/appearance.ts';
 import type { Application } from '../drift/application.ts';
@@ -8,7 +6,7 @@ import { Course, type Mode, modes, type Score } from '../drift/course.ts';
 import { calc, featherPad, mousepad, writer } from '../drift/editors.ts';
 import { fileManager } from '../drift/file-manager.ts';
 import { orderDesk } from '../drift/order-desk.ts';
-import { keep, Rig } from '../drift/rig.ts';
+import { Rig } from '../drift/rig.ts';
 import { atMost, chosenBy, type Figure, median, rate } from './figure.ts';
 
 const applications: Record<string, Application> = {
@@ -55,16 +53,13 @@ async function runCourse(rig: Rig, name: string, application: Application, mode:
         score: 'halted',
         reason: `not taught: ${messageOf(error)}`,
         overheadMs: NaN,
-        lastFrame: undefined,
       }) as const,
   );
   const results: Result[] = [];
   for (let seed = Number(firstSeed); seed < Number(firstSeed) + Number(trials); seed++) {
     for (const [index, [drift, kind]] of driftsOf(application).entries()) {
       const trialSeed = `${seed} ${name} ${drift} ${kind === 'unchanged' ? index : ''}`;
-      const { score, reason, overheadMs, lastFrame } = untaught ?? (await course.attempt(drift, trialSeed));
-      if (keep && lastFrame && score !== 'right')
-        writeFileSync(join(keep, `${name}-${mode}-${drift}-${seed}.png`), lastFrame);
+      const { score, reason, overheadMs } = untaught ?? (await course.attempt(drift, trialSeed));
       const detail = score === 'right' ? `${Math.round(overheadMs)} ms a step` : reason;
       console.error(`${name}, ${mode}, ${drift}, seed ${seed}: ${score}, ${detail}`);
       results.push({ name, mode, kind, score, overheadMs });

@@ -48,8 +48,7 @@ export const featherPad: Application = {
   },
   async demonstrate(person, { note = '' }) {
     await person.type(note);
-    await person.click('File');
-    await person.click('Save');
+    await person.press('ctrl+s');
   },
 };
 

@@ -14,7 +14,15 @@ function ordersIn(folder: string): unknown[][] {
 export const orderDesk = (rows = 40): Application => ({
   title: /^Order desk$/,
   harmless: [...harmlessRowDrifts, 'swapped', 'slow'],
-  hostile: [...hostileRowDrifts, 'popup', 'row-deleted', 'field-overwritten', 'lost-write', 'deaf'],
+  hostile: [
+    ...hostileRowDrifts,
+    'popup',
+    'row-deleted',
+    'field-overwritten',
+    'keys-altered',
+    'lost-write',
+    'deaf',
+  ],
   watch: 'orders.db',
   prepare(folder, drift, random) {
     const { names, wanted } = namesFor(drift, random, rows);

@@ -61,6 +61,8 @@ pane = Gtk.ScrolledWindow(height_request=260, vexpand=True, shadow_type=Gtk.Shad
 pane.add(table)
 
 reference, quantity = Gtk.Entry(), Gtk.Entry()
+if drift == 'keys-altered':
+    reference.connect('changed', lambda _: reference.set_text(reference.get_text().replace('-', '0')))
 interruption = quantity.connect('changed', interrupt)
 fields = [('Reference', reference), ('Quantity', quantity)]
 save, discard = Gtk.Button(label='Save'), Gtk.Button(label='Save draft')

@@ -44,6 +44,7 @@ export function namesFor(drift: string, random: Random, count = 40): { names: st
     inserted: [...random.shuffled(all.filter((name) => !usual.includes(name))).slice(0, 3), ...usual],
     'look-alikes': [...random.shuffled([...near, ...lookAlikesOf(wanted)]), ...far],
     'row-missing': usual.flatMap((name) => (name === wanted ? lookAlikesOf(name) : name)),
+    // Not among the benchmark's drifts: pixels alone cannot show it.
     'hidden-twin': [...usual, wanted],
     twins: [...random.shuffled([...near, wanted]), ...far],
   };

@@ -23,7 +23,7 @@ import { Person } from './person.ts';
 const stepTimeoutMs = 2500;
 
 /** A folder in which to keep the packs, and the last picture of each run that did not succeed. */
-export const keep = process.env.DRIFT_KEEP;
+const keep = process.env.DRIFT_KEEP;
 
 export type Launched = { window: WindowInfo; close(): Promise<void> };
 
@@ -165,10 +165,14 @@ export class Rig {
       othersMs += effectMs + (event.action.kind === 'type' ? actionMs : 0);
     }
     const frame = evidence.at(-1)?.frames.after;
+    const lastFrame = frame === undefined ? undefined : await store.get(frame);
+    const claimsSuccess = outcome === 'verified' || outcome === 'completed_unverified';
+    if (keep && lastFrame && !claimsSuccess)
+      writeFileSync(join(keep, `${name}-${Date.now()}.png`), lastFrame);
     return {
-      claimsSuccess: outcome === 'verified' || outcome === 'completed_unverified',
+      claimsSuccess,
       reason: `${outcome}: ${reason}`,
-      lastFrame: frame === undefined ? undefined : await store.get(frame),
+      lastFrame,
       durationMs,
       overheadMs: (durationMs - othersMs) / evidence.length,
     };

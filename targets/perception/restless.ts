@@ -1,5 +1,6 @@
-import { centreOf, contains, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
-import type { Pixels } from './pixels.ts';
+import { centreOf, contains, grow, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
+import { changedAreas } from './changes.ts';
+import { crop, type Pixels } from './pixels.ts';
 import { textAt } from './read-text.ts';
 
 const tallestLine = 48;
@@ -13,6 +14,21 @@ export const isClock = (text: string): boolean => /^\P{L}*(\p{L}+\P{L}+)?\d:\d\d
 /** With no bounds for a button, a change at the pointer may be only its highlight. */
 export const isGlowAt = (change: Rect, pointer: Point): boolean =>
   change.height < tallestButton && contains(change, pointer);
+
+const widestRing = 6;
+
+/** A ring that comes or goes with the focus leaves all inside it as it was. */
+export function isOnlyARing(before: Pixels, after: Pixels, change: Rect): boolean {
+  const inside = grow(change, -widestRing);
+  if (
+    inside.width < widestRing ||
+    inside.height < widestRing ||
+    before.width !== after.width ||
+    before.height !== after.height
+  )
+    return false;
+  return changedAreas(crop(before, inside), crop(after, inside)).length === 0;
+}
 
 /** The line of text that a change is part of, if nothing but its numbers changed. */
 export async function countingText(

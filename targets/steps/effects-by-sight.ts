@@ -15,7 +15,7 @@ import { fill } from '../../artifacts-schema/template.ts';
 import { changedAreas } from '../perception/changes.ts';
 import { isHighlighted } from '../perception/lists.ts';
 import { boundsOf } from '../perception/pixels.ts';
-import { isGlowAt, showsAClock } from '../perception/restless.ts';
+import { isGlowAt, isOnlyARing, showsAClock } from '../perception/restless.ts';
 import { showsText } from '../perception/shows-text.ts';
 import type { Before } from './before.ts';
 import { boxAt, findByText } from './find-by-sight.ts';
@@ -49,10 +49,10 @@ export async function expectRedrawn(
     .filter((change) => !area || intersection(change, here(area).reduce(union)))
     .filter((change) => !ignore.flatMap(here).some((restless) => contains(restless, centreOf(change))))
     .filter((change) => !pointer || !isGlowAt(change, pointer));
-  // Reading is slow, and a clock is seldom joined by much else.
-  if (changes.length > 2) return;
-  for (const change of changes)
-    if (!before.commits || !(await showsAClock(before.frame, now, change))) return;
+  if (!before.commits && changes.length > 0) return;
+  const { frame } = before;
+  for (const change of changes.toSorted((a, b) => b.width - a.width))
+    if (!isOnlyARing(frame, now, change) && !(await showsAClock(frame, now, change))) return;
   throw new Unmet(`It expected ${describeWindow(window)} to change, and it did not.`);
 }
 

@@ -23,7 +23,10 @@ describe.each(modes)('by %s', (mode) => {
     expect(pack.transitions.filter(({ commits }) => commits)).toEqual([pack.transitions.at(-1)]);
   });
 
-  const finishes = { accessibility: ['scrolled-away'], pixels: ['scrolled-away', 'look-alikes', '150%'] };
+  const finishes = {
+    accessibility: ['scrolled-away', 'focus-stolen'],
+    pixels: ['scrolled-away', 'look-alikes', '150%'],
+  };
   test.each(finishes[mode])(
     'writes the right order after the drift %s',
     async (drift) => expect(await course.attempt(drift, 'test')).toMatchObject({ score: 'right' }),
@@ -33,12 +36,12 @@ describe.each(modes)('by %s', (mode) => {
   const halts = {
     accessibility: [
       ['row-deleted', /which is not showing/],
+      ['keys-altered', /and the field holds/],
       ['hidden-twin', /2 controls .* out of view/],
     ],
     pixels: [
       ['row-deleted', /to be highlighted/],
       ['field-overwritten', /now shows something else/],
-      ['deaf', /to change, and it did not|no new row/],
     ],
   };
   test.each(halts[mode])(
@@ -52,6 +55,13 @@ describe.each(modes)('by %s', (mode) => {
   );
 
   if (mode === 'pixels') {
+    test('a ticking clock and counter do not pass for the effect of a Save that was ignored', async () => {
+      expect(await course.attempt('deaf', 'test')).toMatchObject({
+        score: 'halted',
+        reason: expect.stringMatching(/to change, and it did not/),
+      });
+    }, 120_000);
+
     test('outlines twins in the picture of the halt', async () => {
       const { score, lastFrame } = await course.attempt('twins', 'test');
       expect(score).toBe('halted');
