@@ -9,8 +9,7 @@ import { firstEventOf, type Gesture, type Typing } from './gestures.ts';
 type TypeAction = Extract<Action, { kind: 'type' }>;
 
 /** Typing, together with what accessibility says became of it. */
-export type Entry = Typing &
-  Pick<TypeAction, 'mode' | 'readBack'> & FieldSighting;
+export type Entry = Typing & Pick<TypeAction, 'mode' | 'readBack'> & FieldSighting;
 
 export type Act = Exclude<Gesture, Typing> | Entry;
 
@@ -37,6 +36,8 @@ function interpret(entry: Entry): Entry {
   const mode = replacedAll || valueBefore === '' || valueAfter === text ? whole : 'insert';
   if (valueAfter === undefined || secrets.length > 0 || valueAfter === text)
     return { ...entry, mode, readBack: 'exact' };
+  // A browser's tree runs behind its keys. If the field really did cut the text short, a run's read-back says so.
+  if (mode !== 'insert' && text.startsWith(valueAfter)) return { ...entry, mode, readBack: 'exact' };
   if (mode === 'insert' && valueAfter.includes(text)) return { ...entry, mode, readBack: 'exact' };
   if (lettersAndDigits(valueAfter) === lettersAndDigits(text) && lettersAndDigits(text) !== '')
     return { ...entry, mode: whole, readBack: 'reformatted' };

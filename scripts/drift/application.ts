@@ -7,7 +7,7 @@ export type Written = 'wanted' | 'nothing' | 'other';
 export type Trial = {
   command: string[];
   values: Record<string, string>;
-  written(): Written;
+  written: () => Written;
 };
 
 export type Application = {

@@ -27,6 +27,8 @@ export const chromiumAt = (address: string, profile: string, size = '900,700'): 
   ...chromiumFlags,
   // With no accessibility bus to join, this does nothing.
   '--force-renderer-accessibility',
+  // It would offer to save a password, over the page.
+  '--incognito',
   `--user-data-dir=${profile}`,
   `--window-size=${size}`,
   `--app=${address}`,

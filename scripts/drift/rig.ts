@@ -25,7 +25,7 @@ const stepTimeoutMs = 2500;
 /** A folder in which to keep the packs, and the last picture of each run that did not succeed. */
 const keep = process.env.DRIFT_KEEP;
 
-export type Launched = { window: WindowInfo; close(): Promise<void> };
+export type Launched = { window: WindowInfo; close: () => Promise<void> };
 
 /** `overheadMs` is the run's time for each step, less typing and waiting for the application to answer. */
 export type Ran = {

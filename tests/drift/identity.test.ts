@@ -1,5 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { describeElement } from '../../activities/compile/element-target.ts';
+import { Parameters } from '../../activities/compile/parameters.ts';
+import { Questions } from '../../activities/compile/questions.ts';
 import { wilson } from '../../scripts/bench/figure.ts';
 import { scoreOf } from '../../scripts/drift/course.ts';
 import { matching } from '../../targets/perception/element-evidence.ts';
@@ -41,7 +43,7 @@ test('a button that no parameter names is known by the name in its row, not by i
     ['1', 'Jane Sample', 'High'],
     ['2', 'Alex Case', 'Low'],
   ]);
-  const noParameters = { declared: {}, values: {}, bind: (text) => text };
+  const noParameters = new Parameters({ parameters: {}, optional: [], secrets: [] }, new Questions({}));
   const { evidence } = describeElement(tree[3], tree, noParameters);
   const newcomer = ['1', 'Taylor Twin', 'High'];
   expect(rowsOpened(evidence, {}, tableOf([newcomer, ['2', 'Jane Sample', 'High']]))).toEqual([1]);
