@@ -26,6 +26,12 @@ const concluding = (outcome: Outcome, ...sentences: (string | undefined)[]): Con
 
 function fromJudgement(standing: Standing, { verdict, reason }: Judgement): Conclusion {
   if (verdict === 'confirmed') return concluding('verified', reason);
+  // A session that expires empties a form just as saving does.
+  if (verdict === 'unverified' && standing.loggedInSinceCommit) {
+    const doubt =
+      'The application asked for a log-in straight after the last commit, which it may have refused.';
+    return concluding('reconciliation_required', doubt, alreadyDone(standing));
+  }
   if (verdict === 'unverified')
     return concluding('completed_unverified', 'Every step showed its effect.', reason);
   const onlyTheScreen = standing.judgement?.checks.every(

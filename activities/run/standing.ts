@@ -35,6 +35,7 @@ export class Standing {
   /** The task's steps that are done since it last began afresh or committed. */
   behind: string[] = [];
   restarts = 0;
+  loggedInSinceCommit = false;
   /** What was known of the result before the look-up. */
   judgedUnseen?: Judgement;
   /** How often each routine was called since the task last took a step. */
@@ -83,6 +84,7 @@ export class Standing {
     if (['begun', 'chosen', 'step', 'called', 'moved'].includes(event.kind)) this.faults = [];
     this.agency.note(event);
     if (this.wait?.kind === 'person' && this.baseline) this.disturbedBy = 'person';
+    if (event.kind === 'committing') this.loggedInSinceCommit = false;
     if (event.kind === 'claimed') [this.execution, this.startedAt] = [event.execution, event.startedAt];
     else if (event.kind === 'begun') this.baseline = event.baseline;
     else if (event.kind === 'chosen') this.chosen = event.step;
@@ -123,6 +125,7 @@ export class Standing {
     this.calls.push({ routine, entry, from: { state, chosen, cameBy } });
     this.timesCalled.set(entry, (this.timesCalled.get(entry) ?? 0) + 1);
     this.judgedUnseen ??= judgement;
+    this.loggedInSinceCommit ||= routine === 'log-in' && this.hasCommitted;
     if (this.baseline) this.disturbedBy ??= 'routine';
     this.#arrive({ state: entry });
   }

@@ -73,6 +73,14 @@ test('logs in again when the session expires, and enters again what that cleared
   });
 }, 90_000);
 
+test('does not take a session that expired at Save for a save', async () => {
+  form.drift('expires-on-save');
+  expect(await run({ reference: 'Lost', quantity: 3 }, { env })).toMatchObject({
+    outcome: 'reconciliation_required',
+    log: ['log in open-sesame'],
+  });
+}, 90_000);
+
 test('starts again when the application dies before the commit', async () => {
   form.drift('crash');
   expect(await run({ reference: 'Golf', quantity: 4 }, { env })).toMatchObject({
