@@ -59,6 +59,8 @@ async function start(): Promise<void> {
   if (process.connected) process.send?.('ready');
 }
 
+// A log that a full disk refuses must not end the work.
+process.stderr.on('error', () => {});
 if (!claimRole(home, 'worker')) process.exit(0);
 try {
   await start();

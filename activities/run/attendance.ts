@@ -20,6 +20,9 @@ import { parametersOfType } from './values.ts';
 // Nothing announces that a machine is back, or that another process has given up the lease.
 const askAgainMs = 250;
 
+// Of an agent's error, only the message arrives.
+const isDiskFull = (error: unknown) => /^(ENOSPC|EDQUOT):|^database or disk is full/.test(messageOf(error));
+
 type Variables = Record<string, string>;
 
 /** What a command hands over for its run. It is only ever in memory, so a restarted worker has none. */
@@ -127,6 +130,7 @@ export class Attendance {
       await this.#noteWait('connection', error.message);
     // Temporal's own retry waits for it to come back.
     else if (isTemporalAway(error)) throw error;
+    else if (isDiskFull(error)) await this.#noteWait('obstacle', 'A disk is full.');
     else await this.#log.append({ kind: 'fault', message: messageOf(error) });
     await delay(askAgainMs);
   }

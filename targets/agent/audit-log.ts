@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { createReadStream, existsSync, mkdirSync, openSync, readdirSync, writeSync } from 'node:fs';
+import { createReadStream, existsSync, mkdirSync, openSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { AuditHead, AuditReport } from '../../artifacts-schema/audit.ts';
 import { sha256 } from '../wire/build.ts';
@@ -17,17 +17,18 @@ const prefixOf = (folder: string) => `${sha256(`${hostname()}\n${folder}`).slice
 /** One agent's log. Each process has its own, so that appending needs no lock. */
 export class AuditLog {
   readonly #name: string;
-  readonly #folder: string;
+  readonly #path: string;
   readonly #desktop: string;
   #file: number | undefined;
   #hash: string;
   #entries = 0;
+  #bytes = 0;
 
   constructor(folder: string, desktop: string) {
     const started = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
     this.#name = `${prefixOf(folder)}${started}-${randomBytes(4).toString('hex')}`;
     this.#hash = this.#name;
-    this.#folder = folder;
+    this.#path = join(folder, this.#name + extension);
     this.#desktop = desktop;
   }
 
@@ -42,9 +43,9 @@ export class AuditLog {
   }
 
   #open(): number {
-    if (this.#file !== undefined) return this.#file;
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    this.#file = openSync(join(this.#folder, this.#name + extension), 'ax', 0o600);
+    if (this.#file !== undefined && this.#entries > 0) return this.#file;
+    mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+    this.#file ??= openSync(this.#path, 'ax', 0o600);
     this.#write(this.#file, { format: 'reprise.audit-log', version: 1, desktop: this.#desktop });
     return this.#file;
   }
@@ -52,7 +53,15 @@ export class AuditLog {
   #write(file: number, fields: object): void {
     const entry = JSON.stringify({ timeMs: Date.now(), ...fields });
     const hash = link(this.#hash, entry);
-    writeSync(file, `${hash} ${entry}\n`);
+    const line = Buffer.from(`${hash} ${entry}\n`);
+    try {
+      writeFileSync(file, line);
+    } catch (error) {
+      // A full disk may have taken part of the line, which would break the chain for good.
+      truncateSync(this.#path, this.#bytes);
+      throw error;
+    }
+    this.#bytes += line.length;
     this.#hash = hash;
     this.#entries++;
   }
