@@ -17,8 +17,8 @@ const layoutOf = (root: string) => ({
 });
 export type Home = ReturnType<typeof layoutOf>;
 
-export function openHome(): Home {
-  const root = resolve(process.env.REPRISE_HOME || join(homedir(), '.reprise'));
+export function openHome(folder = process.env.REPRISE_HOME): Home {
+  const root = resolve(folder || join(homedir(), '.reprise'));
   try {
     mkdirSync(root, { recursive: true, mode: 0o700 });
     accessSync(root, constants.W_OK);

@@ -1,123 +1,119 @@
-import { spawn } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
+import type { AuditReport } from '../../artifacts-schema/audit.ts';
 import type { LedgerEntry } from '../../artifacts-schema/ledger.ts';
 import type { BatchReport } from '../../artifacts-schema/operations/batches.ts';
-import type { StackStatus } from '../../artifacts-schema/operations/stack.ts';
-import { readState } from '../../targets/sandbox/state.ts';
+import { startSshd } from '../../tests/support/sshd.ts';
 import { type EntryBatch, faultsIn, withEntryBatch } from '../stage/entry-batch.ts';
+import { cutting, type Fault, faultsOfParts, fullDisk } from './chaos/faults.ts';
+import { watchHeldInput } from './chaos/held-input.ts';
+import { momentsOfWork } from './chaos/moments-of-work.ts';
+import { mountSmallDisk, type SmallDisk } from './chaos/small-disk.ts';
+import { enterUnderFire, moments, seed, type Strike } from './chaos/under-fire.ts';
+import { atMost, chosenBy, type Figure, median } from './figure.ts';
 
-import { atMost, type Figure, median } from './figure.ts';
+type Sshd = Awaited<ReturnType<typeof startSshd>>;
 
-const bin = join(import.meta.dirname, '../../bin/reprise');
-const seed = process.env.BENCH_SEED ?? '1';
-const stuckMs = 90_000;
-const rowMs = 800;
-let draws = 0;
-const random = () => createHash('sha256').update(`${seed}:${draws++}`).digest().readUInt32BE() / 2 ** 32;
+const parts = chosenBy('BENCH_FAULTS', [
+  ...['command', 'worker', 'agent', 'Temporal', 'application', 'X server', 'store', 'disk', 'SSH'],
+]);
+const rowsPerFault = Number(process.env.BENCH_ROWS_PER_FAULT ?? 4);
+const minutes = Number(process.env.BENCH_MINUTES ?? Infinity);
+const cutsPerRow = 1 / 50;
+const resumeMs = 3000;
 
-const kill = (pid?: number) => pid && process.kill(pid, 'SIGKILL');
-
-/** Each is made ready first and strikes later, so that it can fall between a save and its acknowledgement. */
-function faultsFor(
-  { stage, form, home }: EntryBatch,
-  restartCommand: () => void,
-): Record<string, () => Promise<() => unknown>> {
-  const killing = (find: (status: StackStatus) => number | undefined) => async () => {
-    const pid = find(await stage.json<StackStatus>('status'));
-    return () => kill(pid);
-  };
-  async function takeStoreAway(): Promise<void> {
-    const blobs = join(home, 'store/blobs');
-    renameSync(blobs, `${blobs}.away`);
-    writeFileSync(blobs, '');
-    await pause(1000);
-    rmSync(blobs);
-    renameSync(`${blobs}.away`, blobs);
+/** The first rows go over SSH, and the rest to the sandbox itself. */
+async function enterBothLegs(batch: EntryBatch, sshd: Sshd, disk?: SmallDisk): Promise<Strike[]> {
+  const { stage, rows } = batch;
+  const pace = { rowsPerFault, endAt: Date.now() + minutes * 60_000 };
+  const limit = Math.ceil(Math.max(2, rows.length * cutsPerRow) * rowsPerFault) + 3;
+  const overSsh = ['--target', `${sshd.url}?display=${stage.desktopEnv.DISPLAY}`, '--limit', String(limit)];
+  const cuts = parts.includes('SSH')
+    ? await enterUnderFire(batch, {
+        ...pace,
+        rows: limit,
+        options: overSsh,
+        faults: () => ({ SSH: cutting(sshd.cut) }),
+      })
+    : [];
+  function faults(command: Fault): Record<string, Fault> {
+    const all = { command, ...faultsOfParts(batch), ...(disk && { disk: fullDisk(disk) }) };
+    return Object.fromEntries(Object.entries(all).filter(([part]) => parts.includes(part)));
   }
-  return {
-    command: async () => restartCommand,
-    worker: killing(({ workerPid }) => workerPid),
-    agent: killing(({ desktops }) => desktops[0]?.agentPid),
-    Temporal: killing(({ temporal }) => temporal.pid),
-    application: async () => () => kill(form.pid),
-    store: async () => takeStoreAway,
-    async 'X server'() {
-      const { services = [] } = (await readState(join(home, 'sandboxes', stage.sandbox))) ?? {};
-      return () =>
-        kill(services.find(({ pid }) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('Xvfb'))?.pid);
-    },
-  };
+  return [...cuts, ...(await enterUnderFire(batch, { ...pace, rows: rows.length, options: [], faults }))];
 }
 
-/** Runs the batch to its end, with a fault about every fourth row. */
-async function enterUnderFire(batch: EntryBatch) {
-  const { stage, form, home, command } = batch;
-  let finished = false;
-  const attach = () =>
-    spawn(bin, [...command, '--pause-after', '100'], {
-      env: { ...process.env, REPRISE_HOME: home },
-      stdio: 'ignore',
-    }).on('exit', (_, signal) => (finished ||= !signal));
-  let attached = attach();
-  const faults = Object.entries(faultsFor(batch, () => attached.kill('SIGKILL') && (attached = attach())));
-  async function entering(rows: number): Promise<boolean> {
-    const [wanted, deadline] = [form.count() + rows, Date.now() + stuckMs];
-    for (; form.count() < wanted; await pause(5)) {
-      if (finished) return false;
-      if (Date.now() > deadline)
-        throw new Error(
-          `The batch is stuck:\n${(await stage.reprise(['runs', '--json', '--limit', '3'])).stdout}`,
-        );
-    }
-    return true;
-  }
-
-  const struck: { part: string; recoveryMs: number }[] = [];
-  while (await entering(1)) {
-    const [part = '', prepare] = faults[Math.floor(random() * faults.length)] ?? [];
-    const strike = await prepare?.();
-    const acknowledge = random() < 0.5 ? form.holdAcknowledgements() : undefined;
-    if (acknowledge ? !(await entering(1)) : await pause(random() * rowMs, false)) break;
-    await strike?.();
-    acknowledge?.();
-    const struckAt = performance.now();
-    await entering(1);
-    struck.push({ part, recoveryMs: performance.now() - struckAt });
-  }
-  return struck;
+/** As a person would: looks in the application for each uncertain row, says so, and runs the command again. */
+async function judgeRows(batch: EntryBatch): Promise<Figure[]> {
+  const { stage, form, rows, command } = batch;
+  const references = new Set(form.entries().map(([reference]) => reference));
+  if (Number.isFinite(minutes)) batch.keepRows(rows.findLastIndex(([key]) => references.has(key)) + 1);
+  const { uncertain } = await stage.json<{ uncertain: LedgerEntry[] }>('reconcile');
+  const verdicts = uncertain.flatMap(({ runId, values }) => [
+    references.has(values.reference) ? '--done' : '--redo',
+    runId,
+  ]);
+  await stage.json('reconcile', ...verdicts);
+  const rerun = await stage.json<BatchReport>(...command);
+  const falselyDone = rerun.rows.filter(
+    ({ outcome }, at) => outcome === 'skipped' && !references.has(rows[at]?.[0]),
+  );
+  return [
+    ...Object.entries(faultsIn(batch)).map(([fault, count]) => atMost(fault, count, 0, 'rows')),
+    atMost('reported done and not in the database', falselyDone.length, 0, 'rows'),
+    { name: 'left for a person to reconcile', value: uncertain.length, unit: 'rows' },
+    { name: 'entered only by the second command', value: rerun.toEnter, unit: 'rows' },
+  ];
 }
 
-export default (): Promise<Figure[]> =>
-  withEntryBatch(async (batch) => {
-    const { stage, form, rows, command } = batch;
-    const struck = await enterUnderFire(batch);
-    const references = new Set(form.entries().map(([reference]) => reference));
-
-    // As a person would: look in the application for each uncertain row, say so, and run the command again.
-    const { uncertain } = await stage.json<{ uncertain: LedgerEntry[] }>('reconcile');
-    const verdicts = uncertain.flatMap(({ runId, values }) => [
-      references.has(values.reference) ? '--done' : '--redo',
-      runId,
-    ]);
-    await stage.json('reconcile', ...verdicts);
-    const rerun = await stage.json<BatchReport>(...command);
-    const falselyDone = rerun.rows.filter(
-      ({ outcome }, at) => outcome === 'skipped' && !references.has(rows[at]?.[0]),
-    );
-
+function resumptions(struck: Strike[], work: number[]): Figure[] {
+  const next = ({ backAt }: Strike) => work.find((moment) => moment >= backAt) ?? Infinity;
+  return [...Map.groupBy(struck, ({ part }) => part)].flatMap(([part, each]) => {
+    const waits = each.map((strike) => next(strike) - strike.backAt);
+    const outages = each.map((strike) => next(strike) - strike.struckAt);
     return [
-      { name: `faults over ${rows.length} rows, seed ${seed}`, value: struck.length, unit: 'faults' },
-      ...Object.entries(faultsIn(batch)).map(([fault, count]) => atMost(fault, count, 0, 'rows')),
-      atMost('reported done and not in the database', falselyDone.length, 0, 'rows'),
-      { name: 'left for a person to reconcile', value: uncertain.length, unit: 'rows' },
-      { name: 'entered only by the second command', value: rerun.toEnter, unit: 'rows' },
-      ...[...Map.groupBy(struck, ({ part }) => part)].map(([part, each]) => ({
-        name: `${part}: from the fault to the next saved row, median of ${each.length}`,
-        value: median(each.map(({ recoveryMs }) => recoveryMs)),
+      {
+        name: `${part}: from the fault to work, median of ${each.length}`,
+        value: median(outages),
         unit: 'ms',
-      })),
+      },
+      atMost(`${part}: from its return to work, median`, median(waits), resumeMs, 'ms'),
+      atMost(`${part}: from its return to work, longest`, Math.max(...waits), resumeMs, 'ms'),
     ];
   });
+}
+
+async function trial(batch: EntryBatch, sshd: Sshd, disk?: SmallDisk): Promise<Figure[]> {
+  const { stage, home, rows } = batch;
+  const struck = await enterBothLegs(batch, sshd, disk);
+  const input = await watchHeldInput(batch);
+  const heldAtTheEnd = !(await input.becomes(false, 0).finally(input.close));
+  const audits = [join(home, 'sandboxes', stage.sandbox, 'audit'), join(sshd.farHome, '**')];
+  const work = await momentsOfWork(home, audits);
+  const judged = await judgeRows(batch);
+  const audit = JSON.parse(
+    (await stage.reprise(['audit', '--target', stage.target, '--json'])).stdout,
+  ) as AuditReport;
+  const count = (wanted: (strike: Strike) => boolean) => struck.filter(wanted).length;
+  return [
+    { name: `faults over ${rows.length} rows, seed ${seed}`, value: struck.length, unit: 'faults' },
+    ...moments.map((name) => ({ name, value: count(({ moment }) => moment === name), unit: 'faults' })),
+    ...judged,
+    atMost('a key or button left down', count(({ leftDown }) => leftDown) + Number(heldAtTheEnd), 0, 'times'),
+    atMost('audit logs that do not check', audit.faults.length, 0, 'logs'),
+    ...resumptions(struck, work),
+  ];
+}
+
+export default async function chaosFigures(): Promise<Figure[]> {
+  const sshd = await startSshd();
+  const disk = parts.includes('disk') ? mountSmallDisk() : undefined;
+  const skipped = { name: 'disk: skipped, since no tmpfs can be mounted', value: 0, unit: 'faults' };
+  try {
+    const setting = { homeIn: disk?.folder, env: { HOME: sshd.env.HOME } };
+    const figures = await withEntryBatch((batch) => trial(batch, sshd, disk), setting);
+    return parts.includes('disk') && !disk ? [...figures, skipped] : figures;
+  } finally {
+    sshd.stop();
+    disk?.unmount();
+  }
+}

@@ -4,7 +4,16 @@ import { join } from 'node:path';
 import { EntryForm } from './entry-form.ts';
 import { Stage } from './stage.ts';
 
-export type EntryBatch = { stage: Stage; form: EntryForm; home: string; rows: string[][]; command: string[] };
+export type EntryBatch = {
+  stage: Stage;
+  form: EntryForm;
+  home: string;
+  rows: string[][];
+  command: string[];
+  /** Cuts the file, and `rows`, down to the first so many. */
+  keepRows: (count: number) => void;
+};
+type Setting = { homeIn?: string; env?: NodeJS.ProcessEnv };
 
 const fields = ['reference', 'customer', 'street', 'city', 'amount'];
 const demonstrated = ['DEMO-1', 'Ada Byron', 'Mill Lane', 'Leeds', '125'];
@@ -13,10 +22,13 @@ const demonstrated = ['DEMO-1', 'Ada Byron', 'Mill Lane', 'Leeds', '125'];
 const rowCount = () => Number(process.env.BENCH_ROWS ?? 500);
 
 /** Teaches a form of five fields in a home of its own, and gives `trial` a batch command for it. */
-export async function withEntryBatch<T>(trial: (batch: EntryBatch) => Promise<T>): Promise<T> {
+export async function withEntryBatch<T>(
+  trial: (batch: EntryBatch) => Promise<T>,
+  { homeIn, env }: Setting = {},
+): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-bench-'));
-  const [home, file] = [join(folder, 'home'), join(folder, 'rows.csv')];
-  const stage = new Stage('bench', { ...process.env, REPRISE_HOME: home });
+  const [home, file] = [join(homeIn ?? folder, 'home'), join(folder, 'rows.csv')];
+  const stage = new Stage('bench', { ...process.env, ...env, REPRISE_HOME: home });
   const form = new EntryForm(join(folder, 'form'), fields);
   const rows = Array.from({ length: rowCount() }, (_, at) => [
     `INV-${String(at).padStart(5, '0')}`,
@@ -25,7 +37,11 @@ export async function withEntryBatch<T>(trial: (batch: EntryBatch) => Promise<T>
     ['York', 'Zürich', 'Bath'][at % 3] ?? '',
     `${at}.50`,
   ]);
-  writeFileSync(file, [fields, ...rows].join('\n'));
+  function keepRows(count: number): void {
+    rows.length = count;
+    writeFileSync(file, [fields, ...rows].join('\n'));
+  }
+  keepRows(rows.length);
   try {
     await stage.open();
     await form.teach(
@@ -39,6 +55,7 @@ export async function withEntryBatch<T>(trial: (batch: EntryBatch) => Promise<T>
       form,
       home,
       rows,
+      keepRows,
       command: ['batch', 'entry', file, '--key', 'reference', '--target', stage.target],
     });
   } finally {

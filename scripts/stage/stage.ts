@@ -20,7 +20,7 @@ export class Stage {
   readonly target: string;
   /** What a program needs to appear on the sandbox, once it is open. */
   desktopEnv: NodeJS.ProcessEnv = {};
-  private readonly env: NodeJS.ProcessEnv;
+  readonly env: NodeJS.ProcessEnv;
 
   constructor(sandbox: string, env: NodeJS.ProcessEnv) {
     [this.sandbox, this.target, this.env] = [sandbox, `sandbox:${sandbox}`, env];
