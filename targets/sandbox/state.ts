@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -21,8 +20,10 @@ const stateFile = (folder: string) => join(folder, 'sandbox.json');
 
 export async function readState(folder: string): Promise<SandboxState | undefined> {
   const file = stateFile(folder);
-  if (!existsSync(file)) return undefined;
-  return parseArtifact(SandboxState, JSON.parse(await readFile(file, 'utf8')), file);
+  const text = await readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
+  });
+  return text === undefined ? undefined : parseArtifact(SandboxState, JSON.parse(text), file);
 }
 
 export async function writeState(folder: string, state: SandboxState): Promise<void> {
