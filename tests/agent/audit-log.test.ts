@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { canMount, mountSmallDisk } from '../../scripts/bench/chaos/small-disk.ts';
 import { AuditLog, checkAuditLogs } from '../../targets/agent/audit-log.ts';
 
 let folder, anchor, file, lines;
@@ -32,6 +33,23 @@ test('an untouched log is private and bears out its anchor', async () => {
     faults: [],
   });
   expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+const testWithTmpfs = canMount() ? test : test.skip;
+
+testWithTmpfs('a full disk leaves no part of a line behind (needs to mount a tmpfs)', async () => {
+  const disk = mountSmallDisk();
+  try {
+    const filled = new AuditLog(disk.folder, 'desk');
+    filled.append('move');
+    disk.fill();
+    expect(() => filled.append('move', { padding: 'x'.repeat(100_000) })).toThrow('ENOSPC');
+    disk.makeRoom();
+    filled.append('move');
+    expect(await checkAuditLogs(disk.folder, [filled.head()])).toMatchObject({ entries: 3, faults: [] });
+  } finally {
+    disk.unmount();
+  }
 });
 
 test('the chain shows an edited or removed line', async () => {

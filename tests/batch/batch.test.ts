@@ -1,10 +1,12 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import Papa from 'papaparse';
+import { takeAway } from '../../scripts/bench/chaos/faults.ts';
+import { canMount, mountSmallDisk } from '../../scripts/bench/chaos/small-disk.ts';
 import { keepHistory, payloadsIn } from '../runs/histories.ts';
 import { startOffice } from '../runs/office.ts';
 import { until } from '../support/until.ts';
@@ -113,7 +115,7 @@ test('sets a failed row aside, pauses after several, and holds them until they a
   await office.closeForm();
 });
 
-test('writes each row once while one part after another is killed between a save and its acknowledgement', async () => {
+test('writes each row once while one part after another fails between a save and its acknowledgement', async () => {
   const rows = Array.from({ length: 7 }, (_, index) => `C-${index}`);
   const acknowledge = office.form.holdAcknowledgements();
   let running = batch('chaos', rows, '--key', 'Reference');
@@ -131,10 +133,36 @@ test('writes each row once while one part after another is killed between a save
     if (index === 0) running = batch('chaos', rows, '--key', 'Reference');
     office.form.holdAcknowledgements();
   }
+  await office.written('C-', victims.length + 1);
+  const storeIsBack = takeAway(join(office.reprise.home, 'store'));
   acknowledge();
+  await storeIsBack;
   expect(await running.ended()).toMatchObject({ code: 0, batchId, counts: { verified: rows.length } });
   expect(referencesOf('C-')).toEqual(rows);
 }, 120_000);
+
+const testWithTmpfs = canMount() ? test : test.skip;
+
+testWithTmpfs("waits while the desktop's disk is full (needs to mount a tmpfs)", async () => {
+  const journals = join(office.reprise.home, 'sandboxes/default/transient/desktop/journals');
+  const disk = mountSmallDisk();
+  try {
+    rmSync(journals, { recursive: true, force: true });
+    symlinkSync(disk.folder, journals);
+    disk.fill();
+    const running = batch('full', ['H-1']);
+    await running.said(/A disk is full/);
+    disk.makeRoom();
+    expect(await running.ended()).toMatchObject({
+      code: 0,
+      rows: [{ runId: expect.stringMatching(/row2$/) }],
+    });
+    expect(referencesOf('H-')).toEqual(['H-1']);
+  } finally {
+    rmSync(journals);
+    disk.unmount();
+  }
+});
 
 test('stops with true results, and the same command goes on from there', async () => {
   const rows = ['D-1', 'D-2'];

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { flags, startClassroom } from '../support/teaching.ts';
 
@@ -95,6 +97,23 @@ test('a list repeats the demonstrated part for each of its items, and each is ve
     [3, 'Cog', 1],
   ]);
   expect(await room.run('lines', { lines: '[{"part":"a\\tb","count":1}]' })).toMatchObject({ code: 2 });
+
+  writeFileSync(join(room.reprise.folder, 'lines.csv'), 'Invoice,Part,Count\n17,Rod,4\n18,Cap,2\n17,Hub,8\n');
+  const batch = await room.reprise.ok([
+    'batch',
+    'lines',
+    'lines.csv',
+    '--group-by',
+    'Invoice',
+    '--target',
+    'local',
+  ]);
+  expect(batch).toMatchObject({ counts: { verified: 2 }, rows: { length: 3 } });
+  expect(form.rows('order_id, part, count', 'lines').slice(6)).toEqual([
+    [4, 'Rod', 4],
+    [4, 'Hub', 8],
+    [5, 'Cap', 2],
+  ]);
   await form.close();
 }, 120_000);
 

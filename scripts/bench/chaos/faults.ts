@@ -26,10 +26,10 @@ export const sandboxOf = ({ home, stage }: EntryBatch) => readState(join(home, '
 const killing = (pid: number | undefined, isBack?: () => Promise<boolean>) => async () => {
   if (!pid || !isRunning(pid)) throw new NothingToKill();
   process.kill(pid, 'SIGKILL');
-  if (isBack) await poll(stuckMs, async () => !isRunning(pid) && (await isBack()));
+  if (isBack) await poll(stuckMs, async () => !isRunning(pid) && (await isBack().catch(() => false)));
 };
 
-async function takeAway(folder: string): Promise<void> {
+export async function takeAway(folder: string): Promise<void> {
   renameSync(folder, `${folder}.away`);
   // Or a new, empty folder would be made in its place.
   writeFileSync(folder, '');

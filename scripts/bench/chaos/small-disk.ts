@@ -9,6 +9,12 @@ export type SmallDisk = NonNullable<ReturnType<typeof mountSmallDisk>>;
 const roomyBytes = 2 ** 30;
 const spareBytes = 8 * 2 ** 20;
 
+export function canMount(): boolean {
+  const disk = mountSmallDisk();
+  disk?.unmount();
+  return disk !== undefined;
+}
+
 /** A file system of our own to fill. Nothing, where this user may not mount one. */
 export function mountSmallDisk() {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-disk-'));

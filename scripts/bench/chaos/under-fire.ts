@@ -52,7 +52,7 @@ function attach({ stage, command }: EntryBatch, options: string[]) {
     /** Until it has spoken, Ctrl+C would end the command and leave the batch. */
     interrupt: () => poll(stuckMs, () => attached.said).then(() => child.kill('SIGINT')),
     kill: () => child.kill('SIGKILL'),
-    restart() {
+    restart: () => {
       attached.kill();
       [attached.said, child] = ['', start()];
     },
