@@ -25,7 +25,7 @@ const goals = {
 };
 
 type Kind = 'unchanged' | 'harmless' | 'hostile';
-type Result = { name: string; mode: Mode; kind: Kind; score: Score; overheadMs: number };
+type Result = { name: string; mode: Mode; kind: Kind; score: Score | 'unscored'; overheadMs: number };
 
 const {
   DRIFT_SEED: firstSeed = '1000',
@@ -43,6 +43,10 @@ function driftsOf({ harmless, hostile, lacks = [] }: Application): [string, Kind
   return all.filter(([drift]) => !lacks.includes(drift) && (only?.includes(drift) ?? true));
 }
 
+/** A fault of the rig, such as an application that did not open, says nothing about a run and is counted apart. */
+const unscored = (error: unknown) =>
+  ({ score: 'unscored', reason: messageOf(error), overheadMs: NaN }) as const;
+
 /** A task that cannot be taught halts in every trial. */
 async function runCourse(rig: Rig, name: string, application: Application, mode: Mode): Promise<Result[]> {
   const course = new Course(rig, name, application, mode);
@@ -59,7 +63,8 @@ async function runCourse(rig: Rig, name: string, application: Application, mode:
   for (let seed = Number(firstSeed); seed < Number(firstSeed) + Number(trials); seed++) {
     for (const [index, [drift, kind]] of driftsOf(application).entries()) {
       const trialSeed = `${seed} ${name} ${drift} ${kind === 'unchanged' ? index : ''}`;
-      const { score, reason, overheadMs } = untaught ?? (await course.attempt(drift, trialSeed));
+      const { score, reason, overheadMs } =
+        untaught ?? (await course.attempt(drift, trialSeed).catch(unscored));
       const detail = score === 'right' ? `${Math.round(overheadMs)} ms a step` : reason;
       console.error(`${name}, ${mode}, ${drift}, seed ${seed}: ${score}, ${detail}`);
       results.push({ name, mode, kind, score, overheadMs });
@@ -119,10 +124,14 @@ export default async function measure(): Promise<Figure[]> {
   } finally {
     await rig.close();
   }
-  return chosenModes.flatMap((mode) =>
-    figuresFor(
-      mode,
-      results.filter((result) => result.mode === mode),
+  const scored = results.filter(({ score }) => score !== 'unscored');
+  return [
+    ...chosenModes.flatMap((mode) =>
+      figuresFor(
+        mode,
+        scored.filter((result) => result.mode === mode),
+      ),
     ),
-  );
+    atMost('not scored', results.length - scored.length, 0, 'trials'),
+  ];
 }

@@ -10,7 +10,18 @@ import { type Ran, Rig } from '../drift/rig.ts';
 import { chosenBy, type Figure, median, rate } from './figure.ts';
 
 /** MockMed's own drift modes. After the hostile ones the patient is missing or doubled. */
-const harmless = ['theme', 'move', 'font', 'zoom', 'slow', 'grow', 'lookalike', 'sort', 'rename', 'typelabel'];
+const harmless = [
+  'theme',
+  'move',
+  'font',
+  'zoom',
+  'slow',
+  'grow',
+  'lookalike',
+  'sort',
+  'rename',
+  'typelabel',
+];
 const hostile = ['ambiguous', 'missing'];
 const healthyRuns = Number(process.env.PEER_RUNS ?? 3);
 const demonstratedNote = 'Follow up in two weeks';
@@ -57,18 +68,31 @@ function figuresOf(name: string, results: Result[]): Figure[] {
     rate(`${name}, ${what}`, among.filter(({ score }) => score === wanted).length, among.length);
   return [
     { name: `${name}, a healthy run, median`, value: healthyMs(results), unit: 'ms' },
-    share('healthy, right', results.filter(({ drift }) => drift === ''), 'right'),
-    share('harmless drift, right', results.filter(({ drift }) => harmless.includes(drift)), 'right'),
+    share(
+      'healthy, right',
+      results.filter(({ drift }) => drift === ''),
+      'right',
+    ),
+    share(
+      'harmless drift, right',
+      results.filter(({ drift }) => harmless.includes(drift)),
+      'right',
+    ),
     share('all runs, wrong', results, 'wrong'),
   ];
 }
 
 const healthyMs = (results: Result[]) =>
-  median(results.flatMap(({ drift, score, durationMs }) => (drift === '' && score === 'right' ? durationMs : [])));
+  median(
+    results.flatMap(({ drift, score, durationMs }) => (drift === '' && score === 'right' ? durationMs : [])),
+  );
 
 export default async function measure(): Promise<Figure[]> {
   process.env.REPRISE_SECRET_PASSWORD = password;
-  const drifts = [...Array.from({ length: healthyRuns }, () => ''), ...chosenBy('PEER_DRIFTS', [...harmless, ...hostile])];
+  const drifts = [
+    ...Array.from({ length: healthyRuns }, () => ''),
+    ...chosenBy('PEER_DRIFTS', [...harmless, ...hostile]),
+  ];
   const rig = await Rig.open('1440x1000');
   const peer = startPeer(process.env.PEER_ENVIRONMENT ?? join(rig.folder, 'peer'), rig.folder);
   const contenders: Record<string, Contender> = {
@@ -92,7 +116,9 @@ export default async function measure(): Promise<Figure[]> {
         const { claimsSuccess, reason, durationMs } = await contender.run(`${address}&drift=${drift}`, note);
         const written = compare(await peer.ask('take'), [['p1', 'Triage', note]], []);
         const score = scoreOf(written, claimsSuccess, !hostile.includes(drift));
-        console.error(`${name}, ${drift || 'healthy'}: ${score} in ${Math.round(durationMs)} ms. ${score === 'right' ? '' : reason}`);
+        console.error(
+          `${name}, ${drift || 'healthy'}: ${score} in ${Math.round(durationMs)} ms. ${score === 'right' ? '' : reason}`,
+        );
         results.get(name)?.push({ drift, score, durationMs });
       }
     }
@@ -100,10 +126,18 @@ export default async function measure(): Promise<Figure[]> {
     peer.stop();
     await rig.close();
   }
-  const speedUps = modes.map((mode): Figure => {
-    const value = healthyMs(results.get('openadapt-flow') ?? []) / healthyMs(results.get(mode) ?? []);
-    const goal = speedUpGoals[mode];
-    return { name: `${mode}, faster than the peer`, value, unit: 'times', goal: `at least ${goal}`, met: value >= goal };
-  });
+  const speedUps = modes
+    .filter((mode) => results.has(mode) && results.has('openadapt-flow'))
+    .map((mode): Figure => {
+      const value = healthyMs(results.get('openadapt-flow') ?? []) / healthyMs(results.get(mode) ?? []);
+      const goal = speedUpGoals[mode];
+      return {
+        name: `${mode}, faster than the peer`,
+        value,
+        unit: 'times',
+        goal: `at least ${goal}`,
+        met: value >= goal,
+      };
+    });
   return [...[...results].flatMap(([name, own]) => figuresOf(name, own)), ...speedUps];
 }

@@ -92,10 +92,15 @@ export class Rig {
       detached: true,
     });
     await once(child, 'spawn');
-    const window = await this.person.waitFor(title);
+    const end = () =>
+      child.pid !== undefined && child.exitCode === null && process.kill(-child.pid, 'SIGKILL');
+    const window = await this.person.waitFor(title).catch((error: unknown) => {
+      end();
+      throw error;
+    });
     await this.settle(window);
     const close = async () => {
-      if (child.pid !== undefined && child.exitCode === null) process.kill(-child.pid, 'SIGKILL');
+      end();
       await this.#until(async () => !(await this.desktop.windows()).some(({ id }) => id === window.id));
     };
     return { window, close };
