@@ -1,5 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { createReadStream, existsSync, mkdirSync, openSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -104,7 +112,10 @@ async function checkLog(path: string, log: string, anchors: AuditHead[]): Promis
 /** Anchors of other desktops' logs are passed over. */
 export async function checkAuditLogs(folder: string, anchors: AuditHead[]): Promise<AuditReport> {
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(extension)) : [];
-  const anchorsOf = Map.groupBy(anchors.filter(({ log }) => log.startsWith(prefixOf(folder))), ({ log }) => log);
+  const anchorsOf = Map.groupBy(
+    anchors.filter(({ log }) => log.startsWith(prefixOf(folder))),
+    ({ log }) => log,
+  );
   const logs = new Set([...files.map((file) => file.slice(0, -extension.length)), ...anchorsOf.keys()]);
   const report: AuditReport = { folder, logs: logs.size, entries: 0, anchored: 0, faults: [] };
   for (const log of logs) {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test } from '@jest/globals';
+import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import { canMount, mountSmallDisk } from '../../scripts/bench/chaos/small-disk.ts';
 import { AuditLog, checkAuditLogs } from '../../targets/agent/audit-log.ts';
 
@@ -35,21 +35,23 @@ test('an untouched log is private and bears out its anchor', async () => {
   expect(statSync(file).mode & 0o777).toBe(0o600);
 });
 
-const testWithTmpfs = canMount() ? test : test.skip;
+const describeWithTmpfs = canMount() ? describe : describe.skip;
 
-testWithTmpfs('a full disk leaves no part of a line behind (needs to mount a tmpfs)', async () => {
-  const disk = mountSmallDisk();
-  try {
-    const filled = new AuditLog(disk.folder, 'desk');
-    filled.append('move');
-    disk.fill();
-    expect(() => filled.append('move', { padding: 'x'.repeat(100_000) })).toThrow('ENOSPC');
-    disk.makeRoom();
-    filled.append('move');
-    expect(await checkAuditLogs(disk.folder, [filled.head()])).toMatchObject({ entries: 3, faults: [] });
-  } finally {
-    disk.unmount();
-  }
+describeWithTmpfs('where a tmpfs can be mounted', () => {
+  test('a full disk leaves no part of a line behind', async () => {
+    const disk = mountSmallDisk();
+    try {
+      const filled = new AuditLog(disk.folder, 'desk');
+      filled.append('move');
+      disk.fill();
+      expect(() => filled.append('move', { padding: 'x'.repeat(100_000) })).toThrow('ENOSPC');
+      disk.makeRoom();
+      filled.append('move');
+      expect(await checkAuditLogs(disk.folder, [filled.head()])).toMatchObject({ entries: 3, faults: [] });
+    } finally {
+      disk.unmount();
+    }
+  });
 });
 
 test('the chain shows an edited or removed line', async () => {

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import Papa from 'papaparse';
 import { takeAway } from '../../scripts/bench/chaos/faults.ts';
 import { canMount, mountSmallDisk } from '../../scripts/bench/chaos/small-disk.ts';
@@ -141,27 +141,29 @@ test('writes each row once while one part after another fails between a save and
   expect(referencesOf('C-')).toEqual(rows);
 }, 120_000);
 
-const testWithTmpfs = canMount() ? test : test.skip;
+const describeWithTmpfs = canMount() ? describe : describe.skip;
 
-testWithTmpfs("waits while the desktop's disk is full (needs to mount a tmpfs)", async () => {
-  const journals = join(office.reprise.home, 'sandboxes/default/transient/desktop/journals');
-  const disk = mountSmallDisk();
-  try {
-    rmSync(journals, { recursive: true, force: true });
-    symlinkSync(disk.folder, journals);
-    disk.fill();
-    const running = batch('full', ['H-1']);
-    await running.said(/A disk is full/);
-    disk.makeRoom();
-    expect(await running.ended()).toMatchObject({
-      code: 0,
-      rows: [{ runId: expect.stringMatching(/row2$/) }],
-    });
-    expect(referencesOf('H-')).toEqual(['H-1']);
-  } finally {
-    rmSync(journals);
-    disk.unmount();
-  }
+describeWithTmpfs('where a tmpfs can be mounted', () => {
+  test("waits while the desktop's disk is full", async () => {
+    const journals = join(office.reprise.home, 'sandboxes/default/transient/desktop/journals');
+    const disk = mountSmallDisk();
+    try {
+      rmSync(journals, { recursive: true, force: true });
+      symlinkSync(disk.folder, journals);
+      disk.fill();
+      const running = batch('full', ['H-1']);
+      await running.said(/A disk is full/);
+      disk.makeRoom();
+      expect(await running.ended()).toMatchObject({
+        code: 0,
+        rows: [{ runId: expect.stringMatching(/row2$/) }],
+      });
+      expect(referencesOf('H-')).toEqual(['H-1']);
+    } finally {
+      rmSync(journals);
+      disk.unmount();
+    }
+  });
 });
 
 test('stops with true results, and the same command goes on from there', async () => {
