@@ -61,7 +61,11 @@ export class Demonstration {
     const tree = await this.elements(viewOf(this.sceneBefore(event), window));
     if (!previous) return tree.findLast(({ states }) => states.includes('focused'));
     const sameWindow = 'window' in previous && previous.window?.id === window.id;
-    if (sameWindow) return sample && sample.after >= previous.id ? sample.element : undefined;
+    const clicked =
+      previous.kind === 'input' && previous.element?.states.includes('editable')
+        ? previous.element
+        : undefined;
+    if (sameWindow) return sample && sample.after >= previous.id ? sample.element : clicked;
     return tree.findLast(({ states }) => states.includes('focused'));
   }
 

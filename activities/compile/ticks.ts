@@ -12,7 +12,9 @@ import type { Workbench } from './workbench.ts';
 
 /** A click on a check box that a declared true or false stands for. */
 export async function ticking(
-  { demonstration, parameters, targets, windows }: Workbench, act: Act, after: Scene | undefined,
+  { demonstration, parameters, targets, windows }: Workbench,
+  act: Act,
+  after: Scene | undefined,
 ): Promise<{ action: Action; target: Target } | undefined> {
   if (act.kind !== 'click' || act.count > 1 || parameters.unboundTruths().length === 0) return undefined;
   const { element, at, window } = act.spot;
@@ -36,7 +38,9 @@ export async function ticking(
     ? pictures
     : pictures.toReversed();
   if (!picture || !ticked || picture.image === ticked.image) {
-    throw new UsageError(`The check box for ${name} looks the same set and clear. Record again, and pause after clicking it.`);
+    throw new UsageError(
+      `The check box for ${name} looks the same set and clear. Record again, and pause after clicking it.`,
+    );
   }
   const changes = changedAreas(frame, (await demonstration.frame(answered)) ?? frame);
   for (const area of changes) targets.addVolatile(window, area);

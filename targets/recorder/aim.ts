@@ -13,6 +13,8 @@ const treePatienceMs = 120;
 /** A held press is inspected within this of being reported. */
 const inspectionLagMs = 40;
 
+const isSamePlace = (a: Point, b: Point) => distance(a, b) <= 5;
+
 /** The smallest control at a point; of equals, the deepest. */
 export const innermostAt = (elements: Element[] | undefined, at: Point): Element | undefined =>
   elements
@@ -21,8 +23,10 @@ export const innermostAt = (elements: Element[] | undefined, at: Point): Element
 
 /** Works out what each input was aimed at. Its methods are called as the input arrives, before the screen answers. */
 export class Aiming {
-  private inspection: { at: Point; timeMs: number; aim: Promise<Aim> } | undefined;
-  private readonly inspections = new EventEmitter();
+  private inspection: { at: Point; timeMs: number; aim: Promise<Aim | undefined> } | undefined;
+  /** Those whose aim is still being worked out. */
+  private presses: { at: Point; movedOn: boolean }[] = [];
+  private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly desktop: Desktop;
   private readonly lookout: Lookout;
 
@@ -59,25 +63,47 @@ export class Aiming {
     };
   }
 
-  /** For while the backend holds a press back. */
+  /**
+   * For while the backend holds a press back. It lets go as soon as the pointer has moved on, because a script's
+   * later presses, queued behind this one, would all land wherever the pointer had got to.
+   */
   async inspect(at: Point): Promise<void> {
-    const aim = this.afresh(at, treePatienceMs);
+    const hasMovedOn = () => this.presses.some((press) => press.movedOn && isSamePlace(press.at, at));
+    const aim = hasMovedOn() ? Promise.resolve(undefined) : this.whileHeld(at, hasMovedOn);
     this.inspection = { at, timeMs: performance.now(), aim };
-    this.inspections.emit('begun');
+    this.signals.emit('begun');
     await aim;
   }
 
+  private async whileHeld(at: Point, hasMovedOn: () => boolean): Promise<Aim | undefined> {
+    const movedOn = Promise.withResolvers<undefined>();
+    const onMove = () => hasMovedOn() && movedOn.resolve(undefined);
+    this.signals.on('moved', onMove);
+    return Promise.race([this.afresh(at, treePatienceMs), movedOn.promise]).finally(() =>
+      this.signals.off('moved', onMove),
+    );
+  }
+
+  moved(to: Point): void {
+    for (const press of this.presses) press.movedOn ||= !isSamePlace(press.at, to);
+    this.signals.emit('moved');
+  }
+
   async ofPress(at: Point): Promise<Aim> {
+    const press = { at, movedOn: false };
+    this.presses.push(press);
     const unheld = this.ofPointer(at);
     const isThisPress = () =>
       this.inspection &&
-      distance(this.inspection.at, at) < 3 &&
+      isSamePlace(this.inspection.at, at) &&
       performance.now() - this.inspection.timeMs < 2000;
     if (!isThisPress())
-      await once(this.inspections, 'begun', { signal: AbortSignal.timeout(inspectionLagMs) }).catch(() => {});
+      await once(this.signals, 'begun', { signal: AbortSignal.timeout(inspectionLagMs) }).catch(() => {});
     const held = isThisPress() ? this.inspection?.aim : undefined;
     if (held) this.inspection = undefined;
-    const [earlier, inspected] = await Promise.all([unheld, held]);
+    const [earlier, inspected] = await Promise.all([unheld, held]).finally(
+      () => (this.presses = this.presses.filter((other) => other !== press)),
+    );
     // On a busy machine the hold can run out, and the press close its window, before the control is read.
     const missed = !inspected?.element && earlier.element && earlier.window?.id === inspected?.window?.id;
     return missed ? earlier : (inspected ?? earlier);

@@ -70,9 +70,10 @@ function maskedByRole(burst: Burst, aftermath: Aftermath): boolean | undefined {
   if (plain.some((field) => (hidden.length > 0 ? field.value === text : holdsText(field, text))))
     return false;
   if (hidden.length > 0) return true;
+  if (burst.focusBefore?.states.includes('editable') && burst.focusBefore.role !== 'terminal') return false;
   // The focus is in an ordinary field, and the window has no other kind.
   const tree = burst.before?.elements ?? [];
-  const ordinary = (burst.focusBefore ?? aftermath.focus?.element)?.states.includes('editable');
+  const ordinary = aftermath.focus?.element?.states.includes('editable');
   return ordinary &&
     tree.length > 0 &&
     !tree.some((control) => isPassword(control) || control.role === 'terminal')

@@ -73,14 +73,18 @@ export class HoldBack {
     }
   }
 
-  private follow({ id, input, window, pasted }: InputDraft): void {
+  private follow({ id, input, window, element, pasted }: InputDraft): void {
     if (input.kind === 'key' && input.down && window && prints({ input, pasted })) {
       this.open ??= openBurst(window, sightOf(this.sights, window), this.focus);
       this.open.raw += pasted ?? input.text ?? '';
     }
     if (input.kind === 'key' && input.down) this.open?.typed.apply({ input, pasted });
-    // Only actions name a window. After one, the focus is unknown until it is read again.
-    if (window) [this.focus, this.lastPress] = [undefined, id];
+    // Only actions name a window. After one, the focus is unknown until it is read again, unless a field was clicked.
+    if (window)
+      [this.focus, this.lastPress] = [
+        input.kind === 'button' && element?.states.includes('editable') ? element : undefined,
+        id,
+      ];
   }
 
   /** Gives `pieces` to each burst that holds any part of a secret. A secret may run on from one burst to the next. */

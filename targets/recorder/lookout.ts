@@ -11,8 +11,15 @@ const frameGapMs = 10;
 const pollMs = 60;
 /** Reading a tree slows the application, so it waits for a lull, and afterwards rests as long as it took. */
 const lullMs = 50;
+const blankReads = 20;
 
-type Tree = { elements?: Element[]; readFrom?: Pixels; reading?: Promise<void>; restUntilMs?: number };
+type Tree = {
+  elements?: Element[];
+  readFrom?: Pixels;
+  reading?: Promise<void>;
+  restUntilMs?: number;
+  blanks?: number;
+};
 
 const samePixels = (a: Pixels, b: Pixels) => a.width === b.width && Buffer.compare(a.data, b.data) === 0;
 
@@ -107,7 +114,10 @@ export class Lookout {
   private readTree({ window, pixels }: Sight): Promise<void> | undefined {
     const tree = this.trees.get(window.id) ?? {};
     this.trees.set(window.id, tree);
-    if (!pixels || tree.reading || tree.readFrom === pixels) return tree.reading;
+    // A window can be on the screen before its application describes it.
+    const tryAgain = tree.elements?.length === 0 && (tree.blanks ?? 0) < blankReads;
+    if (!pixels || tree.reading || (tree.readFrom === pixels && !tryAgain)) return tree.reading;
+    if (tryAgain) tree.blanks = (tree.blanks ?? 0) + 1;
     const onlyCaret =
       tree.readFrom && tree.elements?.length && changedAreas(tree.readFrom, pixels).length === 0;
     tree.readFrom = pixels;

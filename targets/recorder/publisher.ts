@@ -58,14 +58,18 @@ export class Publisher {
 
   /** Whether a control holds a secret, or did when it was read halfway through the typing of one. */
   private isSecretField({ handle = '', value = '' }: Partial<Element>): boolean {
-    const begun = this.exposed && value.length >= 2 && this.secrets.some((secret) => secret.startsWith(value));
+    const begun =
+      this.exposed && value.length >= 2 && this.secrets.some((secret) => secret.startsWith(value));
     return value !== '' && (begun || this.secretFields.has(handle));
   }
 
   private scrubbed<T>(data: T): T {
     const hideValue = (_: string, item: Partial<Element> | null) =>
-      item?.handle !== undefined && this.isSecretField(item) ? { ...item, value: secretMark, selection: undefined } : item;
-    const hidden = this.exposed || this.secretFields.size > 0 ? (JSON.parse(JSON.stringify(data, hideValue)) as T) : data;
+      item?.handle !== undefined && this.isSecretField(item)
+        ? { ...item, value: secretMark, selection: undefined }
+        : item;
+    const hidden =
+      this.exposed || this.secretFields.size > 0 ? (JSON.parse(JSON.stringify(data, hideValue)) as T) : data;
     return withoutSecrets(hidden, this.secrets, textKeys);
   }
 

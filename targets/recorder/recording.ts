@@ -51,6 +51,7 @@ export class Recording {
   onInput(input: InputEvent): void {
     const timeMs = performance.now();
     if ('at' in input) this.pointer = input.at;
+    if (input.kind === 'move') this.aiming.moved(input.at);
     if (input.kind === 'key') this.onKey(input, timeMs);
     else if (input.kind === 'button') this.onButton(input, timeMs);
     else if (input.kind === 'wheel') this.onAction(input, timeMs, this.aiming.ofPointer(input.at));
