@@ -133,7 +133,9 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
         const root = await roots.of(look, window);
         if (!root)
           return (await elements(look, window, undefined)).findLast(({ bounds }) => contains(bounds, point));
-        const node = await innermostAt(root, point);
+        const hit = await innermostAt(root, point);
+        const page = await hit.unscaledPage();
+        const node = page ? await innermostAt(page, point) : hit;
         return node === root ? undefined : describe(node);
       }),
     focused: (window) =>

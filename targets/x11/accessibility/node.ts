@@ -96,15 +96,31 @@ export class Node {
       : [];
   }
 
+  #extents = () => this.call<number[]>('Component.GetExtents', 'u', screenCoordinates);
+
+  /** Chromium measures its window in its own units and its page in pixels, so the page seems wider than the window. */
+  async unscaledPage(): Promise<Node | undefined> {
+    if (this.scale === 1) return undefined;
+    const line = [this, ...(await this.ancestors())];
+    const page = (await filterAsync(line, async (node) => (await node.role()) === 'document web')).at(-1);
+    const window = line.at(-1);
+    if (!page || !window) return undefined;
+    const [inner, outer] = await Promise.all([page.#extents(), window.#extents()]);
+    return (inner?.[2] ?? 0) > (outer?.[2] ?? Infinity) ? page : undefined;
+  }
+
+  #ownScale = async () => ((await this.unscaledPage()) ? 1 : this.scale);
+
   async bounds(): Promise<Rect | undefined> {
-    const extents = await this.call<number[]>('Component.GetExtents', 'u', screenCoordinates);
-    const [x = 0, y = 0, width = 0, height = 0] = extents?.map((value) => value * this.scale) ?? [];
+    const [extents, scale] = await Promise.all([this.#extents(), this.#ownScale()]);
+    const [x = 0, y = 0, width = 0, height = 0] = extents?.map((value) => value * scale) ?? [];
     // GTK puts what is out of view at the least integer.
     return width > 0 && height > 0 && x > -(2 ** 30) ? { x, y, width, height } : undefined;
   }
 
   async childAt({ x, y }: Point): Promise<Node | undefined> {
-    const point = [x, y].map((value) => Math.floor(value / this.scale));
+    const scale = await this.#ownScale();
+    const point = [x, y].map((value) => Math.floor(value / scale));
     const child = this.related(
       await this.call<Reference>('Component.GetAccessibleAtPoint', 'iiu', ...point, screenCoordinates),
     );
