@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import { setTimeout as pause } from 'node:timers/promises';
 import { areaOf, contains, distance, type Point } from '../../artifacts-schema/geometry.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Desktop } from '../desktop.ts';
@@ -9,7 +10,9 @@ import type { Lookout } from './lookout.ts';
 /** The screen just before an input, and where that input went. */
 export type Aim = { sights: Sight[]; window?: WindowInfo; element?: Element };
 
-const treePatienceMs = 120;
+/** Keys that queue up behind a held press can overtake it in the window manager, so a hold must end before any come. */
+const longestHoldMs = 60;
+const treePatienceMs = 30;
 /** A held press is inspected within this of being reported. */
 const inspectionLagMs = 40;
 
@@ -23,7 +26,7 @@ export const innermostAt = (elements: Element[] | undefined, at: Point): Element
 
 /** Works out what each input was aimed at. Its methods are called as the input arrives, before the screen answers. */
 export class Aiming {
-  private inspection: { at: Point; timeMs: number; aim: Promise<Aim | undefined> } | undefined;
+  private inspection: { at: Point; timeMs: number; aim: Promise<Aim & { late: boolean }> } | undefined;
   /** Those whose aim is still being worked out. */
   private presses: { at: Point; movedOn: boolean }[] = [];
   private readonly signals = new EventEmitter().setMaxListeners(0);
@@ -68,20 +71,18 @@ export class Aiming {
    * later presses, queued behind this one, would all land wherever the pointer had got to.
    */
   async inspect(at: Point): Promise<void> {
-    const hasMovedOn = () => this.presses.some((press) => press.movedOn && isSamePlace(press.at, at));
-    const aim = hasMovedOn() ? Promise.resolve(undefined) : this.whileHeld(at, hasMovedOn);
+    const letGo = Promise.withResolvers<void>();
+    let isHeld = true;
+    const onMove = () =>
+      this.presses.some((press) => press.movedOn && isSamePlace(press.at, at)) && letGo.resolve();
+    const aim = this.afresh(at, treePatienceMs).then((seen) => ({ ...seen, late: !isHeld }));
     this.inspection = { at, timeMs: performance.now(), aim };
-    this.signals.emit('begun');
-    await aim;
-  }
-
-  private async whileHeld(at: Point, hasMovedOn: () => boolean): Promise<Aim | undefined> {
-    const movedOn = Promise.withResolvers<undefined>();
-    const onMove = () => hasMovedOn() && movedOn.resolve(undefined);
-    this.signals.on('moved', onMove);
-    return Promise.race([this.afresh(at, treePatienceMs), movedOn.promise]).finally(() =>
+    this.signals.on('moved', onMove).emit('begun');
+    onMove();
+    await Promise.race([aim, letGo.promise, pause(longestHoldMs)]).finally(() =>
       this.signals.off('moved', onMove),
     );
+    isHeld = false;
   }
 
   moved(to: Point): void {
@@ -104,9 +105,11 @@ export class Aiming {
     const [earlier, inspected] = await Promise.all([unheld, held]).finally(
       () => (this.presses = this.presses.filter((other) => other !== press)),
     );
-    // On a busy machine the hold can run out, and the press close its window, before the control is read.
-    const missed = !inspected?.element && earlier.element && earlier.window?.id === inspected?.window?.id;
-    return missed ? earlier : (inspected ?? earlier);
+    if (!inspected?.late) return inspected ?? earlier;
+    // The application may have reacted, so only what the tree from before cannot hold is taken: a large table's cell.
+    return earlier.element?.role.endsWith('table') && inspected.element?.role === 'table cell'
+      ? inspected
+      : earlier;
   }
 
   /** The application may be reacting already, so the tree from before counts for more than a fresh answer. */
