@@ -20,4 +20,7 @@ export const tidying = {
 } satisfies ActivityOptions;
 
 /** Touches only the store, where a repeat finds its own work done. */
-export const bookkeeping = { startToCloseTimeout: '1 minute', retry: untilItIsBack } satisfies LocalActivityOptions;
+export const bookkeeping = {
+  startToCloseTimeout: '1 minute',
+  retry: untilItIsBack,
+} satisfies LocalActivityOptions;

@@ -26,7 +26,14 @@ export class Spool {
   }
 
   async open(heading: Heading): Promise<void> {
-    const empty: Trace = { format: 'reprise.trace', version: 1, ...heading, events: [], changes: [], interrupted: true };
+    const empty: Trace = {
+      format: 'reprise.trace',
+      version: 1,
+      ...heading,
+      events: [],
+      changes: [],
+      interrupted: true,
+    };
     await writePrivateFile(join(this.folder, headingFile), JSON.stringify(Trace.parse(empty)));
   }
 
@@ -56,7 +63,9 @@ export class Spool {
     const heading = await readIfPresent(join(this.folder, headingFile));
     if (!heading) return undefined;
     // What follows the last line break was cut off by a crash.
-    const lines = ((await readIfPresent(join(this.folder, eventsFile)))?.toString() ?? '').split('\n').slice(0, -1);
+    const lines = ((await readIfPresent(join(this.folder, eventsFile)))?.toString() ?? '')
+      .split('\n')
+      .slice(0, -1);
     const events = lines.map((line): unknown => JSON.parse(line));
     return parseArtifact(Trace, { ...JSON.parse(heading.toString()), events, ...ending }, this.folder);
   }

@@ -26,7 +26,9 @@ export async function discreetly<T>(work: (signal: AbortSignal) => Promise<T>): 
     if (context.cancellationSignal.aborted) throw withoutStack(context.cancellationSignal.reason);
     if (error instanceof ApplicationFailure) throw withoutStack(error);
     context.log.error(messageOf(error));
-    throw withoutStack(ApplicationFailure.retryable('The worker could not do this. Its log says why.', 'Fault'));
+    throw withoutStack(
+      ApplicationFailure.retryable('The worker could not do this. Its log says why.', 'Fault'),
+    );
   } finally {
     clearInterval(heartbeats);
   }

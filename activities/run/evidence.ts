@@ -5,7 +5,10 @@ import { readEntries } from './run-log.ts';
 const asJson = (document: unknown) => Buffer.from(`${JSON.stringify(document, undefined, 2)}\n`);
 
 /** All that a receipt rests on, under names that sort in the order of the steps. */
-export async function* evidenceFiles(store: Store, receipt: Receipt): AsyncGenerator<{ file: string; bytes: Buffer }> {
+export async function* evidenceFiles(
+  store: Store,
+  receipt: Receipt,
+): AsyncGenerator<{ file: string; bytes: Buffer }> {
   yield { file: 'receipt.json', bytes: asJson(receipt) };
   yield { file: 'log.json', bytes: asJson(await readEntries(store, receipt.log)) };
   for (const [index, { step, frames }] of receipt.steps.entries()) {

@@ -25,7 +25,9 @@ export class FolderStore implements Store {
     const path = this.#pathOf(hash);
     const now = new Date();
     // The time tells `discard` that the blob is wanted again.
-    await ((await readIfPresent(path))?.equals(bytes) ? utimes(path, now, now) : writePrivateFile(path, bytes));
+    await ((await readIfPresent(path))?.equals(bytes)
+      ? utimes(path, now, now)
+      : writePrivateFile(path, bytes));
     return hash;
   }
 
@@ -48,7 +50,10 @@ export class FolderStore implements Store {
   }
 
   async names(folder?: string): Promise<string[]> {
-    if (folder === undefined) return this.#sql('SELECT name FROM names').all().map(({ name }) => name as string);
+    if (folder === undefined)
+      return this.#sql('SELECT name FROM names')
+        .all()
+        .map(({ name }) => name as string);
     // "0" is the character after "/".
     const rows = this.#sql('SELECT name FROM names WHERE name >= ? AND name < ? ORDER BY name');
     return rows.all(`${folder}/`, `${folder}0`).map(({ name }) => name as string);

@@ -1,7 +1,11 @@
 import type { ArtifactSchema } from '../../artifacts-schema/artifact.ts';
 import { getArtifact, putArtifact, type Store } from './store.ts';
 
-export async function getNamed<T>(store: Store, schema: ArtifactSchema<T>, name: string): Promise<T | undefined> {
+export async function getNamed<T>(
+  store: Store,
+  schema: ArtifactSchema<T>,
+  name: string,
+): Promise<T | undefined> {
   const hash = await store.resolve(name);
   return hash ? getArtifact(store, schema, hash) : undefined;
 }

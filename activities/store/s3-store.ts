@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import {
-  DeleteObjectCommand,GetObjectCommand,HeadObjectCommand,
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
   paginateListObjectsV2,
   PutObjectCommand,
   S3Client,

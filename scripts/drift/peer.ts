@@ -19,10 +19,21 @@ export function startPeer(environment: string, folder: string) {
   const python = join(environment, 'bin/python');
   if (!existsSync(python)) {
     execFileSync('python3', ['-m', 'venv', environment]);
-    execFileSync(python, ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', peerRelease, 'playwright']);
+    execFileSync(python, [
+      '-m',
+      'pip',
+      'install',
+      '--quiet',
+      '--disable-pip-version-check',
+      peerRelease,
+      'playwright',
+    ]);
   }
   const args = [join(import.meta.dirname, 'peer.py'), folder, '/usr/bin/chromium', ...chromiumFlags];
-  const child = spawn(python, args, { env: { ...process.env, ...offline, HOME: folder }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(python, args, {
+    env: { ...process.env, ...offline, HOME: folder },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   return {
     async ask<Answer>(...request: string[]): Promise<Answer> {

@@ -26,7 +26,7 @@ export class IdleWatch {
   readonly #listeners = new Set<(event: InputEvent, timeMs: number) => void>();
   readonly #seen = { keyboardMs: 0, pointerMs: 0 };
   readonly #pressed = new Set<string>();
-#sentAt = -Infinity;
+  #sentAt = -Infinity;
   #sending = false;
   #keysDown: string[] = [];
 
@@ -36,10 +36,10 @@ export class IdleWatch {
 
   listen(listener: (event: InputEvent, timeMs: number) => void): Undo {
     if (this.#listeners.size === 0) {
-this.#seen.keyboardMs = this.#seen.pointerMs = performance.now();
-this.#keysDown = this.#counters.keysDown();
-this.#pressed.clear();
-}
+      this.#seen.keyboardMs = this.#seen.pointerMs = performance.now();
+      this.#keysDown = this.#counters.keysDown();
+      this.#pressed.clear();
+    }
     this.#listeners.add(listener);
     const timer = setInterval(() => void this.#look(), pollMs);
     return () => {
@@ -50,8 +50,8 @@ this.#pressed.clear();
 
   /** Looks first, because our event will cover whatever came before it. */
   async send(event: () => unknown, key?: string): Promise<void> {
-await this.#look();
-if (key) this.#pressed.add(key);
+    await this.#look();
+    if (key) this.#pressed.add(key);
     this.#sending = true;
     try {
       await event();
