@@ -11,7 +11,7 @@ import { atMost, type Figure, median } from './figure.ts';
 import { residentMegabytes } from './memory.ts';
 
 const rounds = 15;
-const consecutiveRuns = 200;
+const consecutiveRuns = Number(process.env.BENCH_RUNS ?? 200);
 const noteFor = (round: number) => `Ring the warehouse about pallet no. ${1000 + round}`;
 
 type Contender = (note: string, path: string) => Promise<void>;
@@ -41,7 +41,9 @@ const handWritten =
         roles: ['push button'],
         name: (name) => name === 'Save',
       });
-      return button?.states.includes('enabled') ? button : undefined;
+      // A list of completions would swallow the click.
+      const covered = (await desktop.windows()).some(({ kind }) => kind === 'popup');
+      return button?.states.includes('enabled') && !covered ? button : undefined;
     });
     await input.move(centreOf(save.bounds));
     for (const down of [true, false]) await input.button('left', down);
