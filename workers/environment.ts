@@ -3,7 +3,7 @@ import type { Caller } from '../artifacts-schema/operations/stack.ts';
 export type Variables = Record<string, string>;
 
 /** Otherwise glibc keeps freed memory for each thread, and a process that handles pictures only ever grows. */
-export const thriftyAllocator = { MALLOC_ARENA_MAX: '2' };
+export const thriftyAllocator = { MALLOC_ARENA_MAX: '2', MALLOC_MMAP_THRESHOLD_: '131072' };
 
 const taskSecret = /^REPRISE_SECRET_/i;
 const credential = /^(AWS_(ACCESS_KEY_ID|SECRET_ACCESS_KEY|SESSION_TOKEN)|TEMPORAL_API_KEY)$/i;

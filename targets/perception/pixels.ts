@@ -7,6 +7,9 @@ import {
   relativeTo,
 } from '../../artifacts-schema/geometry.ts';
 
+// No picture is worked on twice, so its cache would only hold memory.
+sharp.cache(false);
+
 /** Rows of red, green, blue and alpha bytes, with no padding. */
 export type Pixels = { width: number; height: number; data: Uint8Array };
 

@@ -125,9 +125,7 @@ async function hasFocus(
 ): Promise<boolean> {
   const { element: evidence, picture } = target;
   if (!focus || !evidence) return false;
-  // A label that is tied to the field saves reading its neighbours.
-  const around =
-    focus.label && evidence.row === undefined ? [] : await neighboursFor(watch, window, evidence);
+  const around = await neighboursFor(watch, window, evidence, [focus]);
   if (!fits(evidence, watch.values, focus, around)) return false;
   const pictured = picture && (await findByPicture(watch, window, picture));
   return !pictured || pictured.some(({ point }) => contains(focus.bounds, point));
@@ -199,12 +197,14 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
       window,
     });
   }
-  await Promise.all((step.needs ?? []).map((need) => expectEffect(watch, stack, need)));
-  if (byKeyboard || !target) return clearKeyboard(watch, stack, window, step);
+  const expectNeeds = () => Promise.all((step.needs ?? []).map((need) => expectEffect(watch, stack, need)));
+  if (byKeyboard || !target) return expectNeeds().then(() => clearKeyboard(watch, stack, window, step));
 
   await expectNoSuggestions(watch, stack, window);
   const spot = await clearRow(watch, stack, step, target);
   expectFirmEvidence(watch, step, target, spot);
+  // Last, since reading them at every look would slow the application that is being waited for.
+  await expectNeeds();
   const onto =
     action.kind === 'drag' && action.onto
       ? await clearSpot(watch, stack, action.onto.window, action.onto.target)

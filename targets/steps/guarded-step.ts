@@ -3,7 +3,7 @@ import { grow, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts'
 import type { RequestOf } from '../../artifacts-schema/operations/operation.ts';
 import type { stepOperations, StepReport, StepVerdict } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import type { Pixels } from '../perception/pixels.ts';
+import { encodePng } from '../perception/pixels.ts';
 import { Interrupted, Refused } from '../presence/hands.ts';
 import { captureWindow } from '../window-stack.ts';
 import { awaitEffects } from './await-effects.ts';
@@ -35,7 +35,8 @@ const unfinished = new LRUCache<string, Before>({ max: 8 });
 /** One visit to one step: guard, journal, input, effect. Running it again under the same key never repeats a commit. */
 export class GuardedStep {
   readonly report: StepReport = { sent: false, timing: { guardMs: 0, actionMs: 0, effectMs: 0 } };
-  frameBefore: Pixels | undefined;
+  /** Encoded while the step waits for the application. */
+  pngBefore: Promise<Uint8Array> | undefined;
   /** What a halted step could not choose between. */
   candidates: Rect[] = [];
   private readonly step: Step;
@@ -128,7 +129,7 @@ export class GuardedStep {
       takeBaseline(session, stack, step.effects),
       captureWindow(desktop, stack, window),
     ]);
-    this.frameBefore ??= frame;
+    this.pngBefore ??= encodePng(frame);
     if (this.setsABox && baseline.shown.every(Boolean)) return undefined;
 
     const earlier = journal.progressOf(key);

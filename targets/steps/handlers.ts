@@ -5,6 +5,7 @@ import type { sceneOperations } from '../../artifacts-schema/operations/scene.ts
 import type { RunContext, stepOperations } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Desktop } from '../desktop.ts';
+import { inOrder } from '../../artifacts-schema/in-order.ts';
 import { outlined } from '../perception/outline.ts';
 import { decodePng, encodePng, type Pixels } from '../perception/pixels.ts';
 import { type Drive, type Hands, Interrupted, Refused } from '../presence/hands.ts';
@@ -82,14 +83,8 @@ export function createStepHandlers({
 }): Handlers<typeof stepOperations & typeof sceneOperations> {
   const pathOf = (run: string) => join(folder, 'journals', `${run}.jsonl`);
   const pictures = new Map<string, Promise<Pixels>>();
-  let queue: Promise<unknown> = Promise.resolve();
-
-  /** A retry can arrive while the attempt that timed out is still acting, and must see what that one journals. */
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = queue.then(work);
-    queue = result.catch(() => {});
-    return result;
-  }
+  // A retry can arrive while the attempt that timed out is still acting, and must see what that one journals.
+  const inTurn = inOrder();
 
   function watchFor(context: RunContext, signal: AbortSignal): Watch | undefined {
     const journal = Journal.load(pathOf(context.run));
@@ -186,8 +181,10 @@ export function createStepHandlers({
           const commitAhead = request.commitAhead && (await takeBaseline(watch, stack, request.commitAhead));
           watch.journal.note({ kind: 'paused', titles: titlesIn(watch, stack, documentDigest), commitAhead });
         }
-        const frames = watch.journal.exposed ? [] : [step.frameBefore, await frameOf(watch, step.candidates)];
-        const [before, after] = await Promise.all(frames.map(async (frame) => frame && encodePng(frame)));
+        const last = watch.journal.exposed ? undefined : await frameOf(watch, step.candidates);
+        const [before, after] = watch.journal.exposed
+          ? []
+          : await Promise.all([step.pngBefore, last && encodePng(last)]);
         const report = withoutSecrets(step.report, secretsOf(context), [
           'window',
           ...Object.keys(step.report.read ?? {}),

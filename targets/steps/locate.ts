@@ -27,9 +27,11 @@ export async function neighboursFor(
   { desktop }: Watch,
   window: WindowInfo,
   evidence: ElementEvidence,
+  candidates: Element[],
 ): Promise<Element[]> {
   const roles = neighbourRoles(evidence);
-  return roles.length === 0 ? [] : desktop.accessibility.elements(window, { roles });
+  const allLabelled = evidence.row === undefined && candidates.every(({ label }) => label);
+  return roles.length === 0 || allLabelled ? [] : desktop.accessibility.elements(window, { roles });
 }
 
 export async function findElements(
@@ -39,10 +41,8 @@ export async function findElements(
 ): Promise<Element[]> {
   const { role, name: pattern } = evidence;
   const name = pattern === undefined ? undefined : (text: string) => matches(pattern, watch.values, text);
-  const [candidates, around] = await Promise.all([
-    watch.desktop.accessibility.elements(window, { roles: [role], name }),
-    neighboursFor(watch, window, evidence),
-  ]);
+  const candidates = await watch.desktop.accessibility.elements(window, { roles: [role], name });
+  const around = await neighboursFor(watch, window, evidence, candidates);
   return matching(evidence, watch.values, candidates, around);
 }
 

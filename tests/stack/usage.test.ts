@@ -46,13 +46,16 @@ test('explains a home that cannot be one', async () => {
   });
 });
 
-test('loads neither Temporal nor sharp in any command', () => {
+test('loads Temporal in no command', () => {
   const dist = join(repriseBin, '../../dist');
   const chunks = readdirSync(dist).filter((name) => name.startsWith('cli'));
   expect(chunks.length).toBeGreaterThan(1);
-  expect(
-    chunks.filter((name) =>
-      /temporal\.api\.|(from|import\()"sharp"/.test(readFileSync(join(dist, name), 'utf8')),
-    ),
-  ).toEqual([]);
+  expect(chunks.filter((name) => /temporal\.api\./.test(readFileSync(join(dist, name), 'utf8')))).toEqual([]);
+});
+
+// `models check` needs it, to draw the picture that it sends.
+test.each(['--help', 'list', 'show absent', 'run --help'])('does not load sharp for %s', async (command) => {
+  const { stderr } = await reprise.run(command.split(' '), { env: { NODE_DEBUG: 'esm' } });
+  expect(stderr).toMatch(/cli\.mjs/);
+  expect(stderr).not.toMatch(/node_modules\/sharp/);
 });
