@@ -70,7 +70,23 @@ export class Demonstration {
   }
 
   /** Whether a key put its character into a control that holds several lines. */
-  staysInText(event: number, character: string): boolean {
+  staysInText(event: number, character: string, typed: string): boolean {
+    // The focus may have been read only once the task had moved on, so the text itself is the first witness.
+    const wanted = typed.slice(-12) + character;
+    const seen = this.focuses
+      .filter(({ id }) => id > event)
+      .flatMap(({ element, left, fields = [] }) => [element, left, ...fields]);
+    if (
+      typed !== '' &&
+      seen.some(
+        (field) =>
+          field?.states.includes('multiline') &&
+          field.states.includes('editable') &&
+          field.value?.includes(wanted),
+      )
+    )
+      return true;
+
     const count = (element: Element | undefined) => (element?.value ?? '').split(character).length - 1;
     const before = this.focuses.findLast(({ id }) => id < event)?.element;
     const later = this.focuses.find(({ id, after }) => id > event && after >= event);

@@ -45,7 +45,7 @@ const repeatableKeys = /^(Shift\+)?(Arrow|Page|Backspace|Delete|Tab)/;
 const copyChords = /^((Control|Meta)\+[cx]|Control\+Insert|Shift\+Delete)$/;
 
 /** Whether Enter or Tab went into a document as a character, rather than submitting a form or leaving a field. */
-export type StaysInText = (event: Input, character: string) => boolean;
+export type StaysInText = (event: Input, character: string, typedSoFar: string) => boolean;
 
 class GestureReader {
   readonly gestures: Gesture[] = [];
@@ -101,7 +101,10 @@ class GestureReader {
     const character = { Enter: '\n', Tab: '\t' }[chordOf(input)];
     const pasted = this.copied ? undefined : event.pasted;
     const stroke = {
-      input: character && this.staysInText(event, character) ? { ...input, text: character } : input,
+      input:
+        character && this.staysInText(event, character, this.typing?.typed.text ?? '')
+          ? { ...input, text: character }
+          : input,
       pasted,
     };
     const current = this.typing?.gesture.window.id === window.id ? this.typing : undefined;

@@ -1,7 +1,6 @@
 import { contains, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
-import type { Action, Effect } from '../../artifacts-schema/step.ts';
-import { literal } from '../../artifacts-schema/template.ts';
+import type { Action } from '../../artifacts-schema/step.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { labelOf } from '../../targets/perception/element-evidence.ts';
 import { sheetIn } from '../../targets/perception/field-box.ts';
@@ -18,21 +17,6 @@ const isShortcut = ({ key, modifiers }: KeyAct) =>
   /^F\d|^Escape$/.test(key) ||
   modifiers.includes('Alt') ||
   (key.length === 1 && modifiers.length > 0 && !'acvx'.includes(key));
-
-/** Enter presses the default button, and is lost while that is disabled. */
-function defaultButtonEnabled(tree: Element[], window: string): Effect[] | undefined {
-  const button = tree.find(({ states }) => states.includes('default'));
-  return (
-    button && [
-      {
-        kind: 'element',
-        window,
-        element: { role: button.role, name: literal(button.name) },
-        states: { enabled: true },
-      },
-    ]
-  );
-}
 
 export async function pressing(
   { demonstration, windows, targets }: Workbench,
@@ -59,10 +43,6 @@ export async function pressing(
     : ((await demonstration.focusBefore(event, window)) ?? justTyped?.field);
   return {
     target: focus && !isContainer(focus) ? await targets.ofFocus(focus, view) : undefined,
-    needs:
-      key === 'Enter'
-        ? defaultButtonEnabled(await demonstration.elements(view), windows.nameOf(view))
-        : undefined,
     action,
   };
 }

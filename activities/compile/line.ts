@@ -19,8 +19,8 @@ export type Line = Workbench & { steps: LooseStep[]; questions: Questions; notes
 export async function readLine(store: Store, trace: Trace, answers: Record<string, string>): Promise<Line> {
   const demonstration = new Demonstration(store, trace);
   const notes: string[] = [];
-  const gestures = readGestures(trace.events, ({ id }, character) =>
-    demonstration.staysInText(id, character),
+  const gestures = readGestures(trace.events, ({ id }, character, typed) =>
+    demonstration.staysInText(id, character, typed),
   );
   const acts = await withoutStrays(
     demonstration,

@@ -1,4 +1,3 @@
-import { ApplicationFailure } from '@temporalio/common';
 import { type FailureKind, passingFailures } from '../../artifacts-schema/model.ts';
 
 /** The message may quote the provider or the reply, so it is for the person and not for a workflow's history. */
@@ -19,16 +18,6 @@ export class ModelFailure extends Error {
 
   of(model: string): ModelFailure {
     return new ModelFailure(this.kind, `${model}: ${this.message}`, this.retryAfterMs);
-  }
-
-  /** What an activity throws, so that Temporal retries only what may pass, and no sooner than it was asked to. */
-  forTemporal(): ApplicationFailure {
-    return ApplicationFailure.create({
-      message: `The model call failed: ${this.kind}.`,
-      type: `model-${this.kind}`,
-      nonRetryable: !this.retryable,
-      nextRetryDelay: this.retryAfterMs || undefined,
-    });
   }
 }
 

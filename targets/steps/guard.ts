@@ -131,6 +131,14 @@ async function hasFocus(
   return !pictured || pictured.some(({ point }) => contains(focus.bounds, point));
 }
 
+/** Enter presses the default button, and is lost while that is disabled. */
+async function expectEnterAccepted({ desktop }: Watch, window: WindowInfo, { action }: Step): Promise<void> {
+  if (action.kind !== 'key' || action.key !== 'Enter' || window.kind !== 'dialog') return;
+  const buttons = await desktop.accessibility.elements(window, { roles: ['push button'] });
+  const lacking = buttons.find(({ states }) => states.includes('default') && !states.includes('enabled'));
+  if (lacking) throw new Unmet(`Enter would press "${lacking.name}", which is disabled.`);
+}
+
 async function clearKeyboard(
   watch: Watch,
   stack: WindowInfo[],
@@ -198,7 +206,12 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
     });
   }
   const expectNeeds = () => Promise.all((step.needs ?? []).map((need) => expectEffect(watch, stack, need)));
-  if (byKeyboard || !target) return expectNeeds().then(() => clearKeyboard(watch, stack, window, step));
+  if (byKeyboard || !target) {
+    await expectNeeds();
+    const clearance = await clearKeyboard(watch, stack, window, step);
+    await expectEnterAccepted(watch, window, step);
+    return clearance;
+  }
 
   await expectNoSuggestions(watch, stack, window);
   const spot = await clearRow(watch, stack, step, target);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
+import { forTemporal } from '../../activities/models/activity-failure.ts';
 import { Budget, totalCostOf } from '../../activities/models/budget.ts';
 import { retryDelayOf } from '../../activities/models/failure.ts';
 import { Models } from '../../activities/models/models.ts';
@@ -54,7 +55,7 @@ describe.each(Object.keys(protocols))('%s', (protocol) => {
     const budget = new Budget();
     server.always(answer);
     const failure = await failureOf(ask(open(protocol), { budget }));
-    expect([failure.kind, !failure.forTemporal().nonRetryable]).toEqual([kind, retryable]);
+    expect([failure.kind, !forTemporal(failure).nonRetryable]).toEqual([kind, retryable]);
     expect(server.requests).toHaveLength(1);
     expect(budget.calls).toMatchObject([{ failure: kind }]);
   });
@@ -66,7 +67,7 @@ describe.each(Object.keys(protocols))('%s', (protocol) => {
       body: { error: { message: `Slow down, ${standInKey}` } },
     });
     const failure = await failureOf(ask(open(protocol)));
-    expect(failure.forTemporal().nextRetryDelay).toBe(7000);
+    expect(forTemporal(failure).nextRetryDelay).toBe(7000);
     expect(failure.message).toContain('Slow down, [key]');
   });
 

@@ -3,6 +3,7 @@ import { CompileJob, type ModelJob } from '../../../artifacts-schema/compile-job
 import { messageOf } from '../../../artifacts-schema/errors.ts';
 import { addDraft } from '../../library/revisions.ts';
 import { Budget } from '../../models/budget.ts';
+import { forTemporal } from '../../models/activity-failure.ts';
 import { ModelFailure } from '../../models/failure.ts';
 import type { Models } from '../../models/models.ts';
 import { isLoopback } from '../../models/setup.ts';
@@ -41,7 +42,7 @@ export function createCompilerAgentActivities(store: Store, models: Models) {
       return { draft: revision };
     } catch (error) {
       await note(workflowId, { calls: budget.calls, failure: messageOf(error) });
-      throw error instanceof ModelFailure ? error.forTemporal() : error;
+      throw error instanceof ModelFailure ? forTemporal(error) : error;
     }
   }
 
