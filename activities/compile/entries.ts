@@ -34,10 +34,10 @@ function interpret(entry: Entry): Entry {
   if (transient) return { ...entry, mode: 'insert', readBack: 'exact' };
   const whole = isMultiline(field) && valueBefore === '' && !replacedAll ? 'start' : 'fill';
   const mode = replacedAll || valueBefore === '' || valueAfter === text ? whole : 'insert';
-  if (valueAfter === undefined || secrets.length > 0 || valueAfter === text)
+  if (valueAfter === undefined || valueAfter === valueBefore || secrets.length > 0 || valueAfter === text)
     return { ...entry, mode, readBack: 'exact' };
-  // A browser's tree runs behind its keys. If the field really did cut the text short, a run's read-back says so.
-  if (mode !== 'insert' && text.startsWith(valueAfter)) return { ...entry, mode, readBack: 'exact' };
+  // A browser's tree, or a busy application, runs behind its keys. If the field really did cut the text short, a run's read-back says so.
+  if (text.startsWith(valueAfter)) return { ...entry, mode: whole, readBack: 'exact' };
   if (mode === 'insert' && valueAfter.includes(text)) return { ...entry, mode, readBack: 'exact' };
   if (lettersAndDigits(valueAfter) === lettersAndDigits(text) && lettersAndDigits(text) !== '')
     return { ...entry, mode: whole, readBack: 'reformatted' };
