@@ -99,7 +99,7 @@ export const Step = z.strictObject({
   window: Id,
   /** For keys and text, the control that must have the focus. */
   target: Target.optional(),
-  /** What else must show before it acts, such as the button that Enter presses being enabled. */
+  /** What else must show before it acts, such as the values that a commit is about to save. */
   needs: z.array(Effect).optional(),
   action: Action,
   /** All must show, and for a commit one at least must be new. */
