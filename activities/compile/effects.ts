@@ -67,6 +67,17 @@ function windowEffects(context: Workbench, moment: Moment, commits: boolean): Ef
 /** What became of the control that was clicked: ticked, chosen, unfolded or focused. */
 function stateEffect({ act, window, target }: Moment, tree: Element[]): Effect[] {
   const clicked = act.kind === 'click' ? act.spot.element : undefined;
+  // The tree from afterwards may be stale, and without this effect a run would undo a box that was already set.
+  if (
+    act.kind === 'click' &&
+    act.count === 1 &&
+    clicked &&
+    /^(check box|radio button)$/.test(clicked.role) &&
+    target?.element
+  ) {
+    const checked = clicked.role === 'radio button' || !clicked.states.includes('checked');
+    return [{ kind: 'element', window, element: target.element, states: { checked } }];
+  }
   const now = clicked && tree.find((other) => isSame(other, clicked));
   if (!clicked || !now || !target?.element) return [];
   const has = (state: ElementState) => now.states.includes(state);
