@@ -1,7 +1,7 @@
 import { centreOf, contains } from '../../artifacts-schema/geometry.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Effect } from '../../artifacts-schema/step.ts';
-import { type Demonstration, viewOf } from './demonstration.ts';
+import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
 import type { Moment } from './effects.ts';
 import { describeElement } from './element-target.ts';
 import type { Act } from './entries.ts';
@@ -21,14 +21,22 @@ async function asClick(demonstration: Demonstration, enter: Act): Promise<Act | 
   const event = firstEventOf(enter);
   const view = demonstration.sceneBefore(event)?.views.find(({ window }) => window.kind === 'popup');
   const options = (await demonstration.elements(view)).filter(isOption);
-  const box = (await demonstration.elements(viewOf(demonstration.sceneAfter(event), enter.window))).filter(
-    ({ role }) => role === 'combo box',
-  );
-  const highlighted = options.filter(({ states }) => states.includes('selected'));
-  // The tree from before may be a key behind, so what the box shows afterwards comes first.
+  const shownIn = async (scene: Scene | undefined) => {
+    const boxes = (await demonstration.elements(viewOf(scene, enter.window))).filter(
+      ({ role }) => role === 'combo box',
+    );
+    return options.find(({ name }) => boxes.some((box) => box.name === name || box.value === name));
+  };
+  // Any one tree may be stale, so the first of the next few that shows another option comes first.
+  const scenes = [
+    demonstration.sceneBefore(event),
+    ...demonstration.scenes.filter(({ id }) => id > event).slice(0, 3),
+  ];
+  const [was, ...later] = await Promise.all(scenes.map(shownIn));
   const element =
-    options.find(({ name }) => box.some((control) => control.name === name || control.value === name)) ??
-    highlighted[0];
+    later.find((option) => option && option !== was) ??
+    options.find(({ states }) => states.includes('selected')) ??
+    later[0];
   if (!view || !element) return undefined;
   const spot = { event, window: view.window, at: centreOf(element.bounds), element };
   return {
