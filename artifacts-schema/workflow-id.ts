@@ -1,3 +1,6 @@
+export const workflowUrl = (webUrl: string | undefined, namespace: string, id: string): string | undefined =>
+  webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(id)}`;
+
 /** Such as `run-20270102-143005123-9f3c1a`. Ids of one kind sort by age. */
 export function newWorkflowId(kind: 'run' | 'batch' | 'compile' | 'record'): string {
   const stamp = new Date()

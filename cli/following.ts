@@ -1,7 +1,7 @@
 import { messageOf } from '../artifacts-schema/errors.ts';
 import { exitCodes } from '../artifacts-schema/outcome.ts';
 import type { Wait } from '../artifacts-schema/run.ts';
-import { callStack, ConnectionLost } from '../workers/client/session.ts';
+import { askUntilAnswered, callStack } from '../workers/client/session.ts';
 import { progress } from './output.ts';
 
 export function describeWait({ kind, message }: Wait, id: string): string {
@@ -12,17 +12,8 @@ export function describeWait({ kind, message }: Wait, id: string): string {
   return `Waiting: ${message} It will go on by itself.`;
 }
 
-/** For a call that is safe to repeat: the work outlives a worker, and so should the command that waits for it. */
-export async function throughRestarts<T>(ask: () => Promise<T>): Promise<T> {
-  for (;;) {
-    try {
-      return await ask();
-    } catch (error) {
-      if (!(error instanceof ConnectionLost)) throw error;
-      progress('The worker has gone. Waiting for the next one.');
-    }
-  }
-}
+export const throughRestarts = <T>(ask: () => Promise<T>): Promise<T> =>
+  askUntilAnswered(ask, () => progress('The worker has gone. Waiting for the next one.'));
 
 /** Ctrl+C stops the work, once it has started, and a second one leaves without waiting for its receipt. */
 export async function stoppable<T>(

@@ -1,12 +1,12 @@
-import { messageOf, UsageError } from '../artifacts-schema/errors.ts';
+import { UsageError } from '../artifacts-schema/errors.ts';
 import { type Narration, transcriptOf } from '../artifacts-schema/narration.ts';
 import { writeTranscript } from '../artifacts-schema/transcript.ts';
 import {
   checkSpeechChoice,
   openNarration,
+  openNarrator,
   readAudioFile,
   type SpeechChoice,
-  startListening,
 } from '../workers/client/narration.ts';
 import { chooseEditor, runEditor } from './editor.ts';
 import { progress, type Report } from './output.ts';
@@ -55,26 +55,11 @@ export async function narration(name: string, options: NarrationOptions): Promis
 
 /** Opens the microphone for `record`. */
 export async function startNarrating(name: string, choice: SpeechChoice) {
-  checkSpeechChoice(choice);
-  const microphone = await startListening();
-  let offsetMs = 0;
-  let closing: ReturnType<typeof microphone.close> | undefined;
-  const close = () => (closing ??= microphone.close());
+  const narrator = await openNarrator(name, choice, progress);
   return {
-    begin(traceMs: number): void {
-      offsetMs = traceMs;
-      microphone.begin();
-    },
-    close,
-    /** The sound is stored first, so that a failure to transcribe it loses nothing. */
+    ...narrator,
     async keep(trace: string): Promise<Report> {
-      const { samples, fault } = await close();
-      if (fault) progress(`The microphone stopped early (${fault}).`);
-      const opened = await openNarration(name, trace);
-      await opened.attach(samples, offsetMs);
-      progress('Transcribing the narration.');
-      await opened.transcribe(choice, progress).catch((error: unknown) => progress(messageOf(error)));
-      const stored = await opened.read();
+      const stored = await narrator.keep(trace);
       return { json: jsonOf(stored), text: describe(name, stored) };
     },
   };

@@ -1,9 +1,9 @@
+import { commandsOf, describeDoing, describeSign } from '../artifacts-schema/pack-description.ts';
 import { type PackChange, shortHash } from '../artifacts-schema/pack-index.ts';
 import { routinesOf, stepsFrom } from '../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../artifacts-schema/pack.ts';
 import type { Parameter } from '../artifacts-schema/parameter.ts';
-import type { Action, Sign, Step } from '../artifacts-schema/step.ts';
-import type { Target } from '../artifacts-schema/target.ts';
+import type { Sign, Step } from '../artifacts-schema/step.ts';
 import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
 import { canVerify } from '../artifacts-schema/verifier.ts';
 import { interpretationSections } from './interpretation-text.ts';
@@ -14,39 +14,6 @@ const indent = (text: string) => text.replace(/^/gm, '  ');
 export const section = (heading: string, entries: string[]): string[] =>
   entries.length > 0 ? [`${heading}\n${indent(entries.join('\n'))}`] : [];
 
-function describeTarget({ element, text }: Target): string {
-  if (!element) return text === undefined ? 'a picture' : `the text ${quote(text)}`;
-  const { role, name, label, row, within } = element;
-  const clues = Object.entries({ '': name, 'labelled ': label, 'in the row of ': row, 'within ': within });
-  return [`the ${role}`, ...clues.flatMap(([words, clue]) => (clue ? [words + quote(clue)] : []))].join(' ');
-}
-
-function describeAction(action: Action): string {
-  const held = 'modifiers' in action ? (action.modifiers ?? []).map((key) => `${key}+`).join('') : '';
-  const button = 'button' in action && action.button !== 'left' ? `${action.button}-` : '';
-  switch (action.kind) {
-    case 'click':
-      return `${held}${['', 'double ', 'triple '][action.count - 1]}${button}click`;
-    case 'key':
-      return `press ${held}${action.key}${(action.times ?? 1) > 1 ? ` ${action.times} times` : ''}`;
-    case 'type':
-      return `type ${quote(action.text)}`;
-    case 'drag':
-      return `${held}${button}drag${action.onto ? ` onto ${describeTarget(action.onto.target)},` : ''}`;
-    case 'scroll':
-      return `${held}scroll ${action.notches.x} right and ${action.notches.y} down`;
-    case 'tick':
-      return `set to ${quote(action.on)} the tick`;
-    case 'read':
-      return `read ${action.into}`;
-    default:
-      return `${held}${button}${action.kind}`;
-  }
-}
-
-const describeSign = ({ window, shows }: Sign) =>
-  shows.length > 0 ? shows.map(describeEffect).join(' and ') : `${window} is open`;
-
 const describeFork = (sign: Sign) => `-> ${sign.to} if ${describeSign(sign)}`;
 
 /** Made from the action and not from the summary, which an imported pack could word as it likes. */
@@ -55,11 +22,8 @@ function describeStep(
   index: number,
   branches: boolean,
 ): string {
-  const place = target
-    ? ` ${action.kind === 'type' || action.kind === 'key' ? 'in' : 'on'} ${describeTarget(target)}`
-    : '';
   const lines = [
-    `${index + 1}. ${describeAction(action)}${place} in ${window}${commits ? '  [commits]' : ''}`,
+    `${index + 1}. ${describeDoing({ action, target })} in ${window}${commits ? '  [commits]' : ''}`,
     `   ${id}${branches ? `, ${from} -> ${to}` : ''}${when ? ` ${when.item === 'more' ? 'while more of' : 'at the last of'} ${when.list}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
     ...(judgement === undefined ? [] : [`   needs judgement, and is never replayed: ${judgement}`]),
     ...otherwise.map((sign) => `   or ${describeFork(sign)}`),
@@ -73,20 +37,6 @@ function describeParameter({ type, example, default: fallback }: Parameter): str
     fallback === undefined ? 'required' : fallback === '' ? 'optional' : `default ${quote(fallback)}`;
   return `${need}${type === 'text' ? '' : ` ${type}`}${example === undefined ? '' : `, such as ${quote(example)}`}`;
 }
-
-/** Every program that a run of the pack may start. */
-export const commandsOf = ({
-  routines,
-  verifiers,
-}: Pack): { purpose: string; command: string[]; directory?: string }[] => [
-  ...Object.entries(routines.launch).map(([application, launch]) => ({
-    purpose: `launch ${application}`,
-    ...launch,
-  })),
-  ...verifiers.flatMap((verifier) =>
-    verifier.kind === 'command' ? [{ purpose: 'verify', command: verifier.argv }] : [],
-  ),
-];
 
 export const commandsSection = (pack: Pack): string[] =>
   section(

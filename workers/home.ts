@@ -11,6 +11,7 @@ const layoutOf = (root: string) => ({
   desktops: join(root, 'desktops'),
   sandboxes: join(root, 'sandboxes'),
   edits: join(root, 'edits'),
+  uploads: join(root, 'uploads'),
   logs: join(root, 'logs'),
   /** Locks, process ids and the socket: nothing that outlasts the processes. */
   stack: join(root, 'stack'),

@@ -3,7 +3,16 @@ import type { Store } from '../activities/store/store.ts';
 import { UsageError } from '../artifacts-schema/errors.ts';
 import type { Settings } from './settings.ts';
 
-export async function openStore({ home, store }: Settings): Promise<Store> {
+const opened = new Map<string, Store>();
+
+/** Once for each process, since a front end that stays would otherwise open a database for every question. */
+export async function openStore(settings: Settings): Promise<Store> {
+  const store = opened.get(settings.store) ?? (await connect(settings));
+  opened.set(settings.store, store);
+  return store;
+}
+
+async function connect({ home, store }: Settings): Promise<Store> {
   if (store === home.store) return new FolderStore(store);
   const [, bucket, prefix] = /^s3:\/\/([\w.-]+)(?:\/(.*?))?\/*$/.exec(store) ?? [];
   if (!bucket)

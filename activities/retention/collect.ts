@@ -3,6 +3,7 @@ import { BatchState } from '../../artifacts-schema/batch.ts';
 import { RunEntry } from '../../artifacts-schema/run.ts';
 import { batchIds, type Batches, stateName } from '../batch/batches.ts';
 import { uncertainEntries } from '../batch/reconcile.ts';
+import { endedRuns, listedName } from '../run/run-list.ts';
 import { openRunIds, runIds, runName } from '../run/run-log.ts';
 import { getNamed, removeName } from '../store/named.ts';
 import { Reachable } from './reachable.ts';
@@ -35,7 +36,9 @@ async function expired(batches: Batches, cutoff: Date): Promise<{ runs: string[]
     if (!open && !kept.some((runId) => runId.startsWith(batchId))) names.push(stateName(batchId));
   }
   const runs = all.filter((_, index) => verdicts[index]);
-  return { runs, names: [...runs.map(runName), ...names] };
+  const going = new Set(runs);
+  const listed = (await endedRuns(store)).filter(({ runId }) => going.has(runId)).map(listedName);
+  return { runs, names: [...listed, ...runs.map(runName), ...names] };
 }
 
 /** Removes old runs, and every blob that no name leads to. Packs, traces and the ledger have names, and stay. */

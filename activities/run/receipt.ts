@@ -9,6 +9,7 @@ import { currentWorkflow, discreetly, unauthorized } from './activity.ts';
 import { conclude } from './conclusion.ts';
 import { enterInLedger } from './ledger.ts';
 import type { Records } from './records.ts';
+import { listAsEnded } from './run-list.ts';
 import { openRunName, type RunLog } from './run-log.ts';
 
 async function draftReceipt(records: Records, log: RunLog, ending: Ending): Promise<Receipt> {
@@ -60,6 +61,7 @@ export async function closeRun(records: Records, log: RunLog, ending: Ending): P
   const name = openRunName(log.request.runId);
   const open = await store.resolve(name);
   if (open) {
+    await listAsEnded(store, sealed);
     await enterInLedger(store, log.request, sealed.receipt);
     await store.swap(name, open, undefined);
   }

@@ -36,8 +36,10 @@ export const presenceOperations = {
     request: z.strictObject({ lease }),
     reply: z.discriminatedUnion('status', [clear, interrupted]),
   },
-  /** This and the next three work through any agent on the desktop, and need no lease. */
+  /** This and the next four work through any agent on the desktop, and need no lease. */
   pauseState: { request: nothing, reply: z.strictObject({ pause: Pause.optional() }) },
+  /** Pauses the desktop as a person's input would, if that lease is driving it. */
+  pause: { request: z.strictObject({ lease }), reply: z.strictObject({ paused: z.boolean() }) },
   /** Ends the pause with this id, and no other. */
   resume: { request: z.strictObject({ pause: z.string() }), reply: z.strictObject({ resumed: z.boolean() }) },
   /** Stops that lease for good; by default, the last to have acquired the desktop and not released it. */

@@ -23,6 +23,8 @@ export const RunSummary = z.strictObject({
   runId: RunId,
   name: z.string(),
   requestedAt: z.string(),
+  durationMs: z.int().optional(),
+  values: Values,
   outcome: z.enum([...outcomes, 'running', 'waiting']),
   reason: z.string(),
 });
@@ -66,6 +68,10 @@ export const runOperations = {
   },
   /** Works with Temporal down. */
   stop: { request: z.strictObject(selection), reply: z.strictObject({ stopped: z.array(z.string()) }) },
+  pause: {
+    request: z.strictObject({ id: selection.id }),
+    reply: z.strictObject({ paused: z.array(z.string()) }),
+  },
   resume: {
     request: z.strictObject({ ...selection, secrets: Values }),
     reply: z.union([z.strictObject({ resumed: z.array(z.string()) }), SecretsNeeded]),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Bytes, Hash } from '../artifact.ts';
-import { Point } from '../geometry.ts';
+import { Point, Rect } from '../geometry.ts';
 import { Interruption } from '../interruption.ts';
 import { LaunchCommand } from '../screen.ts';
 import { Effect, Sign, Step } from '../step.ts';
@@ -65,6 +65,8 @@ export const StepReport = z.strictObject({
       window: z.string(),
       by: z.enum(['accessibility', 'text', 'picture', 'focus']),
       at: Point.optional(),
+      /** What it matched, from the corner of the window. */
+      area: Rect.optional(),
     })
     .optional(),
   /** What a read step found. */

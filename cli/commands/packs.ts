@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { commandsOf } from '../../artifacts-schema/pack-description.ts';
 import { shortHash } from '../../artifacts-schema/pack-index.ts';
 import {
   confirmPack,
@@ -10,7 +11,7 @@ import {
   showPack,
 } from '../../workers/client/packs.ts';
 import { type Report, reporting, table } from '../output.ts';
-import { commandsOf, commandsSection, historySection, packSections } from '../pack-text.ts';
+import { commandsSection, historySection, packSections } from '../pack-text.ts';
 
 async function showTrash(): Promise<Report> {
   const trash = await listTrash();

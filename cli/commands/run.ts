@@ -51,6 +51,14 @@ export async function run(name: string, options: RunOptions): Promise<Report> {
   return { ...showReceipt(shown), exitCode: exitCodes[shown.receipt.outcome] };
 }
 
+async function pause(id: string | undefined): Promise<Report> {
+  const { paused } = await callStack('pause', { id });
+  return {
+    json: { paused },
+    text: paused.length > 0 ? `Paused ${paused.join(', ')}.` : 'Nothing is driving a desktop.',
+  };
+}
+
 async function resume(id: string | undefined, { target }: { target: string }): Promise<Report> {
   const secrets = {};
   const { resumed } = await supplying(secrets, () => callStack('resume', { id, target, secrets }));
@@ -86,6 +94,10 @@ export function addRunCommands(program: Command): void {
     .command('approve <run> <hash>')
     .description('let a run send the commit that its model planned')
     .action(reporting(approve));
+  program
+    .command('pause [run]')
+    .description('hold a run or batch until it is resumed; by default, all of them')
+    .action(reporting(pause));
   program
     .command('resume [run]')
     .description('let a paused run or batch go on; by default, all of them')

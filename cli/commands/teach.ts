@@ -53,7 +53,7 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     window,
     target,
   } = options;
-  (await import('../declarations.ts')).checkDeclarations({
+  (await import('../../artifacts-schema/declarations.ts')).checkDeclarations({
     parameters,
     optional,
     secrets: secretNames,

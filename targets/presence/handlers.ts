@@ -74,6 +74,11 @@ export function createPresence(desktop: Desktop, folder: string, beforeDriving: 
       }
     },
     pauseState: async () => ({ pause: state.pause() }),
+    async pause({ lease }) {
+      const paused = state.driver() === leaseId(lease);
+      if (paused) state.beginPause('Someone paused the run.', []);
+      return { paused };
+    },
     resume: async ({ pause }) => ({ resumed: state.endPause(pause) }),
     async stop({ lease }) {
       const id = lease === undefined ? state.driver() : leaseId(lease);

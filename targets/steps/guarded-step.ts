@@ -124,7 +124,8 @@ export class GuardedStep {
     const { step, key, report } = this;
     const { journal, desktop, hands, signal } = session;
     const { window, stack, spot } = clearance;
-    report.guard = { window: describeWindow(window), by: spot?.by ?? 'focus', at: spot?.point };
+    const area = spot && relativeTo(spot.area, window.bounds);
+    report.guard = { window: describeWindow(window), by: spot?.by ?? 'focus', at: spot?.point, area };
     const [baseline, frame] = await Promise.all([
       takeBaseline(session, stack, step.effects),
       captureWindow(desktop, stack, window),

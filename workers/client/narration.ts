@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { findTrace } from '../../activities/library/indexes.ts';
 import { fromWav, readAudioFile, toWav } from '../../activities/narration/audio.ts';
 import { keepNarration, readNarration } from '../../activities/narration/library.ts';
-import { type Microphone, openMicrophone } from '../../activities/narration/microphone.ts';
+import { openMicrophone } from '../../activities/narration/microphone.ts';
 import { type SpeechChoice, speechModelOf, transcribe } from '../../activities/narration/transcribe.ts';
 import { writePrivateFile } from '../../activities/store/private-files.ts';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
@@ -15,15 +15,13 @@ import { readSettings } from '../settings.ts';
 
 // These run in the command's own process, which is where the person and the microphone are.
 
-export type { Microphone, SpeechChoice };
+export type { SpeechChoice };
 export { readAudioFile };
 
 export function checkSpeechChoice(choice: SpeechChoice): string {
   readSettings();
   return speechModelOf(choice, thisCaller());
 }
-
-export const startListening = (): Promise<Microphone> => openMicrophone(process.env.REPRISE_MICROPHONE);
 
 /** The narration of one recording, by default the latest. Each change is stored as it is made. */
 export async function openNarration(name: string, tracePrefix?: string) {
@@ -35,16 +33,19 @@ export async function openNarration(name: string, tracePrefix?: string) {
   const change = async (fields: Partial<Narration>) =>
     keepNarration(store, recording, { ...(await read()), ...fields });
 
+  const correct = async (text: string) => change({ corrected: readTranscript(text) });
+
   async function correctFrom(file: string): Promise<void> {
     const text = await readFile(file, 'utf8').catch((error: unknown) => {
       throw new UsageError(`${file} cannot be read (${messageOf(error)}). Give a text file.`);
     });
-    await change({ corrected: readTranscript(text) });
+    await correct(text);
   }
 
   return {
     trace: recording.trace,
     read,
+    correct,
     correctFrom,
     remove: () => keepNarration(store, recording),
     attach: async (samples: Int16Array, offsetMs: number) =>
@@ -80,4 +81,45 @@ export async function openNarration(name: string, tracePrefix?: string) {
       await rm(file);
     },
   };
+}
+
+/** Opens the microphone for a recording. */
+export async function openNarrator(name: string, choice: SpeechChoice, tell: (news: string) => void) {
+  checkSpeechChoice(choice);
+  const microphone = await openMicrophone(process.env.REPRISE_MICROPHONE);
+  let offsetMs = 0;
+  let closing: ReturnType<typeof microphone.close> | undefined;
+  const close = () => (closing ??= microphone.close());
+  return {
+    begin(traceMs: number): void {
+      offsetMs = traceMs;
+      microphone.begin();
+    },
+    close,
+    /** The sound is stored first, so that a failure to transcribe it loses nothing. */
+    async keep(trace: string): Promise<Narration> {
+      const { samples, fault } = await close();
+      if (fault) tell(`The microphone stopped early (${fault}).`);
+      const opened = await openNarration(name, trace);
+      await opened.attach(samples, offsetMs);
+      tell('Transcribing the narration.');
+      await opened.transcribe(choice, tell).catch((error: unknown) => tell(messageOf(error)));
+      return opened.read();
+    },
+  };
+}
+
+/** The words in some sound, which is never stored. */
+export async function dictate(
+  samples: Int16Array,
+  language: string,
+  tell: (news: string) => void,
+): Promise<string> {
+  const model = checkSpeechChoice({ language });
+  const { segments } = await transcribe(
+    model,
+    { samples, offsetMs: 0 },
+    { caller: thisCaller(), language, tell },
+  );
+  return segments.map(({ text }) => text).join(' ');
 }

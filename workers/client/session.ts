@@ -102,4 +102,22 @@ export const callStack: Call<ServiceOperations> = async (name, request, options)
   }
 };
 
+/** For a call that is safe to repeat: the work outlives a worker, and so should whoever waits for it. */
+export async function askUntilAnswered<T>(ask: () => Promise<T>, onLost?: () => void): Promise<T> {
+  for (;;) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (!(error instanceof ConnectionLost)) throw error;
+      onLost?.();
+    }
+  }
+}
+
+/** For what is asked again and again, and must not bring back a stack that a person has stopped. */
+export async function ifStackIsUp<T>(ask: (call: Session['call']) => Promise<T>): Promise<T | undefined> {
+  const session = await joinStack(readSettings().home);
+  return session && ask(session.call).catch(unlessLost).finally(session.close);
+}
+
 export { ConnectionLost };

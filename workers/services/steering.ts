@@ -29,7 +29,7 @@ async function endPause({ call }: AgentConnection): Promise<boolean> {
 export function steeringService(
   stack: Stack,
   caller: Caller,
-): Pick<Handlers<typeof runOperations>, 'stop' | 'resume'> {
+): Pick<Handlers<typeof runOperations>, 'stop' | 'pause' | 'resume'> {
   const { desktops, temporal, work } = stack;
 
   /** To name a row is to name its batch. */
@@ -90,6 +90,14 @@ export function steeringService(
           tryFor(desktopMs, desktops.agent(target, caller).then(stopDriver)),
       ]);
       return { stopped: stopped.length === 0 && another ? [`the run on ${target}`] : stopped };
+    },
+
+    async pause({ id }) {
+      const pause = async ({ holder: lease, desktops }: Holding) =>
+        (await onDesktops(desktops, async ({ call }) => (await call('pause', { lease })).paused))
+          ? [lease]
+          : [];
+      return { paused: (await Promise.all((await select(id)).map(pause))).flat() };
     },
 
     async resume({ id, target, secrets }) {

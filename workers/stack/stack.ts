@@ -4,6 +4,7 @@ import { Client } from '@temporalio/client';
 import { openRunIds } from '../../activities/run/run-log.ts';
 import { hashOf } from '../../activities/store/blobs.ts';
 import type { Store } from '../../activities/store/store.ts';
+import { workflowUrl } from '../../artifacts-schema/workflow-id.ts';
 import { Desktops, type OpenDesktop } from '../desktops/registry.ts';
 import type { Home } from '../home.ts';
 import { openStore } from '../open-store.ts';
@@ -54,8 +55,7 @@ export async function openStack(
     homeQueue: `${controlQueue}-home-${hashOf(Buffer.from(`${hostname()}:${settings.home.root}`)).slice(0, 8)}`,
     desktops: new Desktops(settings.home, controlQueue, (desktop) => poll(stack, desktop)),
     work: createWork(settings.home, store),
-    webUrlOf: (workflowId) =>
-      webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(workflowId)}`,
+    webUrlOf: (workflowId) => workflowUrl(webUrl, namespace, workflowId),
   };
   return stack;
 }

@@ -1,6 +1,6 @@
-import { UsageError } from '../artifacts-schema/errors.ts';
-import { itemsIn } from '../artifacts-schema/parameter.ts';
-import { ParameterName } from '../artifacts-schema/template.ts';
+import { UsageError } from './errors.ts';
+import { itemsIn } from './parameter.ts';
+import { ParameterName } from './template.ts';
 
 type Declarations = {
   parameters: Record<string, string>;
