@@ -40,8 +40,11 @@ test('hears nothing when a window opens and closes under the pointer that we lef
   await pause(700);
   await press('Escape');
   await until(async () => !(await dialog()));
-  await rig.person.press('F7');
-  await eventually(() => expect(heard.filter(({ down }) => down !== false)).toMatchObject([{ key: 'F7' }]));
+  // Wine gets no keys until the window manager has given the focus back to the form.
+  await until(() => rig.person.press('F7').then(() => heard.length > 0));
+  await rig.person.press('F6');
+  await until(() => heard.some(({ key, down }) => key === 'F6' && !down));
+  expect(heard.filter(({ key }) => key !== 'F7' && key !== 'F6')).toEqual([]);
 });
 
 test('lets a press through when its inspection never ends, and goes on hearing', async () => {
