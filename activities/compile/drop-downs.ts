@@ -16,27 +16,44 @@ export const opensDropDown = (act: Act | undefined): boolean => {
 const isOption = ({ role, name }: Element): boolean =>
   /^(menu item|list item|table cell)$/.test(role) && name !== '';
 
+/** The option that Enter took from an open list, if anything shows it. Any one tree may be out of date. */
+async function chosenBy(
+  demonstration: Demonstration,
+  enter: Act,
+  options: Element[],
+  hasMoved: boolean,
+): Promise<Element | undefined> {
+  const event = firstEventOf(enter);
+  const shownBy = (controls: Pick<Element, 'role' | 'name' | 'value'>[]) =>
+    options.find(({ name }) =>
+      controls.some((box) => box.role === 'combo box' && (box.name === name || box.value === name)),
+    );
+  const shownIn = async (scene: Scene | undefined) =>
+    shownBy(await demonstration.elements(viewOf(scene, enter.window)));
+  const was = await shownIn(demonstration.sceneBefore(event));
+  if (!hasMoved) return was ?? options.find(({ states }) => states.includes('selected'));
+  const focused = demonstration.focuses.find(({ after }) => after === event)?.element;
+  const later = await Promise.all(
+    demonstration.scenes
+      .filter(({ id }) => id > event)
+      .slice(0, 3)
+      .map(shownIn),
+  );
+  return [focused && shownBy([focused, ...focused.ancestry]), ...later].find(
+    (option) => option && option !== was,
+  );
+}
+
 /** The click that would have done what Enter did in an open list. */
-async function asClick(demonstration: Demonstration, enter: Act): Promise<Act | undefined> {
+async function asClick(
+  demonstration: Demonstration,
+  enter: Act,
+  hasMoved: boolean,
+): Promise<Act | undefined> {
   const event = firstEventOf(enter);
   const view = demonstration.sceneBefore(event)?.views.find(({ window }) => window.kind === 'popup');
   const options = (await demonstration.elements(view)).filter(isOption);
-  const shownIn = async (scene: Scene | undefined) => {
-    const boxes = (await demonstration.elements(viewOf(scene, enter.window))).filter(
-      ({ role }) => role === 'combo box',
-    );
-    return options.find(({ name }) => boxes.some((box) => box.name === name || box.value === name));
-  };
-  // Any one tree may be stale, so the first of the next few that shows another option comes first.
-  const scenes = [
-    demonstration.sceneBefore(event),
-    ...demonstration.scenes.filter(({ id }) => id > event).slice(0, 3),
-  ];
-  const [was, ...later] = await Promise.all(scenes.map(shownIn));
-  const element =
-    later.find((option) => option && option !== was) ??
-    options.find(({ states }) => states.includes('selected')) ??
-    later[0];
+  const element = await chosenBy(demonstration, enter, options, hasMoved);
   if (!view || !element) return undefined;
   const spot = { event, window: view.window, at: centreOf(element.bounds), element };
   return {
@@ -51,7 +68,10 @@ async function asClick(demonstration: Demonstration, enter: Act): Promise<Act | 
   };
 }
 
-/** Arrow keys count from whatever was chosen last, so a choice made with them becomes a click on the option. */
+/**
+ * Arrow keys count from whatever was chosen last, so a choice made with them becomes a click on the option. Where
+ * nothing shows which that was, the keys stay.
+ */
 export async function withChoicesByName(demonstration: Demonstration, acts: Act[]): Promise<Act[]> {
   const kept: Act[] = [];
   for (const act of acts) {
@@ -60,7 +80,7 @@ export async function withChoicesByName(demonstration: Demonstration, acts: Act[
     );
     const click =
       act.kind === 'key' && /^(Enter|Space)$/.test(act.key) && opensDropDown(kept[opener])
-        ? await asClick(demonstration, act)
+        ? await asClick(demonstration, act, opener < kept.length - 1)
         : undefined;
     const moves = click ? kept.splice(opener + 1) : [];
     kept.push(
