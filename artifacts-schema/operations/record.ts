@@ -34,4 +34,6 @@ export const recordOperations = {
       changes: z.array(WatchedChange),
     }),
   },
+  /** Answers once the recorder has seen what became of all input so far. */
+  catchUpRecording: { request: z.strictObject({}), reply: z.strictObject({}) },
 } satisfies Operations;

@@ -29,6 +29,7 @@ export const teachOperations = {
       SecretsNeeded,
     ]),
   },
+  catchUpRecording: { request: z.strictObject({ target: z.string() }), reply: z.strictObject({}) },
   compile: {
     request: z.strictObject({
       name: z.string(),

@@ -9,6 +9,7 @@ import { assignment, collect } from '../assignments.ts';
 import { throughRestarts } from '../following.ts';
 import { targetOption } from '../options.ts';
 import { output, progress, type Report, reporting } from '../output.ts';
+import { answerWhenCaughtUp } from '../pacing.ts';
 import { askChoice, canAsk, supplying } from '../prompts.ts';
 import { keyNamed } from '../sharing.ts';
 import { languageOption, speechModelOption } from './narration.ts';
@@ -27,6 +28,7 @@ type RecordOptions = {
   keepKey: string;
   discardKey: string;
   target: string;
+  paced?: boolean;
   narrate?: boolean;
   speechModel?: string;
   language?: string;
@@ -75,8 +77,10 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     : undefined;
   const secrets = {};
   const interrupt = new AbortController();
+  let endPacing: (() => void) | undefined;
   function onEvent({ timeMs }: { timeMs: number }): void {
     narrator?.begin(timeMs);
+    if (options.paced) endPacing = answerWhenCaughtUp(target);
     process.once('SIGINT', () => interrupt.abort());
     announce(
       `Recording ${name}. Do the task, then press ${keepKey} to keep it or ${discardKey} to discard it.`,
@@ -102,7 +106,10 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
   const recorded = await supplying(secrets, () =>
     callStack('recordTrace', request, { signal: interrupt.signal, onEvent }),
   )
-    .finally(() => narrator?.close())
+    .finally(() => {
+      endPacing?.();
+      return narrator?.close();
+    })
     .catch((error: unknown) => {
       if (!(error instanceof ConnectionLost)) throw error;
       throw new Error(
@@ -173,6 +180,7 @@ export function addTeachCommands(program: Command): void {
     .option('--window <window>', "record one application only: its name, part of a title, or a window's id")
     .option('--keep-key <key>', 'ends the recording and keeps it', 'F8')
     .option('--discard-key <key>', 'ends the recording and discards it', 'F9')
+    .option('--paced', 'for scripts: answers each line of input with "Ready" once the recorder has caught up')
     .option('--narrate', 'record the microphone too, and transcribe it')
     .addOption(speechModelOption())
     .addOption(languageOption())

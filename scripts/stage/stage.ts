@@ -1,9 +1,10 @@
-import { execFile, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import { pacing } from './pacing.ts';
 
 const root = join(import.meta.dirname, '../..');
 // Only a shell can start bin/reprise.cmd, and it would read our arguments as commands.
@@ -21,6 +22,8 @@ export class Stage {
   /** What a program needs to appear on the sandbox, once it is open. */
   desktopEnv: NodeJS.ProcessEnv = {};
   readonly env: NodeJS.ProcessEnv;
+  /** Set while a recording is under way. */
+  #caughtUp: (() => Promise<void>) | undefined;
 
   constructor(sandbox: string, env: NodeJS.ProcessEnv) {
     [this.sandbox, this.target, this.env] = [sandbox, `sandbox:${sandbox}`, env];
@@ -45,16 +48,14 @@ export class Stage {
     await this.xdotool('key', keys.join('+'));
   }
 
-  async reprise(args: string[], onProgress?: (text: string) => void): Promise<Ended> {
-    const child = spawn(bin, [...binArguments, ...args], {
-      env: this.env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
+  async reprise(args: string[], onProgress?: (text: string, child: ChildProcess) => void): Promise<Ended> {
+    const child = spawn(bin, [...binArguments, ...args], { env: this.env });
+    if (!args.includes('--paced')) child.stdin.end();
     const output = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       output.stderr += text;
-      onProgress?.(output.stderr);
+      onProgress?.(output.stderr, child);
     });
     await once(child, 'close');
     return { code: child.exitCode ?? 1, ...output };
@@ -68,6 +69,7 @@ export class Stage {
   }
 
   async xdotool(...args: (string | number)[]): Promise<string> {
+    await this.#caughtUp?.();
     return (await promisify(execFile)('xdotool', args.map(String), { env: this.desktopEnv })).stdout.trim();
   }
 
@@ -84,9 +86,14 @@ export class Stage {
   /** Records whatever `demonstrate` does, and keeps it as a person would, with F8. */
   async record(args: string[], demonstrate: () => Promise<void>): Promise<void> {
     const ready = Promise.withResolvers<void>();
-    const recording = this.reprise(['record', ...args, '--target', this.target, '--json'], (text) => {
-      if (/^Recording/m.test(text)) ready.resolve();
-    });
+    const recording = this.reprise(
+      ['record', ...args, '--target', this.target, '--json', '--paced'],
+      (text, child) => {
+        if (!/^Recording/m.test(text)) return;
+        this.#caughtUp ??= pacing(child);
+        ready.resolve();
+      },
+    ).finally(() => (this.#caughtUp = undefined));
     if (!(await Promise.race([ready.promise, recording]))) {
       await demonstrate().catch(async (error: unknown) => {
         await this.press('F9');

@@ -3,9 +3,11 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { areaOf, contains, distance, type Point } from '../../artifacts-schema/geometry.ts';
 import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Desktop } from '../desktop.ts';
+import type { Pixels } from '../perception/pixels.ts';
 import { windowAt } from '../window-stack.ts';
 import { type Sight, sightOf } from './draft.ts';
 import type { Lookout } from './lookout.ts';
+import { isSameControl, mayHaveMoved } from './still-there.ts';
 
 /** The screen just before an input, and where that input went. */
 export type Aim = { sights: Sight[]; window?: WindowInfo; element?: Element };
@@ -13,6 +15,7 @@ export type Aim = { sights: Sight[]; window?: WindowInfo; element?: Element };
 /** Keys that queue up behind a held press can overtake it in the window manager, so a hold must end before any come. */
 const longestHoldMs = 60;
 const treePatienceMs = 30;
+const paintPatienceMs = 2000;
 /** A held press is inspected within this of being reported. */
 const inspectionLagMs = 40;
 
@@ -121,14 +124,36 @@ export class Aiming {
     );
     if (!window) return { sights };
     const elements = sightOf(sights, window)?.elements ?? (await this.lookout.treeOf(window));
-    const element =
-      innermostAt(elements, at) ??
-      (elements ? undefined : await this.desktop.accessibility.elementAt(window, at));
+    const known = innermostAt(elements, at);
+    const frame = sightOf(sights, window)?.pixels;
+    const isDoubtful =
+      known && window.kind !== 'popup'
+        ? mayHaveMoved(known, window, this.lookout.frameOfTree(window), frame)
+        : !elements;
+    const element = isDoubtful ? await this.secondOpinion(window, at, frame, known) : known;
     return {
       sights: sights.map((sight) => (sight.window === window ? { ...sight, elements } : sight)),
       window,
       element,
     };
+  }
+
+  /**
+   * The tree is older than `frame`, and an answer now is newer. If they differ, the new one counts only where the
+   * screen has stood still since. With neither, the step is left to its picture, which cannot be out of date.
+   */
+  private async secondOpinion(
+    window: WindowInfo,
+    at: Point,
+    frame: Pixels | undefined,
+    known: Element | undefined,
+  ): Promise<Element | undefined> {
+    const fresh = await this.desktop.accessibility.elementAt(window, at);
+    if (isSameControl(fresh, known)) return known;
+    await this.desktop.caughtUp(window, AbortSignal.timeout(paintPatienceMs));
+    await this.lookout.look();
+    const now = sightOf(this.lookout.latest, window)?.pixels;
+    return fresh && now && !mayHaveMoved(fresh, window, frame, now) ? fresh : undefined;
   }
 
   async ofKey(): Promise<Aim> {

@@ -1,17 +1,17 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { recordOperations } from '../../artifacts-schema/operations/record.ts';
 import type { Desktop } from '../desktop.ts';
 import { startWatching } from '../verify/watch.ts';
+import { catchUp, type Stillness } from './catch-up.ts';
 import { HoldBack } from './hold-back.ts';
-import type { Lookout } from './lookout.ts';
 import { Publisher } from './publisher.ts';
 import { Recording } from './recording.ts';
 
 /** The last action's effect may still be on its way when the keep key is pressed. */
-const quietMs = 300;
-const longestSettleMs = 3000;
+const atTheEnd: Stillness = { quietMs: 300, longestMs: 3000 };
+const betweenActions: Stillness = { quietMs: 100, longestMs: 600 };
+const firstTreesMs = 3000;
 
 async function applicationNamed(desktop: Desktop, wanted: string): Promise<string> {
   const windows = (await desktop.windows()).filter(({ kind }) => kind === 'main' || kind === 'dialog');
@@ -30,70 +30,64 @@ async function applicationNamed(desktop: Desktop, wanted: string): Promise<strin
   );
 }
 
-async function settle(desktop: Desktop, lookout: Lookout): Promise<void> {
-  const deadline = AbortSignal.timeout(longestSettleMs);
-  const focused = lookout.latest.find(({ window }) => window.focused)?.window;
-  if (focused) await desktop.caughtUp(focused, deadline);
-  const from = performance.now();
-  const remainingMs = () => Math.max(from, lookout.changedAtMs) + quietMs - performance.now();
-  while (!deadline.aborted && remainingMs() > 0) await pause(remainingMs());
-  await lookout.look();
-  await lookout.readTrees(longestSettleMs);
-}
-
-export const createRecordHandlers = ({
-  desktop,
-}: {
-  desktop: Desktop;
-}): Handlers<typeof recordOperations> => ({
-  async record(
-    { window, secrets, parameters, watch, reads, readKey, keepKey, discardKey },
-    { signal, emit },
-  ) {
-    const only = window === undefined ? undefined : await applicationNamed(desktop, window);
-    const watching = await startWatching(watch);
-    const publisher = new Publisher(Object.values(secrets), (events, blobs) =>
-      emit({ kind: 'events', events, blobs }),
-    );
-    const recording = new Recording(desktop, new HoldBack(secrets, parameters, publisher), only);
-    const { lookout, aiming } = recording;
-    const ended = Promise.withResolvers<'kept' | 'discarded' | 'interrupted'>();
-    let over = false;
-    const end: typeof ended.resolve = (ending) => {
-      over = true;
-      ended.resolve(ending);
-    };
-    signal.addEventListener('abort', () => end('interrupted'));
-    if (signal.aborted) end('interrupted');
-
-    await lookout.look();
-    await lookout.readTrees(longestSettleMs);
-    const stopWatch = new AbortController();
-    lookout.keepWatch(stopWatch.signal).catch(() => end('interrupted'));
-    const undo = [];
-    try {
-      const ownKeys = [keepKey, discardKey, ...(reads.length > 0 ? [readKey] : [])];
-      undo.push(await desktop.holdPresses(async (at) => (over ? undefined : aiming.inspect(at)), ownKeys));
-      undo.push(
-        await desktop.onPersonInput((input) => {
-          if (over) return;
-          if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key))
-            end(input.key === keepKey ? 'kept' : 'discarded');
-          else if (input.kind === 'key' && input.down && input.key === readKey && reads[0] !== undefined)
-            recording.onRead(reads.shift() ?? '');
-          else recording.onInput(input);
-        }),
+export function createRecordHandlers({ desktop }: { desktop: Desktop }): Handlers<typeof recordOperations> {
+  let current: Recording | undefined;
+  return {
+    async catchUpRecording() {
+      if (current) await catchUp(desktop, current, betweenActions);
+      return {};
+    },
+    async record(
+      { window, secrets, parameters, watch, reads, readKey, keepKey, discardKey },
+      { signal, emit },
+    ) {
+      const only = window === undefined ? undefined : await applicationNamed(desktop, window);
+      const watching = await startWatching(watch);
+      const publisher = new Publisher(Object.values(secrets), (events, blobs) =>
+        emit({ kind: 'events', events, blobs }),
       );
-      emit({ kind: 'ready', timeMs: Math.round(performance.now() - recording.beganMs) });
-      const ending = await ended.promise;
-      if (ending === 'discarded') return { ending, changes: [] };
-      if (ending === 'kept') await settle(desktop, lookout);
-      await recording.finish(lookout.latest);
-      await publisher.drained;
-      return { ending, changes: await watching.changes(publisher.secrets) };
-    } finally {
-      stopWatch.abort();
-      for (const step of undo) step();
-    }
-  },
-});
+      const recording = new Recording(desktop, new HoldBack(secrets, parameters, publisher), only);
+      const { lookout, aiming } = recording;
+      const ended = Promise.withResolvers<'kept' | 'discarded' | 'interrupted'>();
+      let over = false;
+      const end: typeof ended.resolve = (ending) => {
+        over = true;
+        ended.resolve(ending);
+      };
+      signal.addEventListener('abort', () => end('interrupted'));
+      if (signal.aborted) end('interrupted');
+
+      await lookout.look();
+      await lookout.readTrees(firstTreesMs);
+      const stopWatch = new AbortController();
+      lookout.keepWatch(stopWatch.signal).catch(() => end('interrupted'));
+      const undo = [];
+      try {
+        const ownKeys = [keepKey, discardKey, ...(reads.length > 0 ? [readKey] : [])];
+        undo.push(await desktop.holdPresses(async (at) => (over ? undefined : aiming.inspect(at)), ownKeys));
+        undo.push(
+          await desktop.onPersonInput((input) => {
+            if (over) return;
+            if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key))
+              end(input.key === keepKey ? 'kept' : 'discarded');
+            else if (input.kind === 'key' && input.down && input.key === readKey && reads[0] !== undefined)
+              recording.onRead(reads.shift() ?? '');
+            else recording.onInput(input);
+          }),
+        );
+        current = recording;
+        emit({ kind: 'ready', timeMs: Math.round(performance.now() - recording.beganMs) });
+        const ending = await ended.promise;
+        if (ending === 'discarded') return { ending, changes: [] };
+        if (ending === 'kept') await catchUp(desktop, recording, atTheEnd);
+        await recording.finish(lookout.latest);
+        await publisher.drained;
+        return { ending, changes: await watching.changes(publisher.secrets) };
+      } finally {
+        current = undefined;
+        stopWatch.abort();
+        for (const step of undo) step();
+      }
+    },
+  };
+}

@@ -15,7 +15,9 @@ const blankReads = 20;
 
 type Tree = {
   elements?: Element[];
+  /** The frames at which the latest reading began, and the one that gave `elements`. */
   readFrom?: Pixels;
+  describes?: Pixels;
   reading?: Promise<void>;
   restUntilMs?: number;
   blanks?: number;
@@ -88,6 +90,11 @@ export class Lookout {
     return tree?.elements;
   }
 
+  /** What a window looked like when its tree was read. */
+  frameOfTree({ id }: WindowInfo): Pixels | undefined {
+    return this.trees.get(id)?.describes;
+  }
+
   private async glance(): Promise<void> {
     this.behind = false;
     const stack = (await this.desktop.windows()).filter(
@@ -127,7 +134,9 @@ export class Lookout {
       .elements(window)
       // A menu that closes while it is being read has no elements, though it had them when it was clicked.
       .then(
-        (elements) => void (tree.elements = elements.length > 0 ? elements : (tree.elements ?? [])),
+        (elements) => {
+          if (elements.length > 0 || !tree.elements) Object.assign(tree, { elements, describes: pixels });
+        },
         () => {},
       )
       .finally(() =>

@@ -37,7 +37,8 @@ export class Recording {
   private press: Point | undefined;
   private pointer: Point | undefined;
   private lastKind: InputEvent['kind'] | undefined;
-  private sampling = false;
+  private sampling: Promise<void> | undefined;
+  private hasNews = false;
   private readonly keysDown = new Set<number>();
 
   constructor(desktop: Desktop, holdBack: HoldBack, only: string | undefined) {
@@ -50,6 +51,7 @@ export class Recording {
 
   onInput(input: InputEvent): void {
     const timeMs = performance.now();
+    this.hasNews = true;
     if ('at' in input) this.pointer = input.at;
     if (input.kind === 'move') this.aiming.moved(input.at);
     if (input.kind === 'key') this.onKey(input, timeMs);
@@ -71,6 +73,22 @@ export class Recording {
       this.writeScene(sights, timeMs);
       this.write({ kind: 'read', name, at, window, element }, timeMs);
     });
+  }
+
+  /** Whether there has been input since this was last asked. */
+  takeNews(): boolean {
+    const { hasNews } = this;
+    this.hasNews = false;
+    return hasNews;
+  }
+
+  /** Resolves when all input so far is written, with the focus that it left. */
+  async written(): Promise<void> {
+    for (let queue; queue !== this.queue;) {
+      queue = this.queue;
+      await queue;
+      await this.sampling;
+    }
   }
 
   /** Writes the last scene, and releases all that was held back. */
@@ -168,11 +186,10 @@ export class Recording {
   private sampleFocus(): void {
     const [window, after] = [this.lastWindow, this.lastAction];
     if (this.sampling || !window) return;
-    this.sampling = true;
     const sampled = this.focus.sample(window).catch(() => ({}));
-    void sampled.then((sample) =>
+    this.sampling = sampled.then((sample) =>
       this.inTurn(() => {
-        this.sampling = false;
+        this.sampling = undefined;
         this.write({ kind: 'focus', after: after?.id ?? 0, ...sample }, performance.now());
         if (this.lastAction !== after) this.sampleFocus();
       }),

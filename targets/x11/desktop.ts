@@ -60,9 +60,12 @@ async function inputSide(x: Connection, env: Environment, windows: Windows) {
   const input = await createInput(x, keyboard, barriers);
   const watched = await watchKeymap(x, coreKeyboard);
   const keymap = () => x.sync().then(watched);
+  // A person's press reaches its application only after we, and then the window manager, have passed it on.
+  let pressPassedOn: Promise<void> | undefined;
   return {
     input,
     async caughtUp(window, signal) {
+      await pressPassedOn;
       await barriers.application(Number(window.id), signal);
     },
     onPersonInput: (listener) => onPersonInput({ x, env, keymap }, listener),
@@ -73,6 +76,7 @@ async function inputSide(x: Connection, env: Environment, windows: Windows) {
         env,
         inspect,
         ownKeys.flatMap((key) => strokeFor(keys, key, 0)?.keycode ?? []),
+        (replayed) => (pressPassedOn = replayed.then(() => barriers.manager()).catch(() => {})),
       );
     },
     async heldInput() {

@@ -20,6 +20,7 @@ export async function holdPresses(
   env: Environment,
   inspect: (at: Point) => Promise<void>,
   ownKeycodes: number[],
+  onHold: (replayed: Promise<void>) => void,
 ): Promise<Undo> {
   const x = await Connection.open(env);
   void desktop.lost.then(() => x.close());
@@ -30,11 +31,13 @@ export async function holdPresses(
     if (isOn)
       await Promise.race([inspect(at), once(AbortSignal.timeout(longestHoldMs), 'abort')]).catch(() => {});
     x.client.AllowEvents(replayPointer, 0);
+    await x.sync().catch(() => {});
   }
 
   x.onEvent(({ code, bytes }) => {
-    if (code === eventCodes.buttonPress)
-      holding = hold({ x: bytes.readInt16LE(20), y: bytes.readInt16LE(22) });
+    if (code !== eventCodes.buttonPress) return;
+    holding = hold({ x: bytes.readInt16LE(20), y: bytes.readInt16LE(22) });
+    onHold(holding);
   });
   const buttons = Object.values(buttonNumbers);
   for (const button of buttons)

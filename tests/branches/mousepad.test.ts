@@ -15,9 +15,7 @@ async function saveNote({ note, file }) {
   await room.xdotool('type', note);
   await room.xdotool('key', 'ctrl+s');
   await room.desktop.waitForWindow('^Save As');
-  await pause(1000);
   await room.xdotool('type', join(notes, file));
-  await pause(1000);
   await room.xdotool('key', 'Return');
 }
 

@@ -34,7 +34,7 @@ export function temporaryReprise(environment: NodeJS.ProcessEnv = {}) {
     const output = { stdout: '', stderr: '' };
     child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
     child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
-    child.stdin.end(options.input);
+    if (!args.includes('--paced')) child.stdin.end(options.input);
     const ended = once(child, 'close').then((): Ended => ({ code: child.exitCode, ...output }));
     return { child, output, ended };
   }

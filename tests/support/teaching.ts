@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
 import { parse } from 'yaml';
+import { pacing } from '../../scripts/stage/pacing.ts';
 import { startTestDesktop, until } from './desktop.ts';
 import { temporaryReprise } from './reprise.ts';
 
@@ -20,14 +21,24 @@ export const filesUnder = (folder: string) =>
 export async function startClassroom(startDesktop = startTestDesktop, target = 'local') {
   const desktop = await startDesktop();
   const reprise = temporaryReprise(desktop.env);
-  const { xdotool } = desktop.person;
+  let caughtUp;
+
+  /** While teaching, the person takes in the screen between one command and the next, however busy the machine is. */
+  async function xdotool(...args: (string | number)[]) {
+    await caughtUp?.();
+    return desktop.person.xdotool(...args).finally(caughtUp);
+  }
 
   /** Records `demonstrate` and presses `key`. */
   async function record(name: string, args: string[], demonstrate, { key = 'F8', env = {} } = {}) {
-    const recording = reprise.start(['record', name, '--target', target, ...args], { env });
+    const recording = reprise.start(['record', name, '--target', target, '--paced', ...args], { env });
     await until(() => /^Recording/m.test(recording.output.stderr) || recording.child.exitCode !== null);
     if (recording.child.exitCode !== null) throw new Error(recording.output.stderr);
-    await demonstrate(recording).finally(() => xdotool('key', key));
+    caughtUp = pacing(recording.child);
+    await demonstrate(recording).finally(() => {
+      caughtUp = undefined;
+      return xdotool('key', key);
+    });
     return recording.ended;
   }
 
@@ -78,10 +89,10 @@ export async function startClassroom(startDesktop = startTestDesktop, target = '
         running = await desktop.launch(['/usr/bin/python3', join(fixtures, script), ...args, folder], title);
         await until(() => readFileSync(path('places.json'), 'utf8') !== '{}');
       },
-      /** Points, and clicks at once, as no hand could. Then looks at the screen for a moment. */
+      /** Points, and clicks at once, as no hand could. */
       async click(name: string, ...options: (string | number)[]) {
         await xdotool('mousemove', ...(await placeOf(name)), 'click', ...options, 1);
-        await pause(250);
+        if (!caughtUp) await pause(250);
       },
       rows(columns = 'customer, reference, quantity', table = 'orders') {
         const database = new DatabaseSync(path('orders.db'), { readOnly: true, timeout: 5000 });

@@ -24,7 +24,8 @@ beforeAll(async () => {
     await room.xdotool('type', 'INV-1001\t1');
     await form.click('Express');
     await form.click('Shipping');
-    await room.xdotool('sleep', 1, 'key', 'Down', 'sleep', 1, 'key', 'Return', 'sleep', 1);
+    await room.xdotool('key', 'Down');
+    await room.xdotool('key', 'Return');
     await form.click('Save');
     await form.logged(/save/);
   });

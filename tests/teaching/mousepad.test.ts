@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { flags, startClassroom } from '../support/teaching.ts';
 
@@ -18,9 +17,7 @@ beforeAll(async () => {
     await room.xdotool('type', 'second line');
     await room.xdotool('key', 'ctrl+s');
     await room.desktop.waitForWindow('^Save As');
-    await pause(1000);
     await room.xdotool('type', join(notes, 'one.txt'));
-    await pause(1000);
     await room.xdotool('key', 'Return');
     await room.desktop.waitForWindow('one.txt - Mousepad');
   });

@@ -24,7 +24,8 @@ test('a date, an optional value, a check box, a choice and a read', async () => 
       await room.xdotool('type', '24.03.2031\t12');
       await form.click('Express');
       await form.click('Shipping');
-      await room.xdotool('sleep', 1, 'key', 'Down', 'sleep', 1, 'key', 'Return', 'sleep', 1);
+      await room.xdotool('key', 'Down');
+      await room.xdotool('key', 'Return');
       await form.click('Save');
       await form.logged(/save/);
       await pointAt(form, 'status');

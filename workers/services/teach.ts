@@ -71,9 +71,11 @@ async function recordInto(
 export function teachService(
   stack: Stack,
   caller: Caller,
-): Pick<Handlers<typeof teachOperations>, 'recordTrace'> {
+): Pick<Handlers<typeof teachOperations>, 'recordTrace' | 'catchUpRecording'> {
   const { store, work } = stack;
   return {
+    catchUpRecording: async ({ target }) =>
+      (await stack.desktops.agent(target, caller)).call('catchUpRecording', {}),
     async recordTrace(
       {
         name: given,
