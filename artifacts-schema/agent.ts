@@ -10,8 +10,31 @@ export const AgentChoice = z.strictObject({
   recovery: ModelChoice,
   strong: ModelChoice,
   limits: ModelLimits,
+  harness: z.string().optional(),
 });
 export type AgentChoice = z.infer<typeof AgentChoice>;
+
+/** All that a model is told of a demonstration. With none of it, the model has the instruction and the screen. */
+export const Evidence = z.strictObject({
+  /** A trace: its input events and pictures, as recorded. */
+  trace: Hash.optional(),
+  /** A revision: its steps, pictures and interpretation, without its guidance. */
+  pack: Hash.optional(),
+  /** A narration: its transcript. */
+  narration: Hash.optional(),
+  /** A revision: its guidance alone. */
+  guidance: Hash.optional(),
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+export const longestHorizon = 12;
+
+/**
+ * A run in which one model plans every step. It may use every window, and no commit waits for a person, so it is
+ * only for a desktop that will be thrown away. `horizon` is the most actions in one plan.
+ */
+export const Solo = z.strictObject({ horizon: z.int().min(1).max(longestHorizon), evidence: Evidence });
+export type Solo = z.infer<typeof Solo>;
 
 /** The models that one run may ask: `run` for goals, `recovery` after a failed guard, and `strong` when those fail. */
 export const AgentSetup = z.strictObject({
@@ -20,6 +43,9 @@ export const AgentSetup = z.strictObject({
   strong: ModelSetup.optional(),
   limits: ModelLimits,
   harness: Hash,
+  /** The run, batch or evaluation for which the worker keeps these models' keys. */
+  keyHolder: z.string(),
+  solo: Solo.optional(),
 });
 export type AgentSetup = z.infer<typeof AgentSetup>;
 

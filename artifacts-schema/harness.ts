@@ -1,4 +1,17 @@
+import { z } from 'zod';
+import { artifact } from './artifact.ts';
 import type { Rule } from './guidance.ts';
+
+const mostFiles = 64;
+
+/** The text of each file of a harness, by name. `index.ts` exports `decide`, and may import the others as `./name.ts`. */
+export const Harness = artifact('harness', {
+  files: z
+    .record(z.string().regex(/^\w[\w.-]{0,99}$/), z.string().max(400_000))
+    .refine((files) => Object.hasOwn(files, 'index.ts'), 'expected an index.ts')
+    .refine((files) => Object.keys(files).length <= mostFiles, `expected up to ${mostFiles} files`),
+});
+export type Harness = z.infer<typeof Harness>;
 
 // The JSON that a harness exchanges with its host. None of it holds a secret.
 
@@ -23,6 +36,10 @@ export type Situation = {
     values: Record<string, string>;
     actionKinds: string[];
     guidanceSummary?: string;
+    /** The most actions that one plan may have. */
+    horizon: number;
+    /** Whether the model does the whole task, on a desktop where no commit waits for a person. */
+    solo: boolean;
   };
   need:
     | { kind: 'recovery'; step?: StepOutline; reason: string }

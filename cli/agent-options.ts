@@ -3,7 +3,7 @@ import type { AgentChoice } from '../artifacts-schema/agent.ts';
 import { positiveInteger } from './options.ts';
 
 export type AgentOptions = Partial<
-  Record<'model' | 'effort' | `${'recovery' | 'strong'}${'Model' | 'Effort'}`, string> &
+  Record<'model' | 'effort' | 'harness' | `${'recovery' | 'strong'}${'Model' | 'Effort'}`, string> &
     Record<`max${'Calls' | 'Actions' | 'Spend'}`, number>
 >;
 
@@ -20,6 +20,7 @@ export const withAgentOptions = (command: Command): Command =>
     .option('--recovery-effort <effort>', 'how hard that model thinks')
     .option('--strong-model <provider/name>', 'the model that takes over when those fail')
     .option('--strong-effort <effort>', 'how hard that model thinks')
+    .option('--harness <hash>', 'a stored harness, such as one that a campaign promoted')
     .option('--max-calls <count>', 'the most model calls (default: 20)', positiveInteger)
     .option('--max-actions <count>', 'the most planned actions (default: 60)', positiveInteger)
     .option('--max-spend <dollars>', 'make no call once this is spent', dollars);
@@ -28,5 +29,6 @@ export const agentChoiceFrom = (options: AgentOptions): AgentChoice => ({
   run: { model: options.model, effort: options.effort },
   recovery: { model: options.recoveryModel, effort: options.recoveryEffort },
   strong: { model: options.strongModel, effort: options.strongEffort },
+  harness: options.harness,
   limits: { calls: options.maxCalls, actions: options.maxActions, spendUsd: options.maxSpend },
 });

@@ -1,3 +1,4 @@
+import { Briefings } from '../activities/agent/briefing.ts';
 import { Harnesses } from '../activities/agent/harnesses.ts';
 import { Models } from '../activities/models/models.ts';
 import { Batches } from '../activities/batch/batches.ts';
@@ -14,6 +15,7 @@ export function createWork(home: Home, store: Store) {
     records,
     batches: new Batches(records),
     models: new Models(store),
+    briefings: new Briefings(store),
     harnesses: new Harnesses(store),
     spools: new Spools(home.root, store),
     /** By run or batch. */

@@ -15,6 +15,7 @@ import type { Session } from '../run/attendance.ts';
 import { stateOf } from '../run/route.ts';
 import { currentValues } from '../run/run-values.ts';
 import { Aims } from './aim.ts';
+import type { Briefings } from './briefing.ts';
 import { type Ground, needsApproval, tryGrounding } from './grounding.ts';
 import type { Harnesses } from './harnesses.ts';
 import { goalAt } from './need.ts';
@@ -22,11 +23,15 @@ import { PlanReply } from './reply.ts';
 import { digestOf, situationOf, windowsOf } from './situation.ts';
 import { halt, unlessStopped, waitFor } from './stopping.ts';
 
-export type Minds = { models: Models; harnesses: Harnesses };
+export type Minds = { models: Models; harnesses: Harnesses; briefings: Briefings };
 
 const retryMs = 1000;
 
-function groundOf({ pack, log: { standing } }: Session, aims: Aims, prefix: string): Ground {
+function groundOf(
+  { pack, log: { standing } }: Session,
+  aims: Aims,
+  { prefix, horizon, agent, budget }: Question,
+): Ground {
   const { agency, steps } = standing;
   const goal = goalAt(pack, standing);
   const planned = agency.stepsTaken;
@@ -36,7 +41,11 @@ function groundOf({ pack, log: { standing } }: Session, aims: Aims, prefix: stri
   return {
     ...{ pack, aims, prefix, goal, values: currentValues(pack, standing), state: stateOf(pack, standing) },
     failed: goal ? undefined : pack.transitions.find(({ id }) => id === agency.trouble?.step),
-    committed: [...pack.transitions.filter(({ id }) => isSent(id)), ...planned.map(({ step }) => step)],
+    // With no pack to say which writes the task has, a second Enter may well be another one.
+    committed: agent.solo
+      ? []
+      : [...pack.transitions.filter(({ id }) => isSent(id)), ...planned.map(({ step }) => step)],
+    horizon: Math.min(horizon, (budget.limits.actions ?? Infinity) - budget.actions),
   };
 }
 
@@ -57,12 +66,21 @@ async function complete({ log }: Session, plan: Plan, aims: Aims): Promise<Plan>
   for (const planned of plan.steps) {
     planned.step.target = await aims.kept(store, planned.step.target);
     const approved = { runId: request.runId, log: log.head, step: planned.step, windows: plan.windows };
-    if (needsApproval(planned)) planned.approval = await store.put(Buffer.from(JSON.stringify(approved)));
+    if (needsApproval(planned) && !request.agent?.solo)
+      planned.approval = await store.put(Buffer.from(JSON.stringify(approved)));
   }
   return { ...plan, sign: await signOf(plan, aims) };
 }
 
-type Question = { setup: ModelSetup; prompt: Prompt; scene: Scene; prefix: string; budget: Budget };
+type Question = {
+  setup: ModelSetup;
+  prompt: Prompt;
+  scene: Scene;
+  prefix: string;
+  horizon: number;
+  agent: AgentSetup;
+  budget: Budget;
+};
 
 async function obtainPlan(
   session: Session,
@@ -70,11 +88,11 @@ async function obtainPlan(
   question: Question,
   signal: AbortSignal,
 ): Promise<Plan> {
-  const { setup, prompt, scene, prefix, budget } = question;
+  const { setup, prompt, scene, agent, budget } = question;
   const { pack, log } = session;
-  const model = await models.open(log.request.holder, setup);
+  const model = await models.open(agent.keyHolder, setup);
   const view = await viewOf(scene.png, setup.coordinates);
-  const ground = groundOf(session, await Aims.of(scene, view, currentValues(pack, log.standing)), prefix);
+  const ground = groundOf(session, await Aims.of(scene, view, currentValues(pack, log.standing)), question);
   let plan: Plan | undefined;
   const check = (reply: PlanReply) => {
     const grounded = tryGrounding(ground, reply);
@@ -99,7 +117,7 @@ async function ask(session: Session, models: Models, question: Question): Promis
     }),
   );
   const failure = result instanceof ModelFailure ? result : undefined;
-  const hasKey = () => models.open(log.request.holder, question.setup).then(Boolean, () => false);
+  const hasKey = () => models.open(question.agent.keyHolder, question.setup).then(Boolean, () => false);
   if (failure?.kind === 'keyless')
     return waitFor(session, { kind: 'secret', message: failure.message }, hasKey);
   const calls = question.budget.calls.slice(callsBefore);
@@ -129,17 +147,22 @@ async function ask(session: Session, models: Models, question: Question): Promis
 /** Looks at the screen, and either logs a model's plan or ends the run. It sends no input. */
 export async function consult(
   session: Session,
-  { models, harnesses }: Minds,
+  { models, harnesses, briefings }: Minds,
   agent: AgentSetup,
 ): Promise<Interruption | undefined> {
   const { pack, log, call, signal, contextFor } = session;
   const { agency } = log.standing;
   const prefix = `plan-${agency.episodes.flat().length + 1}`;
-  const seen = await call('survey', { context: await contextFor(undefined), prefix }, { signal });
+  const wholeDesktop = agent.solo !== undefined;
+  const seen = await call(
+    'survey',
+    { context: await contextFor(undefined), prefix, wholeDesktop },
+    { signal },
+  );
   if (seen.status === 'interrupted') return seen.interruption;
   if (seen.status !== 'done') return seen.status === 'halted' ? halt(session, seen.reason) : undefined;
   const { scene } = seen;
-  const situation = situationOf(pack, log.standing);
+  const situation = situationOf(pack, log.standing, agent);
   const fast = (situation.need.kind === 'goal' ? agent.run : undefined) ?? agent.recovery;
   const decideFor = ({ coordinates }: ModelSetup) =>
     harnesses.decide(agent.harness, {
@@ -156,9 +179,17 @@ export async function consult(
   const prompt = {
     purpose: situation.need.kind,
     system,
-    stable: [{ text: stable }],
+    stable: [...(agent.solo ? await briefings.of(agent.solo.evidence) : []), { text: stable }],
     parts: [{ text: context }],
   };
   const budget = new Budget(agent.limits, { calls: agency.calls, actions: agency.stepsTaken.length });
-  return ask(session, models, { setup, prompt, scene, prefix, budget });
+  return ask(session, models, {
+    setup,
+    prompt,
+    scene,
+    prefix,
+    horizon: situation.task.horizon,
+    agent,
+    budget,
+  });
 }

@@ -27,6 +27,8 @@ export type Ground = {
   failed?: Step;
   /** The commits that have been sent. */
   committed: Step[];
+  /** Actions past this many are left for a later plan. */
+  horizon: number;
 };
 
 // The model has seen the screen at rest, so what it expects comes soon or not at all.
@@ -80,7 +82,7 @@ export class Grounding {
     this.#keyboard = place && { place, element: place.focus, known: true };
     if (next === (ground.goal ? 'resume' : 'done')) throw new Unusable(`"${next}" does not apply here.`);
     if (actions.length > 0 && next === 'give-up') throw new Unusable('A plan that gives up has no actions.');
-    const cutShort = actions.findIndex((action) => !this.#add(action));
+    const cutShort = actions.findIndex((action, index) => !this.#add(action) || index + 1 === ground.horizon);
     // A goal is reached only on a screen that the model has seen.
     if ((cutShort >= 0 && cutShort < actions.length - 1) || (actions.length > 0 && next === 'done'))
       this.plan.next = 'look';
@@ -186,6 +188,7 @@ export class Grounding {
     const { pack, aims } = this.#ground;
     const words = wordsOfControls(elements);
     if (Object.hasOwn(pack.windows, name) || window.kind === 'popup' || words === '') return undefined;
+    if (window.kind === 'main' && Object.keys(pack.windows).length === 0) return undefined;
     return [{ kind: 'words', window: name, words: withCountersFree(aims.template(words)) }];
   }
 

@@ -1,11 +1,12 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { messageOf } from '../../artifacts-schema/errors.ts';
-import type { Decision, Situation } from '../../artifacts-schema/harness.ts';
-import type { Store } from '../store/store.ts';
+import { type Decision, Harness, type Situation } from '../../artifacts-schema/harness.ts';
+import { getArtifact, putArtifact, type Store } from '../store/store.ts';
+import { startHost } from './harness-host.ts';
 
 const answerMs = 20_000;
 const idleMs = 120_000;
@@ -16,12 +17,13 @@ const Answer = z.union([
   z.strictObject({ model: z.enum(['fast', 'strong']), system: text, stable: text, context: text }),
 ]);
 
-// The first message is the harness. It gets no environment, and Node's permission model denies it files and processes.
-const host = `let harness;
-process.on('message', async (message) => {
-  if (harness) process.send(await harness.then(({ decide }) => decide(message)).catch((error) => ({ fault: String(error) })));
-  else harness = import('data:text/javascript;base64,' + message);
-});`;
+/** The same files have the same hash, in whatever order they come. */
+export const putHarness = (store: Store, files: Harness['files']): Promise<Hash> =>
+  putArtifact(store, Harness, {
+    format: 'reprise.harness',
+    version: 1,
+    files: Object.fromEntries(Object.entries(files).toSorted(([a], [b]) => (a < b ? -1 : 1))),
+  });
 
 type Child = { process: ChildProcess; last: Promise<unknown> };
 
@@ -44,14 +46,8 @@ export class Harnesses {
   warm(hash: Hash): Child {
     const known = this.#children.get(hash);
     if (known?.process.connected && !known.process.killed) return known;
-    const child = spawn(process.execPath, ['--permission', '--eval', host], {
-      env: {},
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-      windowsHide: true,
-    }).on('error', () => {});
-    child.unref();
-    child.channel?.unref();
-    const last = this.#store.get(hash).then((source) => child.send(source.toString('base64')));
+    const child = startHost();
+    const last = getArtifact(this.#store, Harness, hash).then(({ files }) => child.send(files));
     last.catch(() => child.kill());
     const started = { process: child, last };
     this.#children.set(hash, started);
@@ -70,13 +66,14 @@ async function exchange(child: ChildProcess, situation: Situation): Promise<Deci
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, AbortSignal.timeout(answerMs)]);
   try {
-    child.send(situation);
+    child.send(JSON.stringify(situation));
     const [message] = (await Promise.race([
       once(child, 'message', { signal }),
       once(child, 'exit', { signal }),
     ])) as unknown[];
-    const { data } = Answer.safeParse(message);
-    if (!data) throw new Error(JSON.stringify(message).slice(0, 300));
+    const said = typeof message === 'string' ? message : '"Its process ended."';
+    const { data } = Answer.safeParse(JSON.parse(said));
+    if (!data) throw new Error(said.slice(0, 300));
     return data;
   } catch (cause) {
     child.kill();

@@ -1,8 +1,7 @@
 import { z } from 'zod';
+import { longestHorizon } from '../../artifacts-schema/agent.ts';
 import { Button, Modifier } from '../../artifacts-schema/input.ts';
 import { WrittenPoint } from '../models/computer/gestures.ts';
-
-export const mostActions = 8;
 
 const outcome = {
   expect: z.enum(['closes', 'opens-dialog', 'opens-menu', 'changes', 'nothing']),
@@ -28,7 +27,7 @@ export type WrittenStep = z.infer<typeof WrittenStep>;
 
 export const PlanReply = z.object({
   reason: z.string().max(2000),
-  actions: z.array(WrittenStep).max(mostActions),
+  actions: z.array(WrittenStep).max(longestHorizon),
   next: z.enum(['look', 'resume', 'done', 'give-up']),
 });
 export type PlanReply = z.infer<typeof PlanReply>;

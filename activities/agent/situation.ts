@@ -1,3 +1,4 @@
+import type { AgentSetup } from '../../artifacts-schema/agent.ts';
 import { centreOf, project } from '../../artifacts-schema/geometry.ts';
 import type { Scope } from '../../artifacts-schema/guidance.ts';
 import type { Control, Situation, StepOutline, Turn } from '../../artifacts-schema/harness.ts';
@@ -17,6 +18,8 @@ import { hashOf } from '../store/blobs.ts';
 import type { Consultation } from './agency.ts';
 import { goalAt } from './need.ts';
 import { instructionsOf } from './same-wording.ts';
+
+const usualHorizon = 8;
 
 const outline = ({ id, summary, commits }: StepOutline): StepOutline => ({ id, summary, commits });
 
@@ -92,6 +95,7 @@ function needOf(pack: Pack, standing: Standing, values: Values): Situation['need
 export function situationOf(
   pack: Pack,
   standing: Standing,
+  { solo }: AgentSetup,
 ): Omit<Situation, 'windows' | 'screen' | 'hasStrongModel'> {
   const { agency } = standing;
   const [state, values, goal] = [
@@ -118,6 +122,8 @@ export function situationOf(
       values: standing.values,
       actionKinds: pack.actionKinds,
       guidanceSummary: pack.guidance?.summary,
+      horizon: solo?.horizon ?? usualHorizon,
+      solo: solo !== undefined,
     },
     need: needOf(pack, standing, values),
     done,

@@ -21,9 +21,12 @@ export const Scene = z.strictObject({ windows: z.array(SceneWindow), area: Rect,
 export type Scene = z.infer<typeof Scene>;
 
 export const sceneOperations = {
-  /** Looks at the run's windows, and takes up the untaught ones under names that start with `prefix`. No input. */
+  /**
+   * Looks at the run's windows, or with `wholeDesktop` at every application's, and takes up the untaught ones under
+   * names that start with `prefix`. No input.
+   */
   survey: {
-    request: z.strictObject({ context: RunContext, prefix: Id }),
+    request: z.strictObject({ context: RunContext, prefix: Id, wholeDesktop: z.boolean() }),
     reply: z.discriminatedUnion('status', [
       z.strictObject({ status: z.literal('done'), scene: Scene }),
       ...setbacks,

@@ -1,3 +1,4 @@
+import { readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { BuildOptions, Plugin } from 'esbuild';
 
@@ -64,6 +65,16 @@ async function bundleWorkflows(): Promise<Output[]> {
   return [{ name: 'workflows.js', contents: withoutSourceText(code) }];
 }
 
+const harnessFolder = 'activities/agent/harness';
+
+/** It stays source text, which is what the optimiser edits and a diff shows. */
+async function gatherHarness(): Promise<Output[]> {
+  const folder = join(root, harnessFolder);
+  const read = async (name: string) => [name, await readFile(join(folder, name), 'utf8')] as const;
+  const files = Object.fromEntries(await Promise.all((await readdir(folder)).map(read)));
+  return [{ name: 'harness.json', contents: JSON.stringify(files) }];
+}
+
 export const products: Record<string, Product> = {
   // Split, so that a command loads only what it uses.
   cli: program('cli', 'cli/main.ts', hostSources, {
@@ -76,10 +87,7 @@ export const products: Record<string, Product> = {
   worker: program('worker', 'workers/main.ts', hostSources, { splitting: true, packages: 'external' }),
   // One file, so that it can be copied to the driven machine.
   agent: program('agent', 'targets/agent/main.ts', agentSources, { external: nativeAddons }),
-  // It does no I/O, so it is given no way to load anything.
-  harness: program('harness', 'activities/agent/harness/index.ts', ['activities/agent/harness'], {
-    banner: {},
-  }),
+  harness: { sources: [harnessFolder], build: gatherHarness },
   workflows: {
     sources: ['artifacts-schema', 'workflows'],
     build: bundleWorkflows,

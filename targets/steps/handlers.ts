@@ -192,11 +192,11 @@ export function createStepHandlers({
         return { verdict, report, frames: { before, after } };
       }),
 
-    survey: ({ context, prefix }, { signal }) =>
+    survey: ({ context, prefix, wholeDesktop }, { signal }) =>
       driving(context, signal, async (hands) => {
         return {
           status: 'done',
-          scene: await survey({ ...requireWatch(context, hands), hands }, prefix),
+          scene: await survey({ ...requireWatch(context, hands), hands }, prefix, wholeDesktop),
         } as const;
       }),
 

@@ -23,8 +23,10 @@ function release(watch: Watch): void {
 }
 
 /** Each of them stops every guard until it has a name. One that opens later still does. */
-function takeUpStrangers(watch: Watch, stack: WindowInfo[], prefix: string): void {
-  for (let count = 1, stranger; (stranger = strangerIn(watch, stack)); count++)
+function takeUpStrangers(watch: Watch, stack: WindowInfo[], prefix: string, wholeDesktop: boolean): void {
+  const isFree = (window: WindowInfo) => ['main', 'dialog'].includes(window.kind) && !isBound(watch, window);
+  const next = () => (wholeDesktop ? stack.find(isFree) : strangerIn(watch, stack));
+  for (let count = 1, stranger; (stranger = next()); count++)
     watch.journal.note({ kind: 'bound', window: `${prefix}-${count}`, id: identityOf(stranger) });
 }
 
@@ -62,13 +64,13 @@ function showsSecret({ secrets, values }: Watch, windows: SceneWindow[]): boolea
   return secrets.some((name) => values[name] && texts.some((text) => text.includes(values[name] ?? '')));
 }
 
-export async function survey(session: Session, prefix: string): Promise<Scene> {
+export async function survey(session: Session, prefix: string, wholeDesktop: boolean): Promise<Scene> {
   const { desktop, journal, hands } = session;
   if (journal.exposed) throw new Hopeless(inPlainView);
   const stack = await desktop.windows();
   expectSameDocuments(session, stack);
   release(session);
-  takeUpStrangers(session, stack, prefix);
+  takeUpStrangers(session, stack, prefix, wholeDesktop);
   const bound = stack.filter((window) => window.kind !== 'popup' && isBound(session, window));
   const isOurMenu = ({ kind, application, pid }: WindowInfo) =>
     kind === 'popup' &&

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { until } from '../support/until.ts';
 import { clicking, impatient, placeIn, plan, startDesk } from './desk.ts';
+import { runSolo } from './solo.ts';
 
 let desk, server, form, reprise;
 const entered = [['Phil Ross', 'INV-7']];
@@ -204,6 +205,41 @@ test('works with no pack, up to a commit', async () => {
   expect(result).toMatchObject({ steps: 1, modelCalls: 2, written: [] });
   expect(result.reason).toMatch(/before a planned commit: Click the push button "Save"/);
   expect(server.requests[1].text).toMatch(/holds "INV-9"/);
+});
+
+test('tells a model that plans every step only what it was to be told, and holds none of its commits', async () => {
+  const typing = (request) => ({ kind: 'type', at: placeIn(request, 'text "Reference"'), text: 'INV-7' });
+  const choosing = (request) => clicking('table cell "Phil Ross"', 'changes')(request).json.actions[0];
+  await form.open();
+  server.script(
+    { text: 'No JSON.' },
+    (request) => plan('done', choosing(request), typing(request)),
+    (request) => plan('look', typing(request)),
+    clicking('push button "Save"', 'changes', 'look'),
+    plan('done'),
+  );
+  expect(await runSolo(desk, {})).toMatchObject({ outcome: 'completed_unverified', modelCalls: 5 });
+  expect(form.rows('customer, reference').at(-1)).toEqual(entered[0]);
+  expect(server.requests[2].text).not.toMatch(/holds "INV-7"/);
+  for (const { text, images } of server.requests) {
+    expect(text).not.toMatch(/INV-1001|\$\{reference\}/);
+    expect(images).toHaveLength(1);
+  }
+
+  const { revision } = await reprise.ok(['show', 'order']);
+  server.reset();
+  server.always(plan('give-up'));
+  await runSolo(desk, { trace: desk.taught.traces[0] });
+  await runSolo(desk, { pack: revision });
+  const told = server.requests.map(({ text, images }) => ({
+    raw: text.includes('Type "INV-1001"'),
+    compiled: text.includes('${reference}'),
+    pictured: images.length > 1,
+  }));
+  expect(told).toEqual([
+    { raw: true, compiled: false, pictured: true },
+    { raw: false, compiled: true, pictured: true },
+  ]);
 });
 
 test('drafts guidance and graphs from feedback, and confirms neither a conflict nor a stale draft', async () => {

@@ -1,9 +1,9 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test } from '@jest/globals';
+import { afterAll, describe, expect, test } from '@jest/globals';
 import { decide } from '../../activities/agent/harness/index.ts';
-import { Harnesses } from '../../activities/agent/harnesses.ts';
+import { Harnesses, putHarness } from '../../activities/agent/harnesses.ts';
 import { PlanReply } from '../../activities/agent/reply.ts';
 import { readJson } from '../../activities/models/structured.ts';
 import { GraphReply } from '../../activities/revise/graph.ts';
@@ -18,7 +18,7 @@ const step = { id: 'step-1', summary: 'Click', commits: true };
 const many = <T>(count: number, item: T) => Array.from({ length: count }, () => item);
 
 const situation = (changes: object) => ({
-  task: { instruction: 'Order.', values: {}, actionKinds: ['click'] },
+  task: { instruction: 'Order.', values: {}, actionKinds: ['click'], horizon: 8, solo: false },
   need: { kind: 'recovery', step, reason: 'A dialog.' },
   ...{ done: [], ahead: [], committed: [], rules: [], detours: [], turns: [], windows: [] },
   ...{ screen: 'now', hasStrongModel: true, ...changes },
@@ -49,14 +49,35 @@ test('says no more late in a long run than early in it', () => {
   expect(late.context).toHaveLength(early.context.length);
 });
 
-test('a harness that reads a file gives no answer', async () => {
+describe('a stored harness', () => {
   const store = new FolderStore(folder);
-  const source = `import { readFileSync } from 'node:fs';
-    export const decide = ({ screen }) => ({ stop: screen ? readFileSync(screen, 'utf8') : 'Nothing read.' });`;
-  const hash = await store.put(Buffer.from(source));
   const harnesses = new Harnesses(store);
-  expect(await harnesses.decide(hash, { screen: '' })).toEqual({ stop: 'Nothing read.' });
-  await expect(harnesses.decide(hash, { screen: import.meta.filename })).rejects.toThrow(/no usable answer/);
+  const ask = async (files: object, screen = '') =>
+    harnesses.decide(await putHarness(store, files), { screen });
+
+  test('runs from its sources, and remembers nothing between decisions', async () => {
+    const files = {
+      'index.ts': `import { count } from './count.ts'; export const decide = () => ({ stop: count() });`,
+      'count.ts': `let times: number = 0; export const count = (): string => String(++times);`,
+    };
+    expect([await ask(files), await ask(files)]).toEqual([{ stop: '1' }, { stop: '1' }]);
+  });
+
+  test('has no process, network, timers or compiler', async () => {
+    const source = `export function decide() {
+      const seen = ['process', 'require', 'fetch', 'WebSocket', 'setTimeout'].filter((name) => name in globalThis);
+      try { seen.push(Function('return "Function"')()); } catch {}
+      return { stop: seen.join() };
+    }`;
+    expect(await ask({ 'index.ts': source })).toEqual({ stop: '' });
+  });
+
+  test.each([
+    `import { readFileSync } from 'node:fs'; export const decide = ({ screen }) => ({ stop: readFileSync(screen, 'utf8') });`,
+    `export const decide = async () => ({ stop: typeof (await import('node:net')) });`,
+  ])("cannot load Node's modules: %s", async (source) => {
+    await expect(ask({ 'index.ts': source }, import.meta.filename)).rejects.toThrow(/only its own files/);
+  });
 });
 
 test('the recorded replies fit what is asked for now', () => {

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { untaughtPack } from '../../activities/agent/untaught.ts';
+import { putHarness } from '../../activities/agent/harnesses.ts';
+import { untaughtPack, windowNamed } from '../../activities/agent/untaught.ts';
 import { findRun } from '../../activities/run/open-runs.ts';
-import type { RunLog } from '../../activities/run/run-log.ts';
-import { putArtifact } from '../../activities/store/store.ts';
+import { getArtifact, putArtifact, type Store } from '../../activities/store/store.ts';
 import type { AgentChoice, AgentSetup } from '../../artifacts-schema/agent.ts';
+import { Hash } from '../../artifacts-schema/artifact.ts';
+import { Harness } from '../../artifacts-schema/harness.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Untaught } from '../../artifacts-schema/operations/runs.ts';
@@ -16,7 +18,21 @@ import { checkSentence } from './instructions.ts';
 const usualLimits = { calls: 20, actions: 60 };
 const noChoice: AgentChoice = { run: {}, recovery: {}, strong: {}, limits: {} };
 
-/** Nothing if no model is named. It sends nothing to any. */
+/** The harness of this release. */
+export const shippedHarness = async (store: Store): Promise<Hash> =>
+  putHarness(store, JSON.parse(await readFile(builtFile('harness.json'), 'utf8')) as Harness['files']);
+
+async function findHarness(store: Store, named?: string): Promise<Hash> {
+  if (named === undefined) return shippedHarness(store);
+  const { data: hash } = Hash.safeParse(named);
+  const found = hash && (await getArtifact(store, Harness, hash).catch(() => undefined));
+  if (hash && found) return hash;
+  throw new UsageError(
+    `There is no harness "${named}". Give its whole hash, as a receipt or a campaign shows it.`,
+  );
+}
+
+/** Nothing if no model is named. It sends nothing to any. The keys are kept until `models.forget(holder)`. */
 export async function setUpAgent(
   { work, store }: Stack,
   caller: Caller,
@@ -28,7 +44,7 @@ export async function setUpAgent(
   if (choice.run.model === 'none' && choice.recovery.model === undefined) return undefined;
   const [run, named, strong] = await Promise.all([choose('run'), choose('recovery'), choose('strong')]);
   const recovery = named ?? run;
-  if (!recovery && choice.strong.model !== undefined)
+  if (!recovery && (choice.strong.model ?? 'none') !== 'none')
     throw new UsageError('--strong-model takes over from another. Add --model.');
   if (!recovery) return undefined;
   const { calls = usualLimits.calls, actions = usualLimits.actions, spendUsd } = choice.limits;
@@ -37,9 +53,9 @@ export async function setUpAgent(
     throw new UsageError(
       `Spending is limited, and ${unpriced.model} has no price. Give it one in REPRISE_MODEL_PRICES.`,
     );
-  const harness = await store.put(await readFile(builtFile('harness.mjs')));
+  const harness = await findHarness(store, choice.harness);
   work.harnesses.warm(harness);
-  return { run, recovery, strong, harness, limits: { calls, actions, spendUsd } };
+  return { run, recovery, strong, harness, keyHolder: holder, limits: { calls, actions, spendUsd } };
 }
 
 export async function packOfOneGoal(
@@ -52,15 +68,17 @@ export async function packOfOneGoal(
   checkSentence(instruction, 'the instruction');
   if (!agent) throw new UsageError('--no-pack needs a model. Add --model.');
   const { call, hello } = await desktops.agent(target, caller);
-  const pack = untaughtPack(instruction, hello.platform, await call('windows', {}), window);
+  const pack = untaughtPack(instruction, hello.platform, {
+    main: windowNamed(await call('windows', {}), window),
+  });
   return { pack, revision: await putArtifact(store, Pack, pack) };
 }
 
 /** Gives a restarted worker the keys of a run's models. */
-export async function provideKeysAgain({ models }: Work, caller: Caller, { request }: RunLog): Promise<void> {
-  const { run, recovery, strong } = request.agent ?? {};
-  for (const setup of [run, recovery, strong])
-    if (setup) await models.provideAgain(request.holder, setup, caller);
+export async function provideKeysAgain({ models }: Work, caller: Caller, agent?: AgentSetup): Promise<void> {
+  if (!agent) return;
+  for (const setup of [agent.run, agent.recovery, agent.strong])
+    if (setup) await models.provideAgain(agent.keyHolder, setup, caller);
 }
 
 export async function approve(

@@ -74,7 +74,7 @@ export function runService(stack: Stack, caller: Caller): RunService {
     async followRun({ runId, secrets }, { signal, emit }) {
       const log = await findRun(work.records, runId);
       if (!log.standing.receipt) await provideAgain(work, caller, runId, log.request.revision, secrets);
-      if (!log.standing.receipt) await provideKeysAgain(work, caller, log);
+      if (!log.standing.receipt) await provideKeysAgain(work, caller, log.request.agent);
       const stopWatching = watching(async () => (await work.records.log(runId))?.standing.wait, emit);
       await awaitClosing(stack, runId, signal).finally(stopWatching);
       work.provisions.delete(runId);

@@ -106,7 +106,7 @@ export function steeringService(
         const { holder, revision } = holding;
         const secretsNeeded = await provideAgain(work, caller, holder, revision, secrets);
         if (secretsNeeded.length > 0) return { secretsNeeded };
-        for (const log of holding.logs) await provideKeysAgain(work, caller, log);
+        for (const log of holding.logs) await provideKeysAgain(work, caller, log.request.agent);
         if (await resume(holding)) resumed.add(holder);
       }
       const targeted = id === undefined && target !== undefined;

@@ -1,6 +1,6 @@
 import type { Decision, Situation, Turn } from '../../../artifacts-schema/harness.ts';
 import { contextOf, stableOf } from './context.ts';
-import { instructions } from './instructions.ts';
+import { instructionsFor } from './instructions.ts';
 
 const mostPassingFailures = 3;
 const mostSightings = 2;
@@ -32,5 +32,10 @@ export function decide(situation: Situation): Decision {
   if (turns.filter(({ ending }) => ending === 'setback').length >= mostSetbacks)
     return { stop: `${mostSetbacks} of the model's plans failed. The last: ${last?.setback}` };
   const model = hasStrongModel && (sightings > 0 || turns.some(wentBadly)) ? 'strong' : 'fast';
-  return { model, system: instructions, stable: stableOf(situation), context: contextOf(situation) };
+  return {
+    model,
+    system: instructionsFor(situation.task),
+    stable: stableOf(situation),
+    context: contextOf(situation),
+  };
 }

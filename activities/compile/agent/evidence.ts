@@ -75,7 +75,7 @@ function overview(evidence: Evidence): string {
   ].join('\n\n');
 }
 
-function describeStep(step: Step, number: number): string {
+export function describeStep(step: Step, label: number | string): string {
   const {
     from,
     to,
@@ -91,7 +91,7 @@ function describeStep(step: Step, number: number): string {
   } = step;
   const { picture: _, ...known } = target ?? {};
   return [
-    `## Step ${number}: ${step.summary}${commits ? ' (a commit)' : ''}`,
+    `## Step ${label}: ${step.summary}${commits ? ' (a commit)' : ''}`,
     `From state "${from}" to "${to}", in the window ${window}.`,
     when &&
       `Taken ${when.item === 'more' ? 'while there are more items' : 'at the last item'} of ${when.list}.`,

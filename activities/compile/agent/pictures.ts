@@ -84,9 +84,14 @@ async function develop(store: Store, { frame, ring, since }: Shot): Promise<Uint
 }
 
 /** The pictures that say most, each with its caption, by the id of their step. */
-export async function picturesOf(store: Store, steps: Step[], trace: Trace): Promise<Map<string, Part[]>> {
+export async function picturesOf(
+  store: Store,
+  steps: Step[],
+  trace: Trace,
+  most = mostPictures,
+): Promise<Map<string, Part[]>> {
   const shots = [...shotsOf(steps, trace), ...lastShots(steps.at(-1), trace)];
-  const chosen = new Set(shots.toSorted((a, b) => b.worth - a.worth).slice(0, mostPictures));
+  const chosen = new Set(shots.toSorted((a, b) => b.worth - a.worth).slice(0, most));
   const pictures = new Map(steps.map(({ id }): [string, Part[]] => [id, []]));
   for (const shot of shots.filter((candidate) => chosen.has(candidate)))
     pictures.get(shot.step.id)?.push({ text: shot.caption }, { image: await develop(store, shot) });
