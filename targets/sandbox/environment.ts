@@ -58,6 +58,13 @@ function profile(folder: string) {
   };
 }
 
+/** For a program that inherits no variables, and so has none to unset. */
+export const applicationSettings: Record<string, string> = Object.fromEntries(
+  Object.entries({ ...x11Only, ...accessible, ...apartFromSession, ...noRestorePrompts }).filter(
+    ([, value]) => value,
+  ),
+);
+
 export const sandboxEnvironment = (folder: string, runtime: string): Record<string, string> => ({
   ...x11Only,
   ...accessible,
