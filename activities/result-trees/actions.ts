@@ -19,7 +19,10 @@ const kinds: [ActionKind, RegExp][] = [
 
 const number = String.raw`(-?\d+(?:\.\d+)?)`;
 const points = [
-  new RegExp(String.raw`(?:click|moveTo|move_abs)\(\s*(?:x\s*=\s*)?${number}\s*,\s*(?:y\s*=\s*)?${number}`, 'i'),
+  new RegExp(
+    String.raw`(?:click|moveTo|move_abs)\(\s*(?:x\s*=\s*)?${number}\s*,\s*(?:y\s*=\s*)?${number}`,
+    'i',
+  ),
   new RegExp(String.raw`"coordinate":\s*\[\s*${number}\s*,\s*${number}`),
   new RegExp(String.raw`"x":\s*${number}\s*,\s*"y":\s*${number}`),
 ];

@@ -42,10 +42,14 @@ const textOf = (value: unknown) =>
 
 function scoreIn(path: string, text: string): number {
   // Python prints a metric's boolean with a capital.
-  const written = parseJsonAt(path, text.trim().replace(/^(True|False)$/, (flag) => flag.toLowerCase()));
+  const written = parseJsonAt(
+    path,
+    text.trim().replace(/^(True|False)$/, (flag) => flag.toLowerCase()),
+  );
   const { score, reward, result } = Row.safeParse(written).data ?? { score: written };
   const value = score ?? reward ?? result;
-  if (typeof value === 'boolean' || (typeof value === 'number' && value >= 0 && value <= 1)) return Number(value);
+  if (typeof value === 'boolean' || (typeof value === 'number' && value >= 0 && value <= 1))
+    return Number(value);
   throw new UsageError(`${path} holds no score from 0 to 1.`);
 }
 
@@ -80,7 +84,8 @@ function stepOf(folder: string, row: Row): ResultStep {
   };
 }
 
-const isOpening = (row: Row) => row.action === 'INITIAL_OBSERVATION' || (row.action === null && !row.step_num);
+const isOpening = (row: Row) =>
+  row.action === 'INITIAL_OBSERVATION' || (row.action === null && !row.step_num);
 
 /** One task's folder, as OSWorld, Windows Agent Arena or GUI-HARVEST writes it. A malformed file is a `UsageError`. */
 export async function readResult(folder: string): Promise<TaskResult> {

@@ -15,7 +15,10 @@ export type Prediction = z.infer<typeof Prediction>;
 
 export const Proposal = z.object({
   targets: z.array(z.string()).min(1).max(10),
-  locations: z.array(z.object({ path: z.string(), anchor: sentence })).min(1).max(20),
+  locations: z
+    .array(z.object({ path: z.string(), anchor: sentence }))
+    .min(1)
+    .max(20),
   kind: z.enum(['parameter', 'prompt', 'control_flow', 'new_component']),
   summary: sentence,
   genericity: sentence,
@@ -69,7 +72,9 @@ export const LedgerEntry = Attempt.extend({
   reason: z.string(),
   gate: GateVerdict.optional(),
   /** For each required prediction. */
-  behaviour: z.array(z.strictObject({ statement: z.string(), passed: z.boolean(), tasks: z.array(Judgement) })),
+  behaviour: z.array(
+    z.strictObject({ statement: z.string(), passed: z.boolean(), tasks: z.array(Judgement) }),
+  ),
   rollouts: z.int(),
   at: z.iso.datetime(),
 });

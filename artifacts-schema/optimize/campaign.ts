@@ -28,7 +28,9 @@ export const FinalReport = artifact('campaign-report', {
   test: Comparison,
   silentWrong: Comparison,
   domains: z.record(z.string(), Comparison),
-  tasks: z.array(z.strictObject({ task: z.string(), baseline: z.array(z.number()), final: z.array(z.number()) })),
+  tasks: z.array(
+    z.strictObject({ task: z.string(), baseline: z.array(z.number()), final: z.array(z.number()) }),
+  ),
 });
 export type FinalReport = z.infer<typeof FinalReport>;
 
@@ -64,7 +66,9 @@ export const Campaign = artifact('campaign', {
   attempt: Attempt.optional(),
   ledger: z.array(LedgerEntry),
   stopped: StopReason.optional(),
-  test: z.strictObject({ reason: z.string(), openedAt: z.iso.datetime(), report: Hash.optional() }).optional(),
+  test: z
+    .strictObject({ reason: z.string(), openedAt: z.iso.datetime(), report: Hash.optional() })
+    .optional(),
   /** The one workflow that may work on it. */
   workflowId: z.string().optional(),
   /** Why that workflow ended early. */

@@ -74,5 +74,8 @@ export const Lead = z.strictObject({
 export type Lead = z.infer<typeof Lead>;
 
 /** What is wrong with one harness, best lead first. */
-export const Diagnosis = artifact('campaign-diagnosis', { analyses: z.array(Analysis), queue: z.array(Lead) });
+export const Diagnosis = artifact('campaign-diagnosis', {
+  analyses: z.array(Analysis),
+  queue: z.array(Lead),
+});
 export type Diagnosis = z.infer<typeof Diagnosis>;

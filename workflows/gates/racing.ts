@@ -55,7 +55,8 @@ function* race(tally: Tally): Racing<boolean> {
   const wager = new Wager();
   const isOpen = () => !wager.isWon && !wager.isLost;
   const anyRose = () => moved(tally).some((task) => tally.change([task]) > 0);
-  const isPromising = () => tally.change(tally.tasks) > bounds.promising * tally.noise(tally.tasks) + tolerance;
+  const isPromising = () =>
+    tally.change(tally.tasks) > bounds.promising * tally.noise(tally.tasks) + tolerance;
   for (let round = 0; round < most.narrowRounds && isOpen() && anyRose(); round++)
     yield* wager.pairs(tally, moved(tally));
   // A gain that is spread thinly moves no one task far.
@@ -73,7 +74,10 @@ function* audit(tally: Tally): Racing<void> {
 }
 
 function costRatio(tally: Tally): number {
-  const runs = tally.tasks.flatMap((task) => [...tally.runs('candidate', task), ...tally.runs('incumbent', task)]);
+  const runs = tally.tasks.flatMap((task) => [
+    ...tally.runs('candidate', task),
+    ...tally.runs('incumbent', task),
+  ]);
   const isPriced = runs.every(({ costUsd }) => costUsd !== undefined) && runs.some(({ costUsd }) => costUsd);
   const cost: Reading = ({ costUsd = 0, steps }) => (isPriced ? costUsd : steps);
   return tally.level('candidate', tally.tasks, cost) / tally.level('incumbent', tally.tasks, cost);

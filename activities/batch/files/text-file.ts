@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { UsageError } from '../../../artifacts-schema/errors.ts';
 import { decode, markedEncoding, withLineFeeds } from '../../../targets/perception/documents/text.ts';
 
-const remedy = 'Name its encoding, such as --encoding windows-1252 or utf-16le, or save it as "CSV UTF-8".';
+const nameIt = 'Name its encoding, such as --encoding windows-1252 or utf-16le, or save it as "CSV UTF-8".';
 
 function assertKnown(encoding: string): void {
   try {
@@ -18,7 +18,7 @@ function firstBadLine(bytes: Buffer): number {
 }
 
 /** A byte order mark decides the encoding. It is never guessed, since a wrong guess would be typed in. */
-export function textOfFile(path: string, bytes: Buffer, given?: string): string {
+export function textOfFile(path: string, bytes: Buffer, given?: string, remedy = nameIt): string {
   const encoding = markedEncoding(bytes) ?? given ?? 'utf-8';
   assertKnown(encoding);
   let text: string;

@@ -54,7 +54,9 @@ function trial(gate: Gate, effect: Case, draw: Draw): { promoted: boolean; rollo
     candidate: concentrate(spreadThinly(incumbent, effect.thin ?? 0), effect.few ?? 0, draw),
   };
   const roll = (chance = 0): Measure => ({ score: Number(draw() < chance), silentWrong: false, steps: 1 });
-  const baseline = new Map(tasks.map((task) => [task, Array.from({ length: repeats }, () => roll(incumbent[+task]))]));
+  const baseline = new Map(
+    tasks.map((task) => [task, Array.from({ length: repeats }, () => roll(incumbent[+task]))]),
+  );
   const [search, validation] = [tasks.slice(0, splitSize), tasks.slice(splitSize)];
   const failing = search.filter((task) => baseline.get(task)?.some(({ score }) => score === 0));
   const gain = (task: string) => (chances.candidate[+task] ?? 0) - (incumbent[+task] ?? 0);
