@@ -66,7 +66,7 @@ export const Effect = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('words'), window: Id, words: Pattern }),
   /** A list entry is highlighted, where there is no accessibility to say that it is selected. */
   z.strictObject({ kind: z.literal('chosen'), window: Id, text: Template }),
-  /** A field that has no accessibility does not show something other than `text`. `box` is as for typing. */
+  /** A field that has no accessibility does not show something other than `text`, or is empty if that is. `box` is as for typing. */
   z.strictObject({ kind: z.literal('holds'), window: Id, picture: Picture, box: Rect, text: Template }),
   /** The window drew something new, other than the control acted on. */
   z.strictObject({

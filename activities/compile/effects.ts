@@ -1,4 +1,4 @@
-import { centreOf, contains, grow, relativeTo, union } from '../../artifacts-schema/geometry.ts';
+import { centreOf, contains, grow, type Rect, relativeTo, union } from '../../artifacts-schema/geometry.ts';
 import type { Element, ElementState } from '../../artifacts-schema/screen.ts';
 import type { Effect } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
@@ -8,12 +8,13 @@ import { changedAreas } from '../../targets/perception/changes.ts';
 import { findText } from '../../targets/perception/find-text.ts';
 import { isHighlighted } from '../../targets/perception/lists.ts';
 import {
+  changesBeyondFocus,
+  countingText,
   isClock,
   isGlowAt,
-  isOnlyARing,
-  showsAClock,
   withoutDigits,
 } from '../../targets/perception/restless.ts';
+import type { Pixels } from '../../targets/perception/pixels.ts';
 import { type Scene, viewOf } from './demonstration.ts';
 import { isSame } from './element-target.ts';
 import type { Act } from './entries.ts';
@@ -139,6 +140,19 @@ function formEffects(
   return effects;
 }
 
+/** Sorts a commit's changes. A number that only counted is its effect for want of any other, and a clock never is. */
+async function tellingChanges(was: Pixels, now: Pixels, changes: Rect[]) {
+  const telling: Rect[] = [];
+  const counters: { change: Rect; text: string; area: Rect }[] = [];
+  for (const change of changes) {
+    const counting = await countingText(was, now, change);
+    if (counting) counters.push({ change, ...counting });
+    else telling.push(change);
+  }
+  if (telling.length > 0) return { telling, counters: counters.map(({ area }) => grow(area, 4)) };
+  return { telling: counters.flatMap(({ text, change }) => (isClock(text) ? [] : change)), counters: [] };
+}
+
 async function pixelEffect(
   { demonstration, restless }: Workbench,
   { act, window, before, after }: Moment,
@@ -153,19 +167,25 @@ async function pixelEffect(
     act.kind === 'click' && act.spot.element && commits
       ? [grow(relativeTo(act.spot.element.bounds, before.window.bounds), 4)]
       : [];
-  const ignore = restless.areasIn(before.window);
-  const changes = [];
-  for (const change of changedAreas(was, now, own)) {
-    if (ignore.some((area) => contains(area, centreOf(change)))) continue;
-    if (!commits || !(isOnlyARing(was, now, change) || (await showsAClock(was, now, change))))
-      changes.push(change);
-  }
-  const size = { width: now.width, height: now.height };
-  const redrawn = { kind: 'redrawn', window, ...(ignore.length > 0 && { ignore, size }) } as const;
-  if (act.kind !== 'click' || !commits || act.spot.element) return changes.length > 0 ? [redrawn] : [];
-  const pointer = relativeTo(act.spot.at, before.window.bounds);
-  const [first, ...rest] = changes.filter((change) => !isGlowAt(change, pointer));
-  return first ? [{ ...redrawn, area: rest.reduce(union, first), size }] : [];
+  const known = restless.areasIn(before.window);
+  const pointer =
+    act.kind === 'click' && commits && !act.spot.element && relativeTo(act.spot.at, before.window.bounds);
+  const changes = (commits ? changesBeyondFocus : changedAreas)(was, now, own)
+    .filter((change) => !known.some((area) => contains(area, centreOf(change))))
+    .filter((change) => !pointer || !isGlowAt(change, pointer));
+  const { telling, counters } = commits
+    ? await tellingChanges(was, now, changes)
+    : { telling: changes, counters: [] };
+  if (telling.length === 0) return [];
+  const [ignore, size] = [[...known, ...counters], { width: now.width, height: now.height }];
+  return [
+    {
+      kind: 'redrawn',
+      window,
+      ...(pointer && { area: telling.reduce(union), size }),
+      ...(ignore.length > 0 && { ignore, size }),
+    },
+  ];
 }
 
 /** With no accessibility, a single click that leaves the named entry highlighted has selected it, and no more. */

@@ -15,7 +15,7 @@ import type { Parameters } from './parameters.ts';
 import { pointing } from './pointer-actions.ts';
 import { reading } from './reads.ts';
 import { Restless } from './restless.ts';
-import { stillHolding } from './still-holding.ts';
+import { emptiedBySight, stillHolding } from './still-holding.ts';
 import { summarise } from './summary.ts';
 import { Targets } from './targets.ts';
 import { ticking } from './ticks.ts';
@@ -109,6 +109,8 @@ export class StepWriter implements Workbench {
       ...(doing.needs ?? []),
       ...(committing ? await stillHolding(this, this.steps, before) : []),
     ];
+    if (effects.some(({ kind }) => kind === 'redrawn'))
+      effects.push(...(await emptiedBySight(this, needs, viewOf(after, act.window))));
     if (committing) this.filled = [];
     if (target && namesARow(target)) this.dropScrollsIn(window);
     if (act.kind === 'type' && act.field && !act.transient && target)

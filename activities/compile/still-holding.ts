@@ -78,3 +78,17 @@ export async function stillHolding(workbench: Workbench, earlier: Earlier[], vie
   }
   return held;
 }
+
+/** With no accessibility, a field that a commit emptied says more than that something was redrawn. */
+export async function emptiedBySight(
+  workbench: Workbench,
+  held: Effect[],
+  view: View | undefined,
+): Promise<Effect[]> {
+  const frame = await workbench.demonstration.frame(view);
+  for (const effect of held) {
+    const emptied = effect.kind === 'holds' && { ...effect, text: '' };
+    if (emptied && (await shows(workbench, emptied, [], frame))) return [emptied];
+  }
+  return [];
+}

@@ -1,6 +1,8 @@
-import { centreOf, contains, grow, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
+import { centreOf, contains, grow, type Point, type Rect, union } from '../../artifacts-schema/geometry.ts';
+import { dotAt } from './anchors.ts';
 import { changedAreas } from './changes.ts';
-import { crop, type Pixels } from './pixels.ts';
+import { drawingOf, indexIn } from './marks.ts';
+import { clip, crop, packed, type Pixels } from './pixels.ts';
 import { textAt } from './read-text.ts';
 
 const tallestLine = 48;
@@ -17,17 +19,41 @@ export const isGlowAt = (change: Rect, pointer: Point): boolean =>
 
 const widestRing = 6;
 
+const borderReach = 4;
+
 /** A ring that comes or goes with the focus leaves all inside it as it was. */
-export function isOnlyARing(before: Pixels, after: Pixels, change: Rect): boolean {
+function isOnlyARing(before: Pixels, after: Pixels, change: Rect): boolean {
   const inside = grow(change, -widestRing);
-  if (
-    inside.width < widestRing ||
-    inside.height < widestRing ||
-    before.width !== after.width ||
-    before.height !== after.height
-  )
-    return false;
+  if (inside.width < widestRing || inside.height < widestRing) return false;
   return changedAreas(crop(before, inside), crop(after, inside)).length === 0;
+}
+
+/** `after`, with the borders in an area as they were before. Rings fade slowly, and neighbouring ones run together. */
+function withOldBorders(before: Pixels, after: Pixels, area: Rect): Pixels {
+  const copy = { ...after, data: new Uint8Array(after.data) };
+  const [from, to] = [packed(before), packed(copy)];
+  const [old, current] = [drawingOf(before, area), drawingOf(after, area)];
+  for (let y = area.y; y < area.y + area.height; y++) {
+    for (let x = area.x, at = indexIn(old, x, y); x < area.x + area.width; x++, at++) {
+      const near = (old.lines[at] || current.lines[at]) && clip(after, grow(dotAt({ x, y }), borderReach));
+      if (!near) continue;
+      for (let row = near.y; row < near.y + near.height; row++)
+        for (let index = row * after.width + near.x, end = index + near.width; index < end; index++)
+          to[index] = from[index] ?? 0;
+    }
+  }
+  return copy;
+}
+
+/** The changes that are more than the focus moving, the widest first. */
+export function changesBeyondFocus(before: Pixels, after: Pixels, ignore: Rect[] = []): Rect[] {
+  const changes = changedAreas(before, after, ignore);
+  if (changes.length === 0 || before.width !== after.width || before.height !== after.height) return changes;
+  const area = clip(after, grow(changes.reduce(union), tallestLine));
+  return changedAreas(before, area ? withOldBorders(before, after, area) : after, ignore)
+    .filter((change) => Math.max(change.width, change.height) > borderReach)
+    .filter((change) => !isOnlyARing(before, after, change))
+    .toSorted((a, b) => b.width - a.width);
 }
 
 /** The line of text that a change is part of, if nothing but its numbers changed. */
@@ -36,14 +62,13 @@ export async function countingText(
   after: Pixels,
   change: Rect,
 ): Promise<{ text: string; area: Rect } | undefined> {
-  if (change.height > tallestLine) return undefined;
+  // Digits are narrow, and a wider change is not worth reading.
+  if (change.height > tallestLine || change.width > 8 * change.height) return undefined;
   const [was, is] = await Promise.all([before, after].map((frame) => textAt(frame, centreOf(change))));
   const isCounting = was && is && was.text !== is.text && withoutDigits(was.text) === withoutDigits(is.text);
   return isCounting ? is : undefined;
 }
 
-/** Digits are narrow, and a wider change is not worth reading. */
 export async function showsAClock(before: Pixels, after: Pixels, change: Rect): Promise<boolean> {
-  if (change.width > 8 * change.height) return false;
   return isClock((await countingText(before, after, change))?.text ?? '');
 }

@@ -15,7 +15,7 @@ import { fill } from '../../artifacts-schema/template.ts';
 import { changedAreas } from '../perception/changes.ts';
 import { isHighlighted } from '../perception/lists.ts';
 import { boundsOf } from '../perception/pixels.ts';
-import { isGlowAt, isOnlyARing, showsAClock } from '../perception/restless.ts';
+import { changesBeyondFocus, isGlowAt, showsAClock } from '../perception/restless.ts';
 import { showsText } from '../perception/shows-text.ts';
 import type { Before } from './before.ts';
 import { boxAt, findByText } from './find-by-sight.ts';
@@ -45,14 +45,13 @@ export async function expectRedrawn(
   const now = await watch.desktop.capture(window.bounds);
   const here = (part: Rect) => carried(part, size, boundsOf(now));
   const pointer = area && before.spot && relativeTo(before.spot.point, window.bounds);
-  const changes = changedAreas(before.frame, now, before.ignore ? [before.ignore] : [])
+  const compare = before.commits ? changesBeyondFocus : changedAreas;
+  const changes = compare(before.frame, now, before.ignore ? [before.ignore] : [])
     .filter((change) => !area || intersection(change, here(area).reduce(union)))
     .filter((change) => !ignore.flatMap(here).some((restless) => contains(restless, centreOf(change))))
     .filter((change) => !pointer || !isGlowAt(change, pointer));
-  if (!before.commits && changes.length > 0) return;
-  const { frame } = before;
-  for (const change of changes.toSorted((a, b) => b.width - a.width))
-    if (!isOnlyARing(frame, now, change) && !(await showsAClock(frame, now, change))) return;
+  for (const change of changes)
+    if (!before.commits || !(await showsAClock(before.frame, now, change))) return;
   throw new Unmet(`It expected ${describeWindow(window)} to change, and it did not.`);
 }
 
@@ -84,6 +83,8 @@ export async function expectHeld(
   const wanted = fill(text, watch.values);
   const spot = await locate(watch, [window], { picture });
   const frame = await watch.desktop.capture(window.bounds);
-  if ((await showsText(frame, boxAt(spot, box, frame, true), wanted)) !== 'no') return;
+  const shown = await showsText(frame, boxAt(spot, box, frame, true), wanted);
+  if (text === '' && shown !== 'yes') throw new Unmet('It expected a field to be emptied, and it was not.');
+  if (shown !== 'no') return;
   throw new Unmet(`It typed "${wanted}" into a field, which now shows something else.`);
 }

@@ -15,7 +15,7 @@ import type { Progress } from './journal.ts';
 import { NotSingledOut } from './located.ts';
 import { perform } from './perform.ts';
 import { readFromScreen } from './reading.ts';
-import { describeWindow, Gone } from './run-windows.ts';
+import { describeWindow, Gone, isBound } from './run-windows.ts';
 import type { Session } from './session.ts';
 import { noteStaleForks } from './signs.ts';
 import { awaitStillness } from './stillness.ts';
@@ -108,8 +108,7 @@ export class GuardedStep {
       try {
         const clearance = await this.timed('guardMs', () => awaitClearance(session, this.step));
         const before = await this.timed('actionMs', () => this.act(session, clearance));
-        if (before)
-          await this.timed('effectMs', () => awaitEffects(session, this.step, before, this.verifiedNext));
+        if (before) await this.timed('effectMs', () => this.awaitOutcome(session, clearance, before));
         return;
       } catch (error) {
         // That it cannot be tried again says less than why it had to be.
@@ -117,6 +116,18 @@ export class GuardedStep {
         if (setbacks.push(error) === maxAttempts) throw error;
       }
     }
+  }
+
+  /** Another application can rise between the last look and the input, and take it. */
+  private async awaitOutcome(session: Session, { window }: Clearance, before: Before): Promise<void> {
+    const unmet = await unmetBy(awaitEffects(session, this.step, before, this.verifiedNext));
+    if (!unmet) return;
+    const front = (await session.desktop.windows()).find(({ focused }) => focused);
+    const wasTaken =
+      front !== undefined && front.application !== window.application && !isBound(session, front);
+    const isRepeatable =
+      !this.step.commits && this.step.action.kind === 'click' && !(unmet instanceof Hopeless);
+    throw wasTaken && isRepeatable ? new TryAgain(unmet.message) : unmet;
   }
 
   /** Returns nothing if there turned out to be nothing to do. */

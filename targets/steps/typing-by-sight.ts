@@ -32,10 +32,16 @@ async function clearBox(session: Session, window: WindowInfo, box: Rect, before:
 }
 
 /** Tab may have led to another field than it did. Unless the caret is seen in the right one, a click puts it there. */
-async function putCaretIn(session: Session, spot: Located, box: Rect, frame: Pixels): Promise<Pixels> {
+async function putCaretIn(
+  session: Session,
+  spot: Located,
+  box: Rect,
+  frame: Pixels,
+  again: boolean,
+): Promise<Pixels> {
   const { desktop, hands, journal, signal } = session;
   const last = journal.finished.at(-1);
-  const justClicked = last?.action.kind === 'click' && last.effects.length === 0;
+  const justClicked = !again && last?.action.kind === 'click' && last.effects.length === 0;
   if (justClicked || showsOnlyACaret(frame, box)) return frame;
   expectUncovered(await desktop.windows(), spot);
   await hands.move(spot.point);
@@ -48,7 +54,7 @@ async function putCaretIn(session: Session, spot: Located, box: Rect, frame: Pix
 async function mayShow(before: Pixels, after: Pixels, changes: Rect[], text: string): Promise<boolean> {
   if (changes.length > 4) return true;
   for (const change of changes.toSorted((a, b) => b.width - a.width)) {
-    const counting = change.width <= 8 * change.height && (await countingText(before, after, change));
+    const counting = await countingText(before, after, change);
     if (!counting || counting.text.includes(text)) return true;
   }
   return false;
@@ -64,7 +70,7 @@ export async function typeAndLook(
   const text = textFor(session, action);
   let before = await session.desktop.capture(window.bounds);
   const box = action.box && spot && boxAt(spot, action.box, before, action.mode === 'fill');
-  if (box && spot && action.mode === 'fill') before = await putCaretIn(session, spot, box, before);
+  if (box && spot && action.mode === 'fill') before = await putCaretIn(session, spot, box, before, again);
   if (box && action.mode !== 'insert' && !isBlank(before, box)) {
     if (action.mode === 'start')
       throw new Hopeless('The field was empty in the demonstration, and now holds something.');
