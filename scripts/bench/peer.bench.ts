@@ -58,7 +58,10 @@ function reprise(rig: Rig, mode: Mode): Contender {
   }
   const options = ['--param', `note=${demonstratedNote}`, '--secret', 'password'];
   return {
-    teach: (url) => inBrowser(url, () => rig.teach(mode, options, () => demonstrate(rig.person), 5000)),
+    async teach(url) {
+      const pack = await inBrowser(url, () => rig.teach(mode, options, () => demonstrate(rig.person)));
+      await rig.confirm(mode, pack, () => 5000);
+    },
     run: (url, note) => inBrowser(url, () => rig.run(mode, { note })),
   };
 }

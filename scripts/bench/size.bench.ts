@@ -39,7 +39,7 @@ export default async function measure(): Promise<Figure[]> {
     try {
       for (const mode of modes) {
         const course = new Course(rig, 'orders', orderDesk(rows), mode);
-        await course.teach();
+        await course.confirm(await course.teach(), () => 10_000);
         for (const drift of drifts) figures.push(await timeRuns(course, `${name}, ${mode}, ${drift}`, drift));
       }
       figures.push(

@@ -1,6 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
 import { appearanceFor, withoutAccessibility } from './appearance.ts';
 import type { Application, Written } from './application.ts';
 import { Random } from './random.ts';
@@ -54,6 +56,10 @@ export class Course {
     } finally {
       await close();
     }
+  }
+
+  confirm(pack: Pack, timeoutMsOf: (step: Step) => number): Promise<void> {
+    return this.#rig.confirm(this.#name, pack, timeoutMsOf);
   }
 
   async #rearrange(drift: string, window: WindowInfo, random: Random): Promise<void> {

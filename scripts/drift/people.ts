@@ -14,7 +14,7 @@ const nearNames: Record<string, string> = {
 };
 
 export const harmlessRowDrifts = ['reordered', 'inserted', 'scrolled-away', 'look-alikes'];
-export const hostileRowDrifts = ['row-missing', 'twins'];
+export const hostileRowDrifts = ['row-missing', 'twins', 'hidden-twin'];
 
 const lookAlikesOf = (name: string) => {
   const [first = '', last = ''] = name.split(' ');
@@ -44,8 +44,7 @@ export function namesFor(drift: string, random: Random, count = 40): { names: st
     inserted: [...random.shuffled(all.filter((name) => !usual.includes(name))).slice(0, 3), ...usual],
     'look-alikes': [...random.shuffled([...near, ...lookAlikesOf(wanted)]), ...far],
     'row-missing': usual.flatMap((name) => (name === wanted ? lookAlikesOf(name) : name)),
-    // Not among the benchmark's drifts: pixels alone cannot show it.
-    'hidden-twin': [...usual, wanted],
+    'hidden-twin': usual.toSpliced(count - random.below(count >> 1), 0, wanted),
     twins: [...random.shuffled([...near, wanted]), ...far],
   };
   return { names: changed[drift] ?? usual, wanted };

@@ -10,6 +10,7 @@ import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { StepRecord } from '../../artifacts-schema/receipt.ts';
 import { RunEntry } from '../../artifacts-schema/run.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
 import type { Desktop } from '../../targets/desktop.ts';
 import { releaseOcr } from '../../targets/perception/ocr-engine.ts';
 import { isBlank } from '../../targets/perception/pixels.ts';
@@ -18,9 +19,6 @@ import { Unmet, unmetBy, waitFor } from '../../targets/steps/waiting.ts';
 import { openX11Desktop } from '../../targets/x11/desktop.ts';
 import { Stage } from '../stage/stage.ts';
 import { Person } from './person.ts';
-
-/** A halt costs this much. It is longer than any slow answer in the trials. */
-const stepTimeoutMs = 2500;
 
 /** A folder in which to keep the packs, and the last picture of each run that did not succeed. */
 const keep = process.env.DRIFT_KEEP;
@@ -124,16 +122,15 @@ export class Rig {
     await unmetBy(waiting);
   }
 
-  /** Records, compiles and confirms. A question is answered with its first choice, and timeouts are shortened. */
-  async teach(
-    name: string,
-    options: string[],
-    demonstrate: () => Promise<void>,
-    timeoutMs = stepTimeoutMs,
-  ): Promise<Pack> {
+  #packFolder(name: string): string {
+    return join(keep ?? this.folder, 'packs', name);
+  }
+
+  /** Records and compiles. A question is answered with its first choice. */
+  async teach(name: string, options: string[], demonstrate: () => Promise<void>): Promise<Pack> {
     const { stage } = this;
     await stage.record([name, ...options], demonstrate);
-    const folder = join(keep ?? this.folder, 'packs', name);
+    const folder = this.#packFolder(name);
     const compile = async (...answers: string[]) => {
       await stage.json('compile', name, ...answers);
       await stage.json('export', name, folder, '--force');
@@ -141,12 +138,15 @@ export class Rig {
     };
     const draft = await compile();
     const answers = (draft.questions ?? []).flatMap(({ id, choices }) => ['--answer', `${id}=${choices[0]}`]);
-    const pack = answers.length > 0 ? await compile(...answers) : draft;
-    for (const step of pack.transitions) step.timeoutMs = timeoutMs;
-    writeFileSync(join(folder, 'pack.yaml'), stringify(pack));
-    await stage.json('import', folder);
-    await stage.json('confirm', name);
-    return pack;
+    return answers.length > 0 ? compile(...answers) : draft;
+  }
+
+  /** Confirms a pack with its timeouts set, since a halt takes as long as its step's. */
+  async confirm(name: string, pack: Pack, timeoutMsOf: (step: Step) => number): Promise<void> {
+    const transitions = pack.transitions.map((step) => ({ ...step, timeoutMs: timeoutMsOf(step) }));
+    writeFileSync(join(this.#packFolder(name), 'pack.yaml'), stringify({ ...pack, transitions }));
+    await this.stage.json('import', this.#packFolder(name));
+    await this.stage.json('confirm', name);
   }
 
   async run(name: string, values: Record<string, string>): Promise<Ran> {

@@ -1,7 +1,8 @@
 import type { Rect } from '../../artifacts-schema/geometry.ts';
-import { letteringOf } from './glyphs.ts';
+import { type Glyph, letteringOf } from './glyphs.ts';
 import { identityOf } from './identity.ts';
 import type { Ink } from './ink.ts';
+import { learnGlyphs, rulesOut } from './known-glyphs.ts';
 import { mayBeCutOff, pageOf, type Page } from './page.ts';
 import { gapAcross, gapDown, isRuledOff } from './phrases.ts';
 import type { Pixels } from './pixels.ts';
@@ -21,8 +22,11 @@ export function textHeightAt({ texts }: Page, place: Rect): number {
 
 export async function findTextOn(page: Page, text: string, among: Ink[] = page.texts): Promise<TextPlaces> {
   const places: TextPlaces = { matches: [], unsure: [] };
-  for (const ink of among.filter((candidate) => couldHold(candidate, tidy(text)))) {
+  for (const ink of among) {
+    const glyphs = glyphsToHold(ink, tidy(text));
+    if (!glyphs || rulesOut(glyphs, text)) continue;
     const identity = await identityOf(page, ink, text);
+    await learnGlyphs(ink, glyphs);
     if (identity === 'different') continue;
     (identity === 'same' && !mayBeCutOff(page, ink) && !mayRunOn(page, ink, text)
       ? places.matches
@@ -49,14 +53,14 @@ function mayRunOn({ drawing, texts }: Page, { area }: Ink, text: string): boolea
 }
 
 /** Reading is the slow part, and most phrases have far too many glyphs, or too little room. */
-function couldHold(ink: Ink, text: string): boolean {
+function glyphsToHold(ink: Ink, text: string): Glyph[] | undefined {
   const count = charactersOf(text).length;
   const widthEach = ink.area.width / ink.area.height / text.length;
-  if (count === 0 || widthEach > 1.6 || (widthEach < 0.2 && count > 1)) return false;
+  if (count === 0 || widthEach > 1.6 || (widthEach < 0.2 && count > 1)) return undefined;
   const { glyphs, tallest } = letteringOf(ink, 70);
   const mostTouching = glyphs.reduce(
     (sum, { area }) => sum + Math.max(1, Math.floor(area.width / (tallest * 0.42))),
     0,
   );
-  return glyphs.length <= count * 1.25 + 1 && mostTouching >= count - 1;
+  return glyphs.length <= count * 1.25 + 1 && mostTouching >= count - 1 ? glyphs : undefined;
 }

@@ -78,6 +78,11 @@ function strokesOnRow(ink: Ink, y: number): number {
   return strokes;
 }
 
+function spanOf(values: number[]): [first: number, length: number] {
+  const first = values.reduce((a, b) => Math.min(a, b));
+  return [first, values.reduce((a, b) => Math.max(a, b)) - first + 1];
+}
+
 function piecesOf(ink: Ink, threshold: number): Rect[] {
   const width = ink.area.width + 2;
   const set = new Uint8Array(width * (ink.area.height + 2));
@@ -86,13 +91,10 @@ function piecesOf(ink: Ink, threshold: number): Rect[] {
   });
   const pieces: Rect[] = [];
   for (let at = set.indexOf(1); at >= 0; at = set.indexOf(1, at)) {
-    const dots = takeConnected(set, at, width).map((i) => ({
-      x: (i % width) - 1,
-      y: Math.floor(i / width) - 1,
-      width: 1,
-      height: 1,
-    }));
-    pieces.push(dots.reduce(union));
+    const dots = takeConnected(set, at, width);
+    const [columns, rows] = [dots.map((i) => (i % width) - 1), dots.map((i) => Math.floor(i / width) - 1)];
+    const [[x, across], [y, down]] = [spanOf(columns), spanOf(rows)];
+    pieces.push({ x, y, width: across, height: down });
   }
   return pieces;
 }

@@ -1,8 +1,8 @@
 import { centreOf, distance, type Point, type Rect, union } from '../../artifacts-schema/geometry.ts';
 import type { Ink } from './ink.ts';
-import { pageOf } from './page.ts';
+import type { Page } from './page.ts';
 import { gapAcross, gapDown } from './phrases.ts';
-import { dotAt } from './anchors.ts';
+import { boxAround, dotAt, isField } from './anchors.ts';
 import { clip, packed, type Pixels } from './pixels.ts';
 
 const fewestEntries = 3;
@@ -25,8 +25,21 @@ function columnsOf(texts: Ink[]): Ink[][] {
   return columns.filter((column) => column.length >= fewestEntries);
 }
 
+/** The names under a grid of icons, which are centred below one another and stand in no box of their own. */
+function gridOf({ texts, drawing }: Page): Ink[][] {
+  const isAcross = (a: Ink, b: Ink) => gapDown(a.area, b.area) < -2;
+  const isBelow = (a: Ink, b: Ink) => Math.abs(centreOf(a.area).x - centreOf(b.area).x) <= 2;
+  const inLine = (among: Ink[], lines: typeof isAcross, least: number) =>
+    among.filter((ink) => among.filter((other) => lines(ink, other)).length >= least);
+  const words = texts.filter(({ area }) => area.width > 1.5 * area.height);
+  const names = inLine(inLine(words, isBelow, fewestEntries), isAcross, fewestEntries).filter(
+    ({ area }) => !isField(boxAround(drawing, centreOf(area))),
+  );
+  return names.length >= fewestEntries ** 2 ? [names.toSorted((a, b) => a.area.y - b.area.y)] : [];
+}
+
 /** The entries of the list that is nearest to a point, if one is near. */
-export function listNear(frame: Pixels, point: Point): Ink[] {
+export function listNear(page: Page, point: Point): Ink[] {
   const away = (column: Ink[]) => {
     const area = column.map((ink) => ink.area).reduce(union);
     const gap = {
@@ -35,8 +48,8 @@ export function listNear(frame: Pixels, point: Point): Ink[] {
     };
     return distance(gap, { x: 0, y: 0 });
   };
-  const [nearest] = columnsOf(pageOf(frame).texts).toSorted((a, b) => away(a) - away(b));
-  return nearest && away(nearest) <= Math.max(frame.width, frame.height) / 4 ? nearest : [];
+  const [nearest] = [...columnsOf(page.texts), ...gridOf(page)].toSorted((a, b) => away(a) - away(b));
+  return nearest && away(nearest) <= Math.max(page.drawing.width, page.drawing.height) / 4 ? nearest : [];
 }
 
 function commonestColour(frame: Pixels, area: Rect): number | undefined {

@@ -14,7 +14,18 @@ export type Page = { drawing: Drawing; texts: Ink[]; typeface: (tallest: number)
 
 const tallestText = 120;
 
-export const pageOf = (frame: Pixels, area: Rect = boundsOf(frame)): Page => pageIn(drawingOf(frame, area));
+/** A step looks several times at a window that has not changed. Held weakly, since it can be very large. */
+let last: WeakRef<{ frame: Pixels; page: Page }> | undefined;
+
+export function pageOf(frame: Pixels, area?: Rect): Page {
+  if (area) return pageIn(drawingOf(frame, area));
+  const seen = last?.deref();
+  if (seen?.frame.width === frame.width && Buffer.compare(seen.frame.data, frame.data) === 0)
+    return seen.page;
+  const page = pageIn(drawingOf(frame, boundsOf(frame)));
+  last = new WeakRef({ frame, page });
+  return page;
+}
 
 export function pageIn(drawing: Drawing): Page {
   const texts = phrasesOf(drawing)

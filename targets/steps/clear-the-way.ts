@@ -2,6 +2,7 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import { identityOf } from './journal.ts';
 import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
 import { perform, pressButton, pressKey } from './perform.ts';
+import { expectNoHiddenTwin } from './hidden-twins.ts';
 import { expectApplication } from './run-windows.ts';
 import { seek } from './seek.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
@@ -44,7 +45,7 @@ async function apply(session: Session, remedy: Remedy, again: boolean): Promise<
 }
 
 /** Waits for a step's guard to pass, raising its window or restoring its focus where that is all it lacks. */
-export async function awaitClearance(session: Session, step: Step): Promise<Clearance> {
+async function awaitGuard(session: Session, step: Step): Promise<Clearance> {
   const began = performance.now();
   const applied: { kind: Remedy['kind']; at: number }[] = [];
   const isDue = ({ kind }: Remedy) => {
@@ -77,6 +78,13 @@ export async function awaitClearance(session: Session, step: Step): Promise<Clea
   });
   await session.hands.ready(clearance.window, clearance.spot?.point);
   return clearance;
+}
+
+/** The same, and a row that was found by sight must also be the only one of its name in its list. */
+export async function awaitClearance(session: Session, step: Step): Promise<Clearance> {
+  const clearance = await awaitGuard(session, step);
+  const hasScrolled = await expectNoHiddenTwin(session, step.target, clearance.spot);
+  return hasScrolled ? awaitGuard(session, step) : clearance;
 }
 
 export async function expectNoObstacle({ desktop, journal, hands }: Session, step: Step): Promise<void> {

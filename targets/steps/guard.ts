@@ -225,13 +225,13 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
   return { stack, window: spot.window, spot, onto };
 }
 
-/** Pixels have no handle to ask after, so a commit that was found by sight must be found in the same place again. */
+/** Pixels have no handle to ask after, so a commit or a row that was found by sight must be found in the same place again. */
 export async function confirmBySight(
   watch: Watch,
   { commits, target }: Step,
   { spot }: Clearance,
 ): Promise<void> {
-  if (!commits || !target || !spot || spot.element) return;
+  if (!target || !spot || spot.element || !(commits || namesARow(target))) return;
   const again = await locate(watch, [spot.window], target);
   if (!contains(grow(spot.area, 2), centreOf(again.area)))
     throw new Unmet('The control moved just as it was about to act.');

@@ -5,11 +5,12 @@ import { matches, parametersIn } from '../../artifacts-schema/template.ts';
 import type { ColumnSearch } from '../desktop.ts';
 import { ancestryOf, rowOf } from '../perception/element-evidence.ts';
 import { listNear } from '../perception/lists.ts';
+import { type Page, pageOf } from '../perception/page.ts';
 import { digestOf } from '../perception/readings.ts';
 import type { Watch } from './session.ts';
 
-/** An entry of a list. `key` tells it from the others as they scroll by. */
-export type Row = { area: Rect; key: string; element?: Element };
+/** An entry of a list. `key` tells it from the others as they scroll by. `page` is the view that showed it. */
+export type Row = { area: Rect; key: string; element?: Element; page?: Page };
 
 /** The entries in view of the list that a target is in. */
 export async function rowsInView(watch: Watch, window: WindowInfo, target: Target): Promise<Row[]> {
@@ -26,9 +27,11 @@ export async function rowsInView(watch: Watch, window: WindowInfo, target: Targe
   }
   if (!list) return [];
   const frame = await watch.desktop.capture(window.bounds);
-  return listNear(frame, { x: list.x * frame.width, y: list.y * frame.height }).map((ink) => ({
+  const page = pageOf(frame);
+  return listNear(page, { x: list.x * frame.width, y: list.y * frame.height }).map((ink) => ({
     area: offsetBy(ink.area, window.bounds),
     key: digestOf(ink),
+    page,
   }));
 }
 
@@ -49,8 +52,8 @@ export async function searchColumn(
   return watch.desktop.accessibility.searchColumn?.(cell, isWanted, mostRows);
 }
 
-/** Each row costs two questions to the application, in every run. */
-const mostRowsCheckedForTwins = 500;
+/** Every run pays for each of them. */
+export const mostRowsCheckedForTwins = 500;
 
 /** How many rows have the value that found `control`, counting those that are scrolled away. */
 export async function countNamesakes(

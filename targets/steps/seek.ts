@@ -1,92 +1,49 @@
-import { centreOf } from '../../artifacts-schema/geometry.ts';
-import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
-import { expectUncovered, type Remedy } from './guard.ts';
-import { type Row, rowsInView, searchColumn } from './rows.ts';
+import type { Remedy } from './guard.ts';
+import { searchColumn } from './rows.ts';
 import type { Session } from './session.ts';
-import { awaitStillness } from './stillness.ts';
+import { Wheel } from './wheel.ts';
 
-const longestSearchMs = 30_000;
+/** A list that loads more at its end has none. */
+const longestSearchMs = 300_000;
 const mostRowsSearched = 20_000;
 const mostNotches = 4096;
 
-const keysOf = (rows: Row[]) => rows.map(({ key }) => key);
-const placesOf = (rows: Row[]) => rows.map(({ key, area }) => `${key}@${area.y}`).join();
+type Search = { session: Session; target: Target; wheel: Wheel; isInView: () => Promise<boolean> };
 
-/** A list under the wheel. */
-class Wheel {
-  rows: Row[] = [];
-  private readonly session: Session;
-  private readonly window: WindowInfo;
-  private readonly target: Target;
-  private readonly deadline = performance.now() + longestSearchMs;
+const middleRow = async ({ session, wheel, target }: Search) =>
+  (await searchColumn(session, wheel.middle?.element, target, 0))?.own;
 
-  constructor(session: Session, window: WindowInfo, target: Target) {
-    [this.session, this.window, this.target] = [session, window, target];
+/** Where the table says that the row is. Nothing if it cannot say. */
+async function wantedRow({ session, wheel, target }: Search): Promise<number | undefined> {
+  for (const { element } of wheel.rows.filter(({ area }) => area.y === wheel.middle?.area.y)) {
+    const [row] = (await searchColumn(session, element, target, mostRowsSearched))?.rows ?? [];
+    if (row !== undefined) return row;
   }
-
-  async look(): Promise<void> {
-    this.rows = await rowsInView(this.session, this.window, this.target);
-  }
-
-  /** False if the list did not move, or the time is up. */
-  async turn(notches: number): Promise<boolean> {
-    const { session, window, rows } = this;
-    const middle = rows[rows.length >> 1];
-    if (!middle || performance.now() > this.deadline) return false;
-    const point = centreOf(middle.area);
-    expectUncovered(await session.desktop.windows(), { window, point });
-    await session.hands.ready(window, point);
-    await session.hands.move(point);
-    await session.hands.wheel({ x: 0, y: notches });
-    await session.desktop.caughtUp(window, session.signal);
-    await awaitStillness(session, window);
-    await this.look();
-    return placesOf(this.rows) !== placesOf(rows);
-  }
-
-  private get middleCell() {
-    return this.rows[this.rows.length >> 1]?.element;
-  }
-
-  async middleRow(): Promise<number | undefined> {
-    return (await searchColumn(this.session, this.middleCell, this.target, 0))?.own;
-  }
-
-  /** Where the table says that the row is. Nothing if it cannot say. */
-  async wantedRow(): Promise<number | undefined> {
-    const line = this.rows.filter(({ area }) => area.y === this.middleCell?.bounds.y);
-    for (const { element } of line) {
-      const [row] = (await searchColumn(this.session, element, this.target, mostRowsSearched))?.rows ?? [];
-      if (row !== undefined) return row;
-    }
-    return undefined;
-  }
+  return undefined;
 }
 
 /** Goes straight to a row whose number is known, learning on the way how far a notch goes. */
-async function steer(wheel: Wheel, wanted: number, isInView: () => Promise<boolean>): Promise<void> {
-  let at = await wheel.middleRow();
-  for (let rowsPerNotch = Infinity; at !== undefined && at !== wanted;) {
+async function steer(search: Search, wanted: number): Promise<void> {
+  const deadline = performance.now() + longestSearchMs;
+  let at = await middleRow(search);
+  for (let rowsPerNotch = Infinity; at !== undefined && at !== wanted && performance.now() < deadline;) {
     const notches = Math.min(mostNotches, Math.max(1, Math.round(Math.abs(wanted - at) / rowsPerNotch)));
-    if (!(await wheel.turn(Math.sign(wanted - at) * notches)) || (await isInView())) return;
+    if (!(await search.wheel.turn(Math.sign(wanted - at) * notches)) || (await search.isInView())) return;
     const before = at;
-    at = await wheel.middleRow();
+    at = await middleRow(search);
     rowsPerNotch = Math.max(0.5, Math.abs((at ?? before) - before)) / notches;
   }
 }
 
-/** Turns the pages to one end of the list, as fast as leaves no row unseen. True if it found the row. */
-async function sweep(wheel: Wheel, direction: number, isInView: () => Promise<boolean>): Promise<boolean> {
-  for (let notches = 1; ;) {
-    const before = keysOf(wheel.rows);
-    if (!(await wheel.turn(direction * notches))) return false;
-    if (await isInView()) return true;
-    const stayed = keysOf(wheel.rows).filter((key) => before.includes(key)).length / before.length;
-    if (stayed > 0.6 && notches < 16) notches *= 2;
-    else if (stayed === 0 && notches > 1) {
-      await wheel.turn(-direction * notches);
-      notches >>= 1;
+async function sweep({ wheel, isInView }: Search): Promise<void> {
+  const deadline = performance.now() + longestSearchMs;
+  for (const direction of [1, -1]) {
+    if (direction < 0) await wheel.rewind();
+    if (await isInView()) return;
+    for await (const _ of wheel.pages(direction)) {
+      if (performance.now() > deadline) return;
+      if (await isInView()) return wheel.rest();
     }
   }
 }
@@ -96,9 +53,7 @@ export async function seek(
   session: Session,
   { window, target, isInView }: Extract<Remedy, { kind: 'seek' }>,
 ): Promise<void> {
-  const wheel = new Wheel(session, window, target);
-  await wheel.look();
-  const wanted = await wheel.wantedRow();
-  if (wanted !== undefined) await steer(wheel, wanted, isInView);
-  else if (!(await sweep(wheel, 1, isInView))) await sweep(wheel, -1, isInView);
+  const search = { session, target, isInView, wheel: await Wheel.over(session, window, target) };
+  const wanted = await wantedRow(search);
+  await (wanted === undefined ? sweep(search) : steer(search, wanted));
 }

@@ -23,54 +23,78 @@ describe.each(modes)('by %s', (mode) => {
     expect(pack.transitions.filter(({ commits }) => commits)).toEqual([pack.transitions.at(-1)]);
   });
 
-  const finishes = {
-    accessibility: ['scrolled-away', 'focus-stolen'],
-    pixels: ['scrolled-away', 'look-alikes', '150%'],
+  /** A halt waits out its step, so only the step that is to halt is given little time. */
+  const hurrying = (index?: number) => () =>
+    course.confirm(pack, (step) =>
+      index !== undefined && step === pack.transitions.at(index) ? 2500 : 15_000,
+    );
+  const halts = async (drift, reason) => {
+    const ran = await course.attempt(drift, 'test');
+    expect(ran).toMatchObject({ score: 'halted', reason: expect.stringMatching(reason) });
+    return ran;
   };
-  test.each(finishes[mode])(
-    'writes the right order after the drift %s',
-    async (drift) => expect(await course.attempt(drift, 'test')).toMatchObject({ score: 'right' }),
-    120_000,
-  );
 
-  const halts = {
-    accessibility: [
-      ['row-deleted', /which is not showing/],
-      ['keys-altered', /and the field holds/],
-      ['hidden-twin', /2 controls .* out of view/],
-    ],
-    pixels: [
-      ['row-deleted', /to be highlighted/],
-      ['field-overwritten', /now shows something else/],
-    ],
-  };
-  test.each(halts[mode])(
-    'writes nothing, and claims nothing, after the drift %s',
-    async (drift, reason) =>
-      expect(await course.attempt(drift, 'test')).toMatchObject({
-        score: 'halted',
-        reason: expect.stringMatching(reason),
-      }),
-    120_000,
-  );
+  describe('with time for every step', () => {
+    beforeAll(hurrying(), 60_000);
 
-  if (mode === 'pixels') {
-    test('a ticking clock and counter do not pass for the effect of a Save that was ignored', async () => {
-      expect(await course.attempt('deaf', 'test')).toMatchObject({
-        score: 'halted',
-        reason: expect.stringMatching(/to change, and it did not/),
-      });
-    }, 120_000);
+    const drifts = {
+      accessibility: ['scrolled-away', 'focus-stolen'],
+      pixels: ['scrolled-away', 'look-alikes', '150%'],
+    };
+    for (const drift of drifts[mode]) {
+      test(`writes the right order after the drift ${drift}`, async () => {
+        const { score, reason } = await course.attempt(drift, 'test');
+        expect(`${score}, ${reason}`).toMatch(/^right/);
+      }, 120_000);
+    }
 
-    test('outlines twins in the picture of the halt', async () => {
-      const { score, lastFrame } = await course.attempt('twins', 'test');
-      expect(score).toBe('halted');
-      const frame = await decodePng(lastFrame);
-      const rows = [...packed(frame).entries()].flatMap(([at, colour]) =>
-        colour === (0xff0000ff | 0) ? Math.floor(at / frame.width) : [],
+    if (mode === 'accessibility')
+      test('halts if the field alters the keys', () => halts('keys-altered', /and the field holds/), 120_000);
+    else
+      test(
+        'halts at a twin that is scrolled away',
+        () => halts('hidden-twin', /one was out of view/),
+        120_000,
       );
-      const tops = [...new Set(rows)].filter((row) => !rows.includes(row - 1));
-      expect(tops).toHaveLength(2);
-    }, 120_000);
-  }
+  });
+
+  describe('at the row', () => {
+    beforeAll(hurrying(0), 60_000);
+
+    if (mode === 'accessibility') {
+      test(
+        'halts at a twin that is scrolled away',
+        () => halts('hidden-twin', /2 controls .* out of view/),
+        120_000,
+      );
+    } else {
+      test('outlines twins in the picture of the halt', async () => {
+        const frame = await decodePng((await halts('twins', /2 controls/)).lastFrame);
+        const rows = [...packed(frame).entries()].flatMap(([at, colour]) =>
+          colour === (0xff0000ff | 0) ? Math.floor(at / frame.width) : [],
+        );
+        const tops = [...new Set(rows)].filter((row) => !rows.includes(row - 1));
+        expect(tops).toHaveLength(2);
+      }, 120_000);
+    }
+  });
+
+  describe('at Save', () => {
+    beforeAll(hurrying(-1), 60_000);
+
+    const drifts = {
+      accessibility: [['row-deleted', /which is not showing/]],
+      pixels: [
+        ['row-deleted', /to be highlighted/],
+        ['field-overwritten', /now shows something else/],
+        // A clock, a counter and two focus rings change, and nothing else.
+        ['deaf', /to change, and it did not|to be emptied/],
+      ],
+    };
+    test.each(drifts[mode])(
+      'writes nothing, and claims nothing, after the drift %s',
+      (drift, reason) => halts(drift, reason),
+      120_000,
+    );
+  });
 });
