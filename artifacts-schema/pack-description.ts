@@ -26,7 +26,7 @@ function describeAction(action: Action): string {
     case 'scroll':
       return `${held}scroll ${action.notches.x} right and ${action.notches.y} down`;
     case 'tick':
-      return `set to ${quote(action.on)} the tick`;
+      return `set the tick to ${quote(action.on)}`;
     case 'read':
       return `read ${action.into}`;
     default:

@@ -80,6 +80,8 @@ export const RunEvent = z.discriminatedUnion('kind', [
     reason: z.string(),
     returns: z.boolean().optional(),
     afresh: z.boolean().optional(),
+    /** Whether a sign led there, so that the step before did not do its usual work. */
+    forked: z.boolean().optional(),
     /** Whether it comes of recognising the screen, which then need not be done again. */
     settled: z.boolean().optional(),
   }),

@@ -11,21 +11,22 @@ import { foldList, foldVerifier } from './lists.ts';
 import type { LooseStep } from './steps.ts';
 
 /** One demonstration is a straight line through the graph, but for a loop over each list. */
-function graphOf(
+async function graphOf(
+  store: Store,
   steps: LooseStep[],
   trace: Hash,
   lists: string[],
-): Pick<Pack, 'start' | 'states' | 'transitions'> {
+): Promise<Pick<Pack, 'start' | 'states' | 'transitions'>> {
   const stateAt = (index: number) =>
     index === 0 ? 'start' : index === steps.length ? 'done' : `after-${index}`;
-  const line = steps.map(({ source, ...step }, index): Step => ({
+  let transitions = steps.map(({ source, ...step }, index): Step => ({
     id: `step-${index + 1}`,
     from: stateAt(index),
     to: stateAt(index + 1),
     ...step,
     source: { trace, ...source },
   }));
-  const transitions = lists.reduce(foldList, line);
+  for (const list of lists) transitions = await foldList(store, transitions, list);
   const states = Object.fromEntries(transitions.map(({ from }) => [from, {}]));
   return { start: 'start', states: { ...states, done: { terminal: 'success' } }, transitions };
 }
@@ -33,7 +34,9 @@ function graphOf(
 function* warningsAbout(trace: Trace, transitions: Step[]): Generator<string> {
   if (trace.interrupted)
     yield 'The recording was cut short, so check that the steps go to the end of the task.';
-  for (const { id, commits, effects } of transitions) {
+  for (const { id, commits, effects, action } of transitions) {
+    if (action.kind === 'tick' && trace.changes.length > 0)
+      yield `No verifier checks ${parametersUsedBy(action).join()}: ${id} sees that its box is set, and no more.`;
     if (commits && effects.length === 0)
       yield `${id} changed nothing on the screen, so only a verifier can tell that it worked.`;
   }
@@ -49,7 +52,7 @@ export async function compileTrace(
   if (trace.extension) return extendPack(store, traceHash, trace, answers);
   const { parameters, questions, notes, steps, windows: named } = await readLine(store, trace, answers);
   const lists = Object.keys(parameters.all).filter((name) => parameters.all[name]?.type === 'list');
-  const graph = graphOf(steps, traceHash, lists);
+  const graph = await graphOf(store, steps, traceHash, lists);
   const windows = named.evidence;
   parameters.questionUnused(
     parametersUsedBy(graph.transitions.map(({ action, target }) => [action, target])),

@@ -3,15 +3,21 @@ import { namesUsedBy, renamed } from '../../artifacts-schema/pack-soundness.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Verifier } from '../../artifacts-schema/verifier.ts';
 import { repeatParts } from '../../artifacts-schema/verifier-lists.ts';
+import { decodePng } from '../../targets/perception/pixels.ts';
+import type { Store } from '../store/store.ts';
+import { isSamePlace } from './same-place.ts';
 
 const positioned = /^([^.:]+)\.(\d+)\./;
 
 /** The positions of a list's items that part of a pack refers to. */
-const positionsIn = (part: unknown, list: string): number[] =>
+export const positionsIn = (part: unknown, list: string): number[] =>
   namesUsedBy(part).flatMap((name) => {
     const [, owner, position] = positioned.exec(name) ?? [];
     return owner === list ? Number(position) : [];
   });
+
+export const isOfAnItem = ({ action, target }: Step, list: string): boolean =>
+  namesUsedBy([action, target]).some((name) => name.startsWith(`${list}.`));
 
 const forAnyItem = <T>(part: T, list: string): T =>
   renamed(part, (name) => (name.startsWith(`${list}.`) ? name.replace(positioned, '$1.') : name));
@@ -22,18 +28,34 @@ function gistOf({ action, target }: Step, list: string): string {
   return JSON.stringify(forAnyItem([doing, target?.element, target?.text], list));
 }
 
+/** With nothing but pictures to go by, whether two steps act on one control. */
+async function inSamePlace(store: Store, a: Step, b: Step): Promise<boolean> {
+  const [first, second] = [a, b].map(({ target }) => (target?.element ?? target?.text) ? undefined : target?.picture);
+  if (!first || !second || !b.source?.before) return first === second;
+  return isSamePlace(store, await decodePng(await store.get(b.source.before)), first, second);
+}
+
+/** Typing is known by its text, since each item may have fields of its own. */
+async function areAlike(store: Store, list: string, a?: Step, b?: Step): Promise<boolean> {
+  if (!a || !b || gistOf(a, list) !== gistOf(b, list)) return false;
+  return a.action.kind === 'type' || inSamePlace(store, a, b);
+}
+
 /** A picture that differs between two items shows one item's own field, so it cannot stand for every item's. */
-function forEveryItem(step: Step, twin: Step | undefined, list: string): Step {
+async function forEveryItem(store: Store, list: string, step: Step, twin = step): Promise<Step> {
   const general = forAnyItem(step, list);
-  const ownPicture = step.target?.element && step.target.picture?.image !== twin?.target?.picture?.image;
-  return ownPicture ? { ...general, target: { ...general.target, picture: undefined } } : general;
+  const { action, target } = general;
+  if (target?.element && target.picture?.image !== twin.target?.picture?.image)
+    return { ...general, target: { ...target, picture: undefined } };
+  if (action.kind !== 'type' || (await inSamePlace(store, step, twin))) return general;
+  return { ...general, target: undefined, action: { ...action, mode: 'insert', box: undefined } };
 }
 
 /**
  * Folds the steps for a list's demonstrated items into a loop. What both of the first two items have is its body,
  * and what lies between them is done only when another item follows.
  */
-export function foldList(steps: Step[], list: string): Step[] {
+export async function foldList(store: Store, steps: Step[], list: string): Promise<Step[]> {
   const firstUse = (position: number) =>
     steps.findIndex(({ action, target }) => positionsIn([action, target], list).includes(position));
   const [first, second, last] = [1, 2, Math.max(...positionsIn(steps, list))].map(firstUse) as [
@@ -42,13 +64,16 @@ export function foldList(steps: Step[], list: string): Step[] {
     number,
   ];
   if (first < 0 && second < 0) return steps;
-  const alike = (a: Step | undefined, b: Step | undefined) => a && b && gistOf(a, list) === gistOf(b, list);
   let length = 0;
-  while (first >= 0 && first + length < second && alike(steps[first + length], steps[last + length]))
+  while (
+    first >= 0 &&
+    first + length < second &&
+    (await areAlike(store, list, steps[first + length], steps[last + length]))
+  )
     length++;
-  const body = steps
-    .slice(first, first + length)
-    .map((step, index) => forEveryItem(step, steps[second + index], list));
+  const body = await Promise.all(
+    steps.slice(first, first + length).map((step, index) => forEveryItem(store, list, step, steps[second + index])),
+  );
   const [before, between, after] = [
     steps.slice(0, first),
     steps.slice(first + length, second),

@@ -6,6 +6,7 @@ import { chordOf } from '../../targets/perception/typed-text.ts';
 import { commits, type Sequel } from './commits.ts';
 import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
 import { choiceEffects, opensDropDown } from './drop-downs.ts';
+import { findChoice, type SeenChoice, seenChoiceEffects } from './drop-downs-by-sight.ts';
 import { effectsOf, type Filled, type Moment, selectionEffect, windowsOpenedBy } from './effects.ts';
 import type { Act, Entry } from './entries.ts';
 import { firstEventOf, lastEventOf } from './gestures.ts';
@@ -39,6 +40,7 @@ export class StepWriter implements Workbench {
   private readonly acts: Act[];
   private readonly boxes = new Map<Act, TypedBox>();
   private readonly ticks = new Map<Act, Doing | undefined>();
+  private readonly choices = new Map<Act, SeenChoice | undefined>();
   private readonly steps: LooseStep[] = [];
   private filled: Filled[] = [];
 
@@ -53,6 +55,8 @@ export class StepWriter implements Workbench {
       if (act.kind === 'type') await this.findWhereTyped(act, this.acts[index - 1]);
     }
     // Before any other picture is chosen, since a box that a parameter sets must be left out of them all.
+    for (const [index, act] of this.acts.entries())
+      this.choices.set(act, await findChoice(this, act, this.sceneAfter(index)));
     for (const [index, act] of this.acts.entries())
       this.ticks.set(act, await ticking(this, act, this.sceneAfter(index)));
     for (const [index, act] of this.acts.entries()) await this.writeStep(act, index);
@@ -181,9 +185,10 @@ export class StepWriter implements Workbench {
     // A tick checks its own box, and where the caret went is shown by reading back what is typed there.
     const blindFocus = sequel.placesCaret && !('spot' in moment.act && moment.act.spot.element);
     if (action.kind === 'tick' || action.kind === 'read' || blindFocus) return [];
+    const seen = this.choices.get(moment.act);
     return [
       ...(await effectsOf(this, moment, committing, this.filled)),
-      ...(await choiceEffects(this, moment)),
+      ...(await (seen ? seenChoiceEffects(this, moment, seen) : choiceEffects(this, moment))),
     ];
   }
 
@@ -198,7 +203,7 @@ export class StepWriter implements Workbench {
         act,
         this.acts.slice(index + 1).find((later) => !clearsAField(later)),
       ),
-      inDropDown: opener?.kind === 'type' || opensDropDown(opener),
+      inDropDown: opener?.kind === 'type' || opensDropDown(opener) || this.choices.get(act) !== undefined,
     };
   }
 

@@ -1,24 +1,45 @@
 import { centreOf, distance, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
 import { blankAround, isBlank } from '../../targets/perception/field-box.ts';
-import type { Pixels } from '../../targets/perception/pixels.ts';
+import { crop, packed, type Pixels } from '../../targets/perception/pixels.ts';
 
 /** An empty field that typing drew into, measured from its window's corner. */
 export type TypedBox = { box: Rect; point: Point; oneLine: boolean };
 
 const tallestLine = 64;
+const lineStep = 8;
+
+/** A highlight that follows the pointer changes every pixel that it covers, and glyphs do not. */
+function isWrittenIn(before: Pixels, after: Pixels, box: Rect): boolean {
+  const [was, is] = [crop(before, box), crop(after, box)];
+  return changedAreas(was, is).some((area) => {
+    const [old, now] = [packed(crop(was, area)), packed(crop(is, area))];
+    return old.some((colour, index) => colour === now[index]);
+  });
+}
+
+function boxAt(before: Pixels, after: Pixels, change: Rect, y: number): TypedBox | undefined {
+  // Clear of the caret, which stands where the text begins.
+  const point = { x: Math.min(change.x + 10, before.width - 1), y };
+  const box = blankAround(before, point);
+  const filled = box.width >= 16 && box.height >= 8 && isBlank(before, box) && !isBlank(after, box);
+  if (!filled || !isWrittenIn(before, after, box)) return undefined;
+  return { box, point, oneLine: box.height <= Math.min(tallestLine, 4 * Math.max(change.height, 10)) };
+}
+
+/** The next control may have lit up under the pointer, so near to the text that the two are one change. */
+function boxesOf(before: Pixels, after: Pixels, change: Rect): TypedBox[] {
+  const middle = boxAt(before, after, change, centreOf(change).y);
+  if (middle) return [middle];
+  const heights = Array.from({ length: change.height / lineStep }, (_, line) => change.y + line * lineStep);
+  return heights
+    .flatMap((y) => boxAt(before, after, change, y) ?? [])
+    .flatMap((found) => boxAt(before, after, change, Math.floor(centreOf(found.box).y)) ?? found);
+}
 
 /** Finds the field from the pixels alone. `near` is the click that came before, which settles a choice. */
 export function findTypedBox(before: Pixels, after: Pixels, near?: Point): TypedBox | undefined {
-  const boxes = changedAreas(before, after).flatMap((area): TypedBox[] => {
-    // Clear of the caret, which stands where the text begins.
-    const point = { x: Math.min(area.x + 10, before.width - 1), y: centreOf(area).y };
-    const box = blankAround(before, point);
-    const filled = box.width >= 16 && box.height >= 8 && isBlank(before, box) && !isBlank(after, box);
-    return filled
-      ? [{ box, point, oneLine: box.height <= Math.min(tallestLine, 4 * Math.max(area.height, 10)) }]
-      : [];
-  });
+  const boxes = changedAreas(before, after).flatMap((change) => boxesOf(before, after, change));
   const away = ({ box }: TypedBox) =>
     near
       ? distance({ x: Math.min(Math.max(near.x, box.x), box.x + box.width), y: centreOf(box).y }, near)

@@ -35,7 +35,7 @@ export function stepsBehind({ transitions }: Pack, { behind }: Standing, next: S
 }
 
 export function restart(pack: Pack, standing: Standing, cause: string): RunEvent {
-  const again = !standing.hasCommitted && standing.calls.length === 0 && standing.restarts < mostRestarts;
+  const again = !standing.hasCommitted && !standing.judgedUnseen && standing.restarts < mostRestarts;
   return again ? { kind: 'moved', to: pack.start, reason: cause, afresh: true } : halting(cause);
 }
 

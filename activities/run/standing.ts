@@ -56,7 +56,7 @@ export class Standing {
   readonly #finished = new Map<string, number>();
   readonly #taken = new Map<string, number>();
 
-  /** Since the run last began afresh. */
+  /** Since the run last began afresh, and not counting the times that it led another way. */
   timesTaken(step: string): number {
     return this.#taken.get(step) ?? 0;
   }
@@ -130,7 +130,9 @@ export class Standing {
     this.#arrive({ state: entry });
   }
 
-  #noteMove({ to, returns, afresh, settled }: RunEventOf<'moved'>): void {
+  #noteMove({ to, returns, afresh, settled, forked }: RunEventOf<'moved'>): void {
+    if (afresh) this.calls.length = 0;
+    if (forked && this.cameBy) this.#taken.set(this.cameBy, this.timesTaken(this.cameBy) - 1);
     this.timesMovedTo.set(to, (this.timesMovedTo.get(to) ?? 0) + 1);
     // A step that was broken off is a new visit when the run comes to it again.
     for (const { step, visit, status } of this.steps)

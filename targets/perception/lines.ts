@@ -7,7 +7,7 @@ export const solidLine = Line.horizontal | Line.vertical;
 const { abs } = Math;
 const faintestEdge = 8;
 /** Longer than the strokes of any glyph of ordinary size. */
-const shortestLine = { horizontal: 28, vertical: 44, dashed: 14 };
+const shortestLine = { horizontal: 28, vertical: 44, dashed: 14, dotted: 12 };
 const longestDash = 4;
 
 /** Index steps along a line and across it, so that one scan serves both directions. */
@@ -87,12 +87,30 @@ function flagDashes(levels: Int16Array, flags: Uint8Array, axis: Axis) {
     for (let at = line * across + along; at < end; at += along) {
       if (levels[at] === levels[at - along] || abs(stepBetween(levels, at - along, at)) < 24) continue;
       const last = endOfDashes(levels, at, end, axis);
-      if (last - at < shortestLine.dashed * along) continue;
+      if (last - at < shortestLine.dashed * along) {
+        at = flagDots(levels, flags, at, end, axis);
+        continue;
+      }
       flag(flags, { first: at - along, last, length }, axis, Line.dashed);
       flag(flags, { first: at - along - across, last: last - across, length }, axis, Line.dashed);
       at = last;
     }
   }
+}
+
+/** A dotted ring may touch the glyphs within it, so only its own pixels are flagged. Returns its end. */
+function flagDots(levels: Int16Array, flags: Uint8Array, first: number, end: number, axis: Axis): number {
+  const { along, across } = axis;
+  const isEvenAt = (at: number) => levels[at] === levels[at + along] && levels[at] === levels[at + 2 * along];
+  const dotFollows = (at: number) =>
+    levels[at + 2 * along] === levels[at] &&
+    abs(stepBetween(levels, at, at + along)) >= 64 &&
+    (isEvenAt(at - across) || isEvenAt(at + across));
+  let last = first;
+  while (last + 2 * along < end && dotFollows(last)) last += 2 * along;
+  if (last - first < shortestLine.dotted * along) return first;
+  for (let at = first - along; at <= last + along; at += along) flags[at] = (flags[at] ?? 0) | Line.dashed;
+  return last;
 }
 
 function endOfDashes(levels: Int16Array, first: number, end: number, { along, across }: Axis): number {

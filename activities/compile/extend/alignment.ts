@@ -1,15 +1,15 @@
-import { contains, grow, offsetBy } from '../../../artifacts-schema/geometry.ts';
 import { statesAfter, statesFrom, taskEntries } from '../../../artifacts-schema/pack-graph.ts';
 import { namesUsedBy, parametersUsedBy, renamed } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Action, Step } from '../../../artifacts-schema/step.ts';
-import type { ElementEvidence, Picture } from '../../../artifacts-schema/target.ts';
-import { findPicture } from '../../../targets/perception/find-picture.ts';
-import { decodePng, type Pixels } from '../../../targets/perception/pixels.ts';
+import type { ElementEvidence } from '../../../artifacts-schema/target.ts';
+import { isSamePlace } from '../same-place.ts';
 import type { LooseStep } from '../steps.ts';
 import type { Graft } from './graft.ts';
+import { itemReached } from './loops.ts';
 
 /** How far a demonstration has followed the pack: its next step, the state there, and the step that led to it. */
 export type Position = { index: number; state: string; cameBy?: Step };
+export type Reach = Position & { path: Step[] };
 
 const forAnyItem = <T>(part: T) => JSON.stringify(renamed([part], (name) => name.replace(/\.\d+\./, '.')));
 
@@ -61,10 +61,11 @@ export class Alignment {
   }
 
   /** As far as the demonstration goes on along the task's own steps. */
-  furthest(from: Position, path: Step[] = []): Position & { path: Step[] } {
+  furthest(from: Position, path: Step[] = []): Reach {
     const states = from.cameBy ? statesAfter(from.cameBy) : [from.state];
     const ways = (this.twins[from.index] ?? [])
       .filter((step) => states.includes(step.from) && !this.corrects(step, from.index))
+      .filter((step) => this.fitsItem(step, from.index))
       .map((step) => this.furthest({ index: from.index + 1, state: step.to, cameBy: step }, [...path, step]));
     const endsSooner = (way: Position) => Number(!this.graft.pack.states[way.state]?.terminal);
     return (
@@ -102,6 +103,14 @@ export class Alignment {
     return telling && (!next || this.graft.isNew(next.window));
   }
 
+  /** Of the two steps that finish a list's item, the demonstration's own further items say which it took. */
+  private fitsItem({ when }: Step, index: number): boolean {
+    const { steps } = this.graft.line;
+    const all = when ? itemReached(steps, when.list) : 0;
+    if (!when || all === 0) return true;
+    return itemReached(steps.slice(0, index + 1), when.list) < all === (when.item === 'more');
+  }
+
   /** Other text in a field that was filled already is a correction, which the task's own step would not make. */
   private corrects({ id }: Step, index: number): boolean {
     return this.typed.has(id) && this.typed.get(id) !== this.textAt(index);
@@ -113,14 +122,6 @@ export class Alignment {
   }
 }
 
-async function placeOf({ line }: Graft, frame: Pixels, { image, point }: Picture) {
-  const [area, another] = await findPicture(
-    frame,
-    await decodePng(await line.demonstration.store.get(image)),
-  );
-  return area && !another ? { area: grow(area, 6), point: offsetBy(point, area) } : undefined;
-}
-
 async function sameTarget(graft: Graft, known: Step, own: LooseStep, index: number): Promise<boolean> {
   const [theirs, ours] = [known.target ?? {}, own.target ?? {}];
   const byKeyboard = own.action.kind === 'key' || own.action.kind === 'type';
@@ -130,8 +131,5 @@ async function sameTarget(graft: Graft, known: Step, own: LooseStep, index: numb
     return forAnyItem(theirs.text) === forAnyItem(ours.text);
   const frame = await graft.line.demonstration.frame(graft.viewBefore(index, own.window));
   if (!frame || !theirs.picture || !ours.picture) return false;
-  const [a, b] = await Promise.all(
-    [theirs.picture, ours.picture].map((picture) => placeOf(graft, frame, picture)),
-  );
-  return Boolean(a && b && (contains(a.area, b.point) || contains(b.area, a.point)));
+  return isSamePlace(graft.line.demonstration.store, frame, theirs.picture, ours.picture);
 }

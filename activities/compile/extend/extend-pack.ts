@@ -10,14 +10,11 @@ import { wordsIn } from '../sayings.ts';
 import type { LooseStep } from '../steps.ts';
 import { Alignment, type Position } from './alignment.ts';
 import { baseFor, examplesOf, unmergedNotes } from './base-pack.ts';
-import { addBranch } from './branches.ts';
+import { addBranch, type Detour } from './branches.ts';
 import { Graft } from './graft.ts';
 import { addLookUp } from './look-up.ts';
 import { addRoutine } from './routines.ts';
 import type { Parting } from './telling-apart.ts';
-
-/** The steps that a demonstration takes away from the task, and where it comes back, if it does. */
-type Detour = { left: Position; parting: Parting; steps: LooseStep[]; back?: Position };
 
 /** At the end of a demonstration, a new window that its last step opened comes before that step's own. */
 function partingAt(graft: Graft, index: number): Parting {
@@ -36,7 +33,7 @@ function partingAt(graft: Graft, index: number): Parting {
 function detourAt(graft: Graft, alignment: Alignment, left: Position, as: Lesson | undefined): Detour {
   const back = as === 'success' || as === 'failure' || as === 'abandon' ? undefined : alignment.rejoin(left);
   const steps = graft.line.steps.slice(left.index, back?.index);
-  return { left, back, steps, parting: partingAt(graft, left.index) };
+  return { left, back, onward: back && alignment.furthest(back), steps, parting: partingAt(graft, left.index) };
 }
 
 /** Without the clicks that only put the focus back in the task, which a run does by itself. */
@@ -77,7 +74,7 @@ async function addDetour(graft: Graft, detour: Detour, as: Lesson): Promise<void
   const end = back?.state ?? (await terminalFor(graft, detour, as));
   // With none of the task before it, nothing says where it belongs.
   if (as === 'failure' && !left.cameBy) return addRoutine(graft, 'interruption', parting, steps, end);
-  return addBranch(graft, left, parting, steps, end);
+  return addBranch(graft, detour, end);
 }
 
 async function merge(graft: Graft, as: Lesson | undefined): Promise<void> {

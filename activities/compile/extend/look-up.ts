@@ -99,7 +99,10 @@ async function revealedBy(graft: Graft, index: number): Promise<Proof[]> {
       ),
     );
     if (!inUse || view.window.kind === 'popup') continue;
+    // The picture of a window has the dialog that stands over it too.
+    const isCovered = graft.viewsBefore(index + 1).some(({ window }) => window.owner === view.window.id);
     for (const proof of await proofsIn(line, view)) {
+      if (isCovered && proof.kind === 'words') continue;
       const old =
         (await holdsIn(line, proof, graft.viewsBefore(index), {})) ||
         (await holdsIn(line, proof, leftByTask, exampleTexts(pack)));
