@@ -35,7 +35,9 @@ export async function findChoice(
   const { matches, unsure } = await findText(frame, option);
   const box = [...matches, ...unsure]
     .map((area) => fieldAround(frame, centreOf(area)))
-    .filter((field) => field.width < frame.width - arrowWidth && Math.abs(centreOf(field).y - y) <= field.height)
+    .filter(
+      (field) => field.width < frame.width - arrowWidth && Math.abs(centreOf(field).y - y) <= field.height,
+    )
     .find((field) => x >= field.x - 8 && x <= field.x + field.width + arrowWidth);
   if (!box) return undefined;
   targets.addVolatile(opener.window, grow(box, 1));
@@ -53,5 +55,7 @@ export async function seenChoiceEffects(
   if (options) parameters.offer(text, (await readText(options, boundsOf(options))).split('\n'));
   const point = { x: box.x + 4, y: Math.floor(centreOf(box).y) };
   const picture = await targets.picture(view, point);
-  return picture ? [{ kind: 'holds', window: windows.nameOf(view), picture, box: relativeTo(box, point), text }] : [];
+  return picture
+    ? [{ kind: 'holds', window: windows.nameOf(view), picture, box: relativeTo(box, point), text }]
+    : [];
 }

@@ -30,7 +30,9 @@ function gistOf({ action, target }: Step, list: string): string {
 
 /** With nothing but pictures to go by, whether two steps act on one control. */
 async function inSamePlace(store: Store, a: Step, b: Step): Promise<boolean> {
-  const [first, second] = [a, b].map(({ target }) => (target?.element ?? target?.text) ? undefined : target?.picture);
+  const [first, second] = [a, b].map(({ target }) =>
+    (target?.element ?? target?.text) ? undefined : target?.picture,
+  );
   if (!first || !second || !b.source?.before) return first === second;
   return isSamePlace(store, await decodePng(await store.get(b.source.before)), first, second);
 }
@@ -72,7 +74,9 @@ export async function foldList(store: Store, steps: Step[], list: string): Promi
   )
     length++;
   const body = await Promise.all(
-    steps.slice(first, first + length).map((step, index) => forEveryItem(store, list, step, steps[second + index])),
+    steps
+      .slice(first, first + length)
+      .map((step, index) => forEveryItem(store, list, step, steps[second + index])),
   );
   const [before, between, after] = [
     steps.slice(0, first),

@@ -9,7 +9,7 @@ import { choiceEffects, opensDropDown } from './drop-downs.ts';
 import { findChoice, type SeenChoice, seenChoiceEffects } from './drop-downs-by-sight.ts';
 import { effectsOf, type Filled, type Moment, selectionEffect, windowsOpenedBy } from './effects.ts';
 import type { Act, Entry } from './entries.ts';
-import { firstEventOf, lastEventOf } from './gestures.ts';
+import { firstEventOf } from './gestures.ts';
 import { pressing, typing } from './keyboard-actions.ts';
 import { PackWindows } from './pack-windows.ts';
 import type { Parameters } from './parameters.ts';
@@ -20,7 +20,7 @@ import { emptiedBySight, stillHolding } from './still-holding.ts';
 import { summarise } from './summary.ts';
 import { Targets } from './targets.ts';
 import { ticking } from './ticks.ts';
-import { findTypedBox, type TypedBox } from './typed-box.ts';
+import { boxTypedInto, type TypedBox } from './typed-box.ts';
 import type { Doing, Workbench } from './workbench.ts';
 
 export type LooseStep = Omit<Step, 'id' | 'from' | 'to' | 'source'> & {
@@ -76,17 +76,7 @@ export class StepWriter implements Workbench {
   private async findWhereTyped(entry: Entry, previous: Act | undefined): Promise<void> {
     const { demonstration } = this;
     const { window, field } = entry;
-    const scenes = field
-      ? []
-      : [demonstration.sceneBefore(firstEventOf(entry)), demonstration.sceneAfter(lastEventOf(entry))];
-    const [before, after] = await Promise.all(
-      scenes.map((scene) => demonstration.frame(viewOf(scene, window))),
-    );
-    const click =
-      previous?.kind === 'click' && previous.window.id === window.id
-        ? relativeTo(previous.spot.at, window.bounds)
-        : undefined;
-    const typedBox = before && after && findTypedBox(before, after, click);
+    const typedBox = field ? undefined : await boxTypedInto(demonstration, entry, previous);
     if (typedBox) this.boxes.set(entry, typedBox);
     const area = field ? relativeTo(field.bounds, window.bounds) : typedBox?.box;
     if (!area) return;

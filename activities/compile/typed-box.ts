@@ -1,7 +1,17 @@
-import { centreOf, distance, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
+import {
+  centreOf,
+  contains,
+  distance,
+  type Point,
+  type Rect,
+  relativeTo,
+} from '../../artifacts-schema/geometry.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
 import { blankAround, isBlank } from '../../targets/perception/field-box.ts';
 import { crop, packed, type Pixels } from '../../targets/perception/pixels.ts';
+import { type Demonstration, viewOf } from './demonstration.ts';
+import type { Act, Entry } from './entries.ts';
+import { firstEventOf, lastEventOf } from './gestures.ts';
 
 /** An empty field that typing drew into, measured from its window's corner. */
 export type TypedBox = { box: Rect; point: Point; oneLine: boolean };
@@ -38,11 +48,27 @@ function boxesOf(before: Pixels, after: Pixels, change: Rect): TypedBox[] {
 }
 
 /** Finds the field from the pixels alone. `near` is the click that came before, which settles a choice. */
-export function findTypedBox(before: Pixels, after: Pixels, near?: Point): TypedBox | undefined {
+function findTypedBox(before: Pixels, after: Pixels, near?: Point): TypedBox | undefined {
   const boxes = changedAreas(before, after).flatMap((change) => boxesOf(before, after, change));
   const away = ({ box }: TypedBox) =>
     near
       ? distance({ x: Math.min(Math.max(near.x, box.x), box.x + box.width), y: centreOf(box).y }, near)
       : -box.y;
   return boxes.toSorted((a, b) => away(a) - away(b))[0];
+}
+
+export async function boxTypedInto(demonstration: Demonstration, entry: Entry, previous: Act | undefined) {
+  const { window } = entry;
+  const after = await demonstration.frame(viewOf(demonstration.sceneAfter(lastEventOf(entry)), window));
+  const click = previous?.kind === 'click' && previous.window.id === window.id ? previous : undefined;
+  const near = click && relativeTo(click.spot.at, window.bounds);
+  const since = async (act: Act) => {
+    const before = await demonstration.frame(viewOf(demonstration.sceneBefore(firstEventOf(act)), window));
+    return before && after && findTypedBox(before, after, near);
+  };
+  const found = await since(entry);
+  if (!click || !near || (found && contains(found.box, near))) return found;
+  // Keys are not held back, so the picture from before them may have the first already.
+  const clicked = await since(click);
+  return clicked && contains(clicked.box, near) ? clicked : found;
 }

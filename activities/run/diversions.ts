@@ -48,7 +48,13 @@ export function diversionTo(pack: Pack, standing: Standing, to: string): RunEven
   const routine = routinesOf(pack).find(({ entry }) => entry === to);
   if (!routine) {
     return (standing.timesMovedTo.get(to) ?? 0) < mostForks
-      ? { kind: 'moved', to, reason: 'The screen showed its sign.', forked: true, returns: endsRoutine(pack, to) }
+      ? {
+          kind: 'moved',
+          to,
+          reason: 'The screen showed its sign.',
+          forked: true,
+          returns: endsRoutine(pack, to),
+        }
       : halting(`The run took the branch "${to}" ${mostForks} times without reaching an end.`);
   }
   if (standing.calls.length >= deepestCall)

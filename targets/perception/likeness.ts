@@ -16,6 +16,7 @@ const context = 48;
 /** As a share of a mark's contrast. A comma and a full stop differ by twice this. */
 const largestError = 0.24;
 const largestTintChange = 64;
+const largestHoverTint = 32;
 
 /** A picture laid over a place in a frame; `under` turns an index in the first into one in the second. */
 type Overlay = { wanted: Drawing; seen: Drawing; under: (index: number) => number };
@@ -70,6 +71,7 @@ function fitOf(mark: Mark, { wanted, seen, under }: Overlay): Fit {
   const to = pixels.map((pixel) => seen.levels[under(pixel)] ?? 0);
   const [darkest, lightest] = [from.reduce((a, b) => min(a, b), 255), from.reduce((a, b) => max(a, b), 0)];
   if (lightest - darkest < mark.contrast / 3) return { likeness: 'same', isInverted: false, compared: 0 };
+  if (isOnOtherPaper(from, to)) return { likeness: 'same', isInverted: false, compared: pixels.length };
   const { gain, offset } = regress(from, to);
   const contrast = abs(gain) * (lightest - darkest);
   // Windows smooths text in linear light, which makes light text bolder than the same text dark.
@@ -80,6 +82,14 @@ function fitOf(mark: Mark, { wanted, seen, under }: Overlay): Fit {
     gain < 0 ? to.reduce((a, b) => (ink === lightest ? min(a, b) : max(a, b))) : ink * gain + offset;
   const likeness = !fits ? 'different' : isDimmed(gain, ink, inkSeen) ? 'dimmed' : 'same';
   return { likeness, isInverted: gain < 0, compared: pixels.length };
+}
+
+/** Hover tints only what lies around a check box, whose own border is faint. */
+function isOnOtherPaper(from: number[], to: number[]): boolean {
+  const first = from.findIndex((level, i) => level !== to[i]);
+  const [paper = 0, tinted = 0] = [from[first], to[first]];
+  const isKept = (level: number, i: number) => to[i] === level || (level === paper && to[i] === tinted);
+  return abs(paper - tinted) <= largestHoverTint && from.every(isKept);
 }
 
 const lightOf = (level: number) => level ** 2.2;

@@ -3,11 +3,26 @@ import type { Effect } from '../../../artifacts-schema/step.ts';
 import type { LooseStep } from '../steps.ts';
 import type { Position, Reach } from './alignment.ts';
 import type { Graft } from './graft.ts';
-import { closeItemWith, isWithin, itemAt, itemReached, type Loop, loopAt, refuseBranch, twinOf } from './loops.ts';
+import {
+  closeItemWith,
+  isWithin,
+  itemAt,
+  itemReached,
+  type Loop,
+  loopAt,
+  refuseBranch,
+  twinOf,
+} from './loops.ts';
 import { differenceOf, identityOf, type Parting } from './telling-apart.ts';
 
 /** The steps that a demonstration takes away from the task, and how far it follows the task again from `back`. */
-export type Detour = { left: Position; parting: Parting; steps: LooseStep[]; back?: Position; onward?: Reach };
+export type Detour = {
+  left: Position;
+  parting: Parting;
+  steps: LooseStep[];
+  back?: Position;
+  onward?: Reach;
+};
 
 async function showsOf(graft: Graft, { state, cameBy }: Position, parting: Parting): Promise<Effect[]> {
   const { line, earlier, pack } = graft;
@@ -33,7 +48,9 @@ function partIn({ pack, line }: Graft, loop: Loop, { left, steps, back, onward }
     return itemReached(line.steps.slice(0, through), list) > item ? 'finishes' : 'leaves';
   }
   if (end === last.to && steps.length > 0) return 'finishes';
-  return left.cameBy?.when?.item === 'last' ? 'follows' : refuseBranch(`leaves ${list} before an item is finished`);
+  return left.cameBy?.when?.item === 'last'
+    ? 'follows'
+    : refuseBranch(`leaves ${list} before an item is finished`);
 }
 
 /** Going back over a list's loop would enter only its last item again. */

@@ -33,7 +33,13 @@ function partingAt(graft: Graft, index: number): Parting {
 function detourAt(graft: Graft, alignment: Alignment, left: Position, as: Lesson | undefined): Detour {
   const back = as === 'success' || as === 'failure' || as === 'abandon' ? undefined : alignment.rejoin(left);
   const steps = graft.line.steps.slice(left.index, back?.index);
-  return { left, back, onward: back && alignment.furthest(back), steps, parting: partingAt(graft, left.index) };
+  return {
+    left,
+    back,
+    onward: back && alignment.furthest(back),
+    steps,
+    parting: partingAt(graft, left.index),
+  };
 }
 
 /** Without the clicks that only put the focus back in the task, which a run does by itself. */
