@@ -134,7 +134,9 @@ export class Targets {
         !typedAreas.some((typed) => contains(typed, centreOf(area)));
       const area = [...matches, ...unsure].find(onTheLine);
       if (!area) continue;
-      if (point.x >= area.x - area.height && point.x <= area.x + area.width + area.height)
+      const isOnIt = point.x >= area.x - area.height && point.x <= area.x + area.width + area.height;
+      // A line of a menu is one entry from end to end.
+      if (isOnIt || view.window.kind === 'popup')
         return {
           text: parameters.bind(value, 'on the text that was clicked'),
           list: listAt(frame, centreOf(area)),

@@ -1,7 +1,7 @@
 import { centreOf, grow, type Point } from '../../artifacts-schema/geometry.ts';
 import { isCaretShaped } from './changes.ts';
 import { stepBetween, unknown } from './grey.ts';
-import { solidLine } from './lines.ts';
+import { neighbours, solidLine } from './lines.ts';
 import { drawingOf, indexIn, type Drawing, type Mark } from './marks.ts';
 import { gapAcross, gapDown } from './phrases.ts';
 import { packed, type Pixels } from './pixels.ts';
@@ -17,6 +17,7 @@ const context = 48;
 const largestError = 0.24;
 const largestTintChange = 64;
 const largestHoverTint = 32;
+const faintestBorder = 20;
 
 /** A picture laid over a place in a frame; `under` turns an index in the first into one in the second. */
 type Overlay = { wanted: Drawing; seen: Drawing; under: (index: number) => number };
@@ -151,9 +152,14 @@ function hasExtraMarks({ wanted, seen, under }: Overlay, corner: Point): boolean
 function keepsLines({ wanted, seen, under }: Overlay): boolean {
   const isEdgeNear = (at: number, step: number) =>
     [-3, -2, -1, 0, 1, 2].some((i) => abs(stepBetween(seen.levels, at + i * step, at + (i + 1) * step)) >= 5);
+  const isHoverEdge = (at: number) =>
+    neighbours(wanted.width).every((step) => abs(stepBetween(wanted.levels, at, at + step)) < faintestBorder);
   return wanted.lines.every(
     (flags, index) =>
-      !(flags & solidLine) || isEdgeNear(under(index), 1) || isEdgeNear(under(index), seen.width),
+      !(flags & solidLine) ||
+      isHoverEdge(index) ||
+      isEdgeNear(under(index), 1) ||
+      isEdgeNear(under(index), seen.width),
   );
 }
 
