@@ -42,6 +42,8 @@ export const RunRequest = z.strictObject({
   /** Whether other desktops may be writing to the data that its verifiers watch. */
   sharesData: z.boolean().optional(),
   agent: AgentSetup.optional(),
+  /** A run that is measured teaches its pack nothing. What it writes is no entry if its desktop `isReset`. */
+  episode: z.strictObject({ isReset: z.boolean() }).optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 

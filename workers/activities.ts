@@ -4,9 +4,12 @@ import { createScheduleActivities } from '../activities/batch/schedules.ts';
 import { createCompilerAgentActivities } from '../activities/compile/agent/activities.ts';
 import { createCompileActivities } from '../activities/compile/compile-activities.ts';
 import { compileTrace } from '../activities/compile/compile-trace.ts';
+import { createEvaluationActivities } from '../activities/evaluate/evaluation-activities.ts';
+import { createEpisodeActivities } from '../activities/evaluate/home-activities.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
 import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
+import { createLab } from './lab.ts';
 import { openScheduled } from './services/schedules.ts';
 import { gatherSecrets } from './services/secrets.ts';
 import type { Stack } from './stack/stack.ts';
@@ -16,12 +19,14 @@ export const controlActivities = ({ work, store }: Stack) => ({
   ...createCompilerAgentActivities(store, work.models),
   ...createCompileActivities(store, compileTrace),
   ...createReceiptActivities(work.records),
+  ...createEvaluationActivities(work.evaluations),
   ...createRowActivities(work.batches),
 });
 
 /** They use this machine's files, so no other machine's worker may take them. */
 export const homeActivities = (stack: Stack) => ({
   ...createReportActivities(stack.work.batches, stack.work.provisions),
+  ...createEpisodeActivities(createLab(stack)),
   ...createScheduleActivities(stack.store, (schedule, signal) => openScheduled(stack, schedule, signal)),
 });
 

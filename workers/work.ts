@@ -2,6 +2,7 @@ import { Briefings } from '../activities/agent/briefing.ts';
 import { Harnesses } from '../activities/agent/harnesses.ts';
 import { Models } from '../activities/models/models.ts';
 import { Batches } from '../activities/batch/batches.ts';
+import { Evaluations } from '../activities/evaluate/evaluations.ts';
 import { Spools } from '../activities/record/spool.ts';
 import type { Provisions } from '../activities/run/attendance.ts';
 import { Records } from '../activities/run/records.ts';
@@ -14,6 +15,7 @@ export function createWork(home: Home, store: Store) {
   return {
     records,
     batches: new Batches(records),
+    evaluations: new Evaluations(store),
     models: new Models(store),
     briefings: new Briefings(store),
     harnesses: new Harnesses(store),

@@ -2,3 +2,5 @@ export { compilePack } from './compile.ts';
 export { runPack } from './run.ts';
 export { runBatch } from './batch.ts';
 export { startScheduledBatch } from './scheduled-batch.ts';
+export { runEpisode } from './episode.ts';
+export { runEvaluation, runStudy } from './evaluation.ts';

@@ -24,3 +24,6 @@ export const bookkeeping = {
   startToCloseTimeout: '1 minute',
   retry: untilItIsBack,
 } satisfies LocalActivityOptions;
+
+/** A retry may cost a whole episode, so a worker that is only busy must not be taken for dead. */
+export const unrepeatable = { ...journaled, heartbeatTimeout: '10s' } satisfies ActivityOptions;

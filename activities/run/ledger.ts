@@ -19,11 +19,11 @@ export const mayHaveCommitted = ({ steps }: Receipt): boolean =>
 /** A rehearsal, and a run that failed before any commit, leave no entry. */
 export async function enterInLedger(
   store: Store,
-  { name, row }: RunRequest,
+  { name, row, episode }: RunRequest,
   receipt: Receipt,
 ): Promise<void> {
   const { runId, startedAt, outcome, reason, values, outputs, rehearsal } = receipt;
-  if (rehearsal || !(isSuccess(outcome) || mayHaveCommitted(receipt))) return;
+  if (rehearsal || episode?.isReset || !(isSuccess(outcome) || mayHaveCommitted(receipt))) return;
   const entry = await putArtifact(store, LedgerEntry, {
     format: 'reprise.ledger-entry',
     version: 1,

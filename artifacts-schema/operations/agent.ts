@@ -1,3 +1,4 @@
+import { declaredFileOperations } from './declared-files.ts';
 import { desktopOperations } from './desktop.ts';
 import type { Operations } from './operation.ts';
 import { presenceOperations } from './presence.ts';
@@ -14,5 +15,6 @@ export const agentOperations = {
   ...sceneOperations,
   ...recordOperations,
   ...verifyOperations,
+  ...declaredFileOperations,
 } satisfies Operations;
 export type AgentOperations = typeof agentOperations;

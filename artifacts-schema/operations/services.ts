@@ -1,4 +1,5 @@
 import { batchOperations } from './batches.ts';
+import { evaluationOperations } from './evaluations.ts';
 import { instructionOperations } from './instructions.ts';
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
@@ -18,6 +19,7 @@ export const serviceOperations = {
   ...instructionOperations,
   ...batchOperations,
   ...scheduleOperations,
+  ...evaluationOperations,
   ...retentionOperations,
   ...teachOperations,
   ...targetOperations,

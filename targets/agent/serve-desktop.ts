@@ -7,6 +7,7 @@ import { createStepHandlers } from '../steps/handlers.ts';
 import { expectingAnswers } from '../steps/responsive.ts';
 import { verifyHandlers } from '../verify/handlers.ts';
 import { serve, type Streams } from '../wire/calls.ts';
+import { declaredFileHandlers } from './declared-files.ts';
 import { createDesktopHandlers } from './desktop-handlers.ts';
 import { postGuardian } from './guardian.ts';
 import { openPlace, type Place } from './place.ts';
@@ -19,6 +20,7 @@ async function servePlace(place: Place, streams: Streams, program: string): Prom
     ...createDesktopHandlers(place, program),
     ...presence.handlers,
     ...verifyHandlers,
+    ...declaredFileHandlers,
     ...createStepHandlers({ desktop: expectingAnswers(presence.view), drive: presence.drive, folder }),
     ...createRecordHandlers({ desktop }),
   };

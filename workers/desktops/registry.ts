@@ -82,6 +82,10 @@ export class Desktops {
     }));
   }
 
+  async disconnect(target: string): Promise<void> {
+    await this.#routes.get(routeKey(target, {}))?.disconnect();
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.#routes.values().map((route) => route.close()));
   }

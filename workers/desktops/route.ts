@@ -58,7 +58,14 @@ export class Route {
 
   async close(): Promise<void> {
     this.#closed = true;
-    if (this.agentPid !== undefined) await (await this.#connecting)?.close();
+    await this.disconnect();
+  }
+
+  /** Ends the agent. Another is started when one is next wanted. */
+  async disconnect(): Promise<void> {
+    const connection = this.agentPid === undefined ? undefined : await this.#connecting;
+    await connection?.close();
+    await connection?.closed;
   }
 
   async #connect(): Promise<AgentConnection> {

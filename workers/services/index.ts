@@ -4,6 +4,8 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { batchService } from './batch.ts';
 import { compileService } from './compile.ts';
+import { steeringEvaluations } from './evaluation-steering.ts';
+import { evaluationService } from './evaluations.ts';
 import { instructionService } from './instructions.ts';
 import { lookService } from './look.ts';
 import { offerService } from './offer.ts';
@@ -24,10 +26,11 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...compileService(stack, caller),
   ...runService(stack, caller),
   ...instructionService(stack, caller),
-  ...steeringService(stack, caller),
+  ...steeringEvaluations(stack, caller, steeringService(stack, caller)),
   ...receiptService(stack),
   ...batchService(stack, caller),
   ...scheduleService(stack, caller),
+  ...evaluationService(stack, caller),
   ...retentionService(stack, caller),
   ...targetService(stack, caller),
 });
