@@ -124,7 +124,7 @@ export type InfrastructureFailure = z.infer<typeof InfrastructureFailure>;
 export const Verdict = z.enum(['passed', 'failed', 'unverified', 'infrastructure']);
 export type Verdict = z.infer<typeof Verdict>;
 
-/** `setUpMs` includes starting the applications. */
+/** `setUpMs` is the wait for a task's applications to start. The rest of its set-up is in `resetMs`. */
 export const Phases = z
   .strictObject({ resetMs: z.int(), setUpMs: z.int(), runMs: z.int(), verifyMs: z.int() })
   .partial();

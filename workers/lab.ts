@@ -7,6 +7,7 @@ import type { Caller } from '../artifacts-schema/operations/stack.ts';
 import { sandboxMarker } from '../targets/sandbox/environment.ts';
 import { endProcesses, processesWith } from '../targets/sandbox/processes.ts';
 import { runningSandbox, startSandbox, stopSandbox } from '../targets/sandbox/sandbox.ts';
+import { taskSiteOf } from './desktops/machines.ts';
 import { sandboxFolder, sandboxNamedBy } from './desktops/sandboxes.ts';
 import { withoutSecrets } from './environment.ts';
 import type { Stack } from './stack/stack.ts';
@@ -29,17 +30,16 @@ async function openGround({ home, desktops }: Stack, target: string, caller: Cal
     ...{ desktop: id, taskQueue, work, agent },
     environment: async () => (await launchEnvironment(caller.environment)) ?? caller.environment,
     sandbox: async () => (folder ? (await runningSandbox(folder))?.env[sandboxMarker] : undefined),
-    async renew({ drift }) {
+    async renew(screen) {
       if (!folder) throw new UsageError(`${target} is not a sandbox.`);
       await desktops.disconnect(target);
       await stopSandbox(folder);
       for (const path of [work, join(folder, 'config'), join(folder, 'data')])
         await rm(path, { recursive: true, force: true });
       await mkdir(work, { mode: 0o700 });
-      await startSandbox(folder, drift?.screen);
+      await startSandbox(folder, screen);
     },
-    setUp: () => Promise.reject(new UsageError('Tasks cannot be set up yet.')),
-    score: () => Promise.reject(new UsageError('Tasks cannot be scored yet.')),
+    site: (variables) => taskSiteOf({ home, desktops }, target, caller, variables),
   };
 }
 

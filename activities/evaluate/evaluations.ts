@@ -18,7 +18,8 @@ export type Opening = Pick<EvaluationState, 'homeQueue' | 'variables' | 'capUsd'
 const folder = 'evaluations';
 export const evaluationName = (id: string): string => `${folder}/${id}`;
 
-export const isUnderWay = ({ status }: EvaluationState): boolean => status === 'running' || status === 'paused';
+export const isUnderWay = ({ status }: EvaluationState): boolean =>
+  status === 'running' || status === 'paused';
 
 export const progressOf = ({ id, state }: Omit<Evaluation, 'plan'>): EvaluationProgress =>
   EvaluationProgress.parse({ ...state, id });

@@ -1,4 +1,8 @@
-import type { EpisodeInput, EpisodeTurn, EvaluationEnding } from '../../artifacts-schema/evaluation-progress.ts';
+import type {
+  EpisodeInput,
+  EpisodeTurn,
+  EvaluationEnding,
+} from '../../artifacts-schema/evaluation-progress.ts';
 import { discreetly } from '../run/activity.ts';
 import type { Lab } from './episode/lab.ts';
 import { judge } from './episode/judge.ts';
@@ -34,7 +38,10 @@ export function createEpisodeActivities(lab: Lab) {
       discreetly(async () => {
         const evaluation = await drivenByCaller(evaluations, id);
         const ended = isUnderWay(evaluation.state) ? status : evaluation.state.status;
-        const fault = await writeOutputs(evaluations, { ...evaluation, state: { ...evaluation.state, status: ended } });
+        const fault = await writeOutputs(evaluations, {
+          ...evaluation,
+          state: { ...evaluation.state, status: ended },
+        });
         await lab.vacate(evaluation);
         await evaluations.change(id, ({ note }) => ({
           status: ended,

@@ -42,7 +42,9 @@ export class Scoreboard {
   /** Attempts that do not count were still paid for. */
   async refresh(number: number): Promise<void> {
     const { result, superseded } = await readEpisode(this.#store, this.#id, number);
-    const all = await Promise.all(superseded.concat(result ?? []).map((hash) => readResult(this.#store, hash)));
+    const all = await Promise.all(
+      superseded.concat(result ?? []).map((hash) => readResult(this.#store, hash)),
+    );
     const costUsd = all.reduce((sum, { play }) => sum + (play?.costUsd ?? 0), 0);
     this.#entries.set(number, { verdict: result ? all.at(-1)?.verdict : undefined, costUsd });
   }

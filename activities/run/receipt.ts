@@ -22,7 +22,9 @@ async function draftReceipt(records: Records, log: RunLog, ending: Ending): Prom
   const conclusion = conclude(pack, log.standing, ending);
   const { calls } = log.standing.agency;
   const learned =
-    pack && calls.length > 0 && !log.request.episode && conclusion.outcome === 'verified' ? await learnFrom(log, pack) : undefined;
+    pack && calls.length > 0 && !log.request.episode && conclusion.outcome === 'verified'
+      ? await learnFrom(log, pack)
+      : undefined;
   return {
     format: 'reprise.receipt',
     version: 1,

@@ -21,17 +21,30 @@ export function steeringEvaluations({ work, temporal }: Stack, caller: Caller, r
     const chosen = id === undefined ? await evaluations.states() : named ? [named] : [];
     const underWay = chosen.filter(({ state }) => isUnderWay(state));
     const acted = await Promise.all(underWay.map(act));
-    return { isNamed: named !== undefined, steered: underWay.filter((_, at) => acted[at]).map((each) => each.id) };
+    return {
+      isNamed: named !== undefined,
+      steered: underWay.filter((_, at) => acted[at]).map((each) => each.id),
+    };
   }
 
   /** The store alone is enough to keep the next episode from starting, so Temporal is not waited for. */
   async function stop(evaluation: Steered): Promise<boolean> {
-    await evaluations.change(evaluation.id, (state) => (isUnderWay(state) ? { status: 'stopped' } : undefined));
-    handleOf(evaluation).cancel().catch(() => {});
+    await evaluations.change(evaluation.id, (state) =>
+      isUnderWay(state) ? { status: 'stopped' } : undefined,
+    );
+    handleOf(evaluation)
+      .cancel()
+      .catch(() => {});
     return true;
   }
 
-  const pause = (evaluation: Steered) => handleOf(evaluation).signal(pauseSignalName).then(() => true, () => false);
+  const pause = (evaluation: Steered) =>
+    handleOf(evaluation)
+      .signal(pauseSignalName)
+      .then(
+        () => true,
+        () => false,
+      );
 
   async function resume(evaluation: Steered): Promise<boolean> {
     const { id, state } = evaluation;

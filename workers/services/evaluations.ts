@@ -8,7 +8,11 @@ import { sessionVariables } from '../environment.ts';
 import type { Stack } from '../stack/stack.ts';
 import { awaitClosing, watching } from './starting.ts';
 
-export type Opening = Omit<EvaluationPlan, 'format' | 'version'> & { id: string; capUsd?: number; out?: string };
+export type Opening = Omit<EvaluationPlan, 'format' | 'version'> & {
+  id: string;
+  capUsd?: number;
+  out?: string;
+};
 
 /** Gives the workflow `runEvaluation`, under this id and with it as the argument, the authority to run a plan. */
 export async function openEvaluation(

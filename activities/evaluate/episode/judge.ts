@@ -5,6 +5,7 @@ import { commandMarker } from './play-command.ts';
 import { accountOfRun } from './play-run.ts';
 import { runProgram } from './programs.ts';
 import { captureScreen } from './screens.ts';
+import { scoreTask } from './tasks.ts';
 import { type Judged, lostTo, type Sitting, thisWorker } from './sitting.ts';
 
 const scored = (scoredBy: Judged['scoredBy'], score: number, reason: string): Judged => ({
@@ -17,7 +18,7 @@ async function score(sitting: Sitting, { claim, reason, run }: Play): Promise<Ju
   const { task, check } = sitting.spec;
   const withCause = (found: string) => (claim === 'done' ? found : `${found} ${reason}`);
   if (task) {
-    const found = await (await sitting.ground()).score(task, claim, sitting.signal);
+    const found = await scoreTask(sitting, task, claim === 'infeasible');
     return scored('task', found.score, withCause(found.reason));
   }
   if (check) {
@@ -30,7 +31,11 @@ async function score(sitting: Sitting, { claim, reason, run }: Play): Promise<Ju
 }
 
 /** Notes what the run did, and ends the attempt if that was not a fair try. */
-async function settleRun(sitting: Sitting, runId: string, overdue: boolean): Promise<EpisodeTurn | undefined> {
+async function settleRun(
+  sitting: Sitting,
+  runId: string,
+  overdue: boolean,
+): Promise<EpisodeTurn | undefined> {
   const account = await accountOfRun(sitting, runId);
   if (!account) return sitting.cutShort('The run did not start.');
   const { play, receipt, failure, wait } = account;
@@ -38,7 +43,8 @@ async function settleRun(sitting: Sitting, runId: string, overdue: boolean): Pro
   if (receipt.outcome === 'canceled' && !overdue) return { status: 'held', hold: 'stopped' };
   const isLost = overdue || failure !== undefined;
   if (isLost && worker !== thisWorker) return sitting.cutShort('The worker was restarted during the run.');
-  if (overdue && wait) return sitting.count(lostTo({ phase: 'run', message: `The run waited in vain. ${wait.message}` }));
+  if (overdue && wait)
+    return sitting.count(lostTo({ phase: 'run', message: `The run waited in vain. ${wait.message}` }));
   if (overdue && play.claim !== 'done') play.reason = `The run took over ${sitting.spec.timeoutSeconds} s.`;
   return failure && sitting.count(lostTo(failure));
 }

@@ -1,10 +1,10 @@
-import type { Hash } from '../../../artifacts-schema/artifact.ts';
-import type { Drift, Play } from '../../../artifacts-schema/episode.ts';
+import type { Drift } from '../../../artifacts-schema/episode.ts';
 import type { Caller } from '../../../artifacts-schema/operations/stack.ts';
 import type { AgentConnection } from '../../../targets/client/connect-agent.ts';
 import type { Models } from '../../models/models.ts';
 import type { Provisions } from '../../run/attendance.ts';
 import type { Records } from '../../run/records.ts';
+import type { TaskSite } from '../../tasks/site.ts';
 import type { Evaluation, Evaluations } from '../evaluations.ts';
 
 export type Variables = Record<string, string>;
@@ -21,10 +21,9 @@ export type Ground = {
   /** Tells this start of a sandbox from any other. Nothing when it is not running, or is no sandbox. */
   sandbox: () => Promise<string | undefined>;
   /** Replaces a sandbox with one that has no windows, settings or work files. */
-  renew: (options: { drift?: Drift; task?: Hash }) => Promise<void>;
-  setUp: (task: Hash, signal: AbortSignal) => Promise<void>;
-  /** Throws when the evaluator itself fails. */
-  score: (task: Hash, claim: Play['claim'], signal: AbortSignal) => Promise<{ score: number; reason: string }>;
+  renew: (screen: Drift['screen']) => Promise<void>;
+  /** Where a task is set up and scored. Its applications get `variables`. */
+  site: (variables?: Variables) => Promise<TaskSite>;
 };
 
 /** What the worker lends to episodes. */

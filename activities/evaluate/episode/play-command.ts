@@ -54,7 +54,9 @@ export async function playCommand(sitting: Sitting): Promise<void> {
   if (secrets.some((name) => !caller.secrets[name] && !caller.environment[name])) return;
   await sitting.note({ stage: 'playing' });
   const started = Date.now();
-  const exited = await runProgram(sitting, run, { ...Object.fromEntries(given), [marker]: sitting.id }).catch(messageOf);
+  const exited = await runProgram(sitting, run, { ...Object.fromEntries(given), [marker]: sitting.id }).catch(
+    messageOf,
+  );
   if (typeof exited === 'string') await sitting.count(lostTo({ phase: 'run', message: exited }));
   else await sitting.note({ stage: 'played', play: playOf(exited), phases: { runMs: Date.now() - started } });
 }

@@ -60,7 +60,8 @@ async function makeReady(sitting: Sitting): Promise<EpisodeTurn | undefined> {
   if (unreachable === undefined) await awaitTurns(sitting);
   await sitting.begin();
   const fault = lack ?? unreachable;
-  const failure = fault === undefined ? await resetDesktop(sitting) : ({ phase: 'set-up', message: fault } as const);
+  const failure =
+    fault === undefined ? await resetDesktop(sitting) : ({ phase: 'set-up', message: fault } as const);
   if (failure) return sitting.count(lostTo(failure));
   const sandbox = await (await sitting.ground()).sandbox();
   await sitting.note({ stage: 'ready', sandbox, screens: { before: await captureScreen(sitting) } });
@@ -77,5 +78,7 @@ export async function prepare(sitting: Sitting): Promise<EpisodeTurn> {
     const turn = hold ? ({ status: 'held', hold } as const) : await makeReady(sitting);
     if (turn) return turn;
   }
-  return sitting.spec.player.kind === 'command' ? { status: 'command' } : requestRun(sitting, sitting.spec.player);
+  return sitting.spec.player.kind === 'command'
+    ? { status: 'command' }
+    : requestRun(sitting, sitting.spec.player);
 }

@@ -51,7 +51,12 @@ async function runIn(folder: string, program: Program, env: Variables, signal: A
     const said = await tailOf(errors, keptBytes.errors);
     const how = code === undefined ? `ended on ${child.signalCode}` : `exited with ${code}`;
     const ending = `${overdue ? `took over ${program.timeoutSeconds} s` : how}${said ? `: ${said}` : '.'}`;
-    return { code: overdue ? undefined : code, overdue, ending, output: await tailOf(output, keptBytes.output) };
+    return {
+      code: overdue ? undefined : code,
+      overdue,
+      ending,
+      output: await tailOf(output, keptBytes.output),
+    };
   } finally {
     listener?.[Symbol.dispose]();
     await Promise.all(files.map((file) => file.close()));
@@ -63,11 +68,15 @@ export async function runProgram(sitting: Sitting, program: Program, more: Varia
   const { spec, signal } = sitting;
   const ground = await sitting.ground();
   const filled = (text: string) => inWork(text, ground);
-  const parameters = Object.fromEntries(Object.entries(spec.parameters).map(([name, value]) => [name, filled(value)]));
+  const parameters = Object.fromEntries(
+    Object.entries(spec.parameters).map(([name, value]) => [name, filled(value)]),
+  );
   const brief = { instruction: spec.instruction && filled(spec.instruction), parameters, work: ground.work };
   const env = {
     ...(await ground.environment()),
-    ...Object.fromEntries(Object.entries(parameters).map(([name, value]) => [`REPRISE_PARAM_${name}`, value])),
+    ...Object.fromEntries(
+      Object.entries(parameters).map(([name, value]) => [`REPRISE_PARAM_${name}`, value]),
+    ),
     ...{ REPRISE_WORK: ground.work, REPRISE_TARGET: sitting.target, ...more },
   };
   const folder = await mkdtemp(join(tmpdir(), 'reprise-episode-'));

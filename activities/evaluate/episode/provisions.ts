@@ -38,7 +38,10 @@ export async function awaitProvisions(sitting: Sitting): Promise<string | undefi
     const lack = await provide(sitting).then(() => undefined, messageOf);
     if (lack === undefined && waited) await lab.evaluations.note(evaluation.id, undefined);
     if (lack === undefined || evaluation.plan.unattended) return lack;
-    await lab.evaluations.note(evaluation.id, `${lack} Run "reprise resume ${evaluation.id}" where it is set.`);
+    await lab.evaluations.note(
+      evaluation.id,
+      `${lack} Run "reprise resume ${evaluation.id}" where it is set.`,
+    );
     await delay(askAgainMs, undefined, { signal });
   }
 }

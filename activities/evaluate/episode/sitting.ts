@@ -8,7 +8,11 @@ import {
   type InfrastructureFailure,
   workMark,
 } from '../../../artifacts-schema/episode.ts';
-import { episodeId, type EpisodeInput, type EpisodeTurn } from '../../../artifacts-schema/evaluation-progress.ts';
+import {
+  episodeId,
+  type EpisodeInput,
+  type EpisodeTurn,
+} from '../../../artifacts-schema/evaluation-progress.ts';
 import type { Caller } from '../../../artifacts-schema/operations/stack.ts';
 import { currentWorkflow, unauthorized } from '../../run/activity.ts';
 import { getArtifact, putArtifact } from '../../store/store.ts';
@@ -43,13 +47,24 @@ export class Sitting {
   #head?: string;
   #ground?: Promise<Ground>;
 
-  private constructor(lab: Lab, evaluation: Evaluation, input: EpisodeInput, episode: Episode, signal: AbortSignal) {
+  private constructor(
+    lab: Lab,
+    evaluation: Evaluation,
+    input: EpisodeInput,
+    episode: Episode,
+    signal: AbortSignal,
+  ) {
     const [entry, target] = [scheduled(evaluation.plan, input.number), evaluation.plan.targets[input.lane]];
     this.id = episodeId(evaluation.id, input.number);
     const isAtHome = Context.current().info.taskQueue === evaluation.state.homeQueue;
     if (!entry || !target || !isAtHome || currentWorkflow().workflowId !== this.id) throw unauthorized();
     [this.lab, this.evaluation, this.signal, this.episode] = [lab, evaluation, signal, episode];
-    [this.spec, this.target, this.#number, this.#repetition] = [entry.spec, target, input.number, entry.repetition];
+    [this.spec, this.target, this.#number, this.#repetition] = [
+      entry.spec,
+      target,
+      input.number,
+      entry.repetition,
+    ];
   }
 
   static async open(lab: Lab, input: EpisodeInput, signal: AbortSignal): Promise<Sitting> {
@@ -79,7 +94,11 @@ export class Sitting {
 
   begin(): Promise<void> {
     const { target } = this;
-    const made = { execution: currentWorkflow().runId, worker: thisWorker, startedAt: new Date().toISOString() };
+    const made = {
+      execution: currentWorkflow().runId,
+      worker: thisWorker,
+      startedAt: new Date().toISOString(),
+    };
     return this.#save({ attempt: { ...made, target, stage: 'resetting', screens: {}, phases: {} } });
   }
 
