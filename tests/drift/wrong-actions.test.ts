@@ -28,7 +28,7 @@ describe.each(modes)('by %s', (mode) => {
     course.confirm(pack, (step) =>
       index !== undefined && step === pack.transitions.at(index) ? 2500 : 15_000,
     );
-  const halts = async (drift, reason) => {
+  const expectHalt = async (drift, reason) => {
     const ran = await course.attempt(drift, 'test');
     expect(ran).toMatchObject({ score: 'halted', reason: expect.stringMatching(reason) });
     return ran;
@@ -49,11 +49,11 @@ describe.each(modes)('by %s', (mode) => {
     }
 
     if (mode === 'accessibility')
-      test('halts if the field alters the keys', () => halts('keys-altered', /and the field holds/), 120_000);
+      test('halts if the field alters the keys', () => expectHalt('keys-altered', /and the field holds/), 120_000);
     else
       test(
         'halts at a twin that is scrolled away',
-        () => halts('hidden-twin', /one was out of view/),
+        () => expectHalt('hidden-twin', /one was out of view/),
         120_000,
       );
   });
@@ -64,12 +64,12 @@ describe.each(modes)('by %s', (mode) => {
     if (mode === 'accessibility') {
       test(
         'halts at a twin that is scrolled away',
-        () => halts('hidden-twin', /2 controls .* out of view/),
+        () => expectHalt('hidden-twin', /2 controls .* out of view/),
         120_000,
       );
     } else {
       test('outlines twins in the picture of the halt', async () => {
-        const frame = await decodePng((await halts('twins', /2 controls/)).lastFrame);
+        const frame = await decodePng((await expectHalt('twins', /2 controls/)).lastFrame);
         const rows = [...packed(frame).entries()].flatMap(([at, colour]) =>
           colour === (0xff0000ff | 0) ? Math.floor(at / frame.width) : [],
         );
@@ -93,7 +93,7 @@ describe.each(modes)('by %s', (mode) => {
     };
     test.each(drifts[mode])(
       'writes nothing, and claims nothing, after the drift %s',
-      (drift, reason) => halts(drift, reason),
+      (drift, reason) => expectHalt(drift, reason),
       120_000,
     );
   });
