@@ -21,8 +21,8 @@ export const EvaluationPlan = artifact('evaluation-plan', {
   targets: z.array(z.string()).min(1),
   /** A study's manifest. */
   manifest: Hash.optional(),
-  /** The suite's file, and the results of its last run. */
-  suite: z.strictObject({ file: z.string(), previous: Hash.optional() }).optional(),
+  /** What tells the suite from others, and the summary of its last run. */
+  suite: z.strictObject({ key: z.string(), previous: Hash.optional() }).optional(),
   /** Nobody is there to give a key again. */
   unattended: z.boolean().optional(),
 });

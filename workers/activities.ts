@@ -6,12 +6,14 @@ import { createCompileActivities } from '../activities/compile/compile-activitie
 import { compileTrace } from '../activities/compile/compile-trace.ts';
 import { createEvaluationActivities } from '../activities/evaluate/evaluation-activities.ts';
 import { createEpisodeActivities } from '../activities/evaluate/home-activities.ts';
+import { createNightlyActivities } from '../activities/evaluate/suite/nightly-activities.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
 import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
 import { createLab } from './lab.ts';
 import { openScheduled } from './services/schedules.ts';
 import { gatherSecrets } from './services/secrets.ts';
+import { openNightly } from './services/suites.ts';
 import type { Stack } from './stack/stack.ts';
 
 /** They run beside the workflows, and touch no desktop. */
@@ -27,6 +29,7 @@ export const controlActivities = ({ work, store }: Stack) => ({
 export const homeActivities = (stack: Stack) => ({
   ...createReportActivities(stack.work.batches, stack.work.provisions),
   ...createEpisodeActivities(createLab(stack)),
+  ...createNightlyActivities(stack.work.evaluations, (schedule, id) => openNightly(stack, schedule, id)),
   ...createScheduleActivities(stack.store, (schedule, signal) => openScheduled(stack, schedule, signal)),
 });
 

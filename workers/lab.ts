@@ -9,7 +9,7 @@ import { endProcesses, processesWith } from '../targets/sandbox/processes.ts';
 import { runningSandbox, startSandbox, stopSandbox } from '../targets/sandbox/sandbox.ts';
 import { taskSiteOf } from './desktops/machines.ts';
 import { sandboxFolder, sandboxNamedBy } from './desktops/sandboxes.ts';
-import { withoutSecrets } from './environment.ts';
+import { type Variables, withoutSecrets } from './environment.ts';
 import type { Stack } from './stack/stack.ts';
 
 const poolPrefix = 'sandbox:eval-';
@@ -52,14 +52,17 @@ async function vacate({ home, desktops, work }: Stack, { id, plan }: Evaluation)
   }
 }
 
+/** The command that last asked for an evaluation or a schedule. After a restart, one with no secrets. */
+export const callerFor = ({ work, home }: Stack, id: string, variables: Variables): Caller =>
+  work.evaluations.callers.get(id) ?? {
+    environment: { ...withoutSecrets(process.env), ...variables },
+    directory: home.root,
+    secrets: {},
+  };
+
 export const createLab = (stack: Stack): Lab => ({
   ...stack.work,
-  callerOf: ({ id, state }) =>
-    stack.work.evaluations.callers.get(id) ?? {
-      environment: { ...withoutSecrets(process.env), ...state.variables },
-      directory: stack.home.root,
-      secrets: {},
-    },
+  callerOf: ({ id, state }) => callerFor(stack, id, state.variables),
   ground: (target, caller) => openGround(stack, target, caller),
   endPrograms: (variable) => endProcesses(process.platform === 'linux' ? processesWith(variable) : []),
   vacate: (evaluation) => vacate(stack, evaluation),

@@ -4,3 +4,4 @@ export { runBatch } from './batch.ts';
 export { startScheduledBatch } from './scheduled-batch.ts';
 export { runEpisode } from './episode.ts';
 export { runEvaluation, runStudy } from './evaluation.ts';
+export { runNightlySuite } from './nightly.ts';

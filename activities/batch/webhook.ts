@@ -7,9 +7,11 @@ const answerMs = 5000;
 const betweenAttemptsMs = 500;
 
 /** `text` is what chat services show. */
-type Notice = { event: 'paused' | 'finished' | 'stopped' | 'refused'; name: string; text: string } & Partial<
-  Pick<BatchProgress, 'batchId' | 'counts'>
->;
+type Notice = {
+  event: 'paused' | 'finished' | 'stopped' | 'refused' | 'regressed';
+  name: string;
+  text: string;
+} & Partial<Pick<BatchProgress, 'batchId' | 'counts'>>;
 
 export async function post(webhook: string | undefined, notice: Notice): Promise<void> {
   if (!webhook) return;

@@ -38,7 +38,7 @@ export function createEpisodeActivities(lab: Lab) {
       discreetly(async () => {
         const evaluation = await drivenByCaller(evaluations, id);
         const ended = isUnderWay(evaluation.state) ? status : evaluation.state.status;
-        const fault = await writeOutputs(evaluations, {
+        const fault = await writeOutputs(evaluations.store, {
           ...evaluation,
           state: { ...evaluation.state, status: ended },
         });

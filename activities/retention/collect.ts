@@ -3,6 +3,7 @@ import { BatchState } from '../../artifacts-schema/batch.ts';
 import { RunEntry } from '../../artifacts-schema/run.ts';
 import { batchIds, type Batches, stateName } from '../batch/batches.ts';
 import { uncertainEntries } from '../batch/reconcile.ts';
+import { retainedEvaluations } from '../evaluate/retention.ts';
 import { endedRuns, listedName } from '../run/run-list.ts';
 import { openRunIds, runIds, runName } from '../run/run-log.ts';
 import { getNamed, removeName } from '../store/named.ts';
@@ -23,14 +24,16 @@ async function expired(batches: Batches, cutoff: Date): Promise<{ runs: string[]
     ...(await openRunIds(store)),
     ...(await uncertainEntries(store)).map(({ runId }) => runId),
   ]);
+  const evaluations = await retainedEvaluations(store, cutoff);
   async function hasExpired(runId: string): Promise<boolean> {
+    if (evaluations.needs(runId)) return false;
     if (needed.has(runId) || openBatches.some((batchId) => runId.startsWith(batchId))) return false;
     const last = await getNamed(store, RunEntry, runName(runId));
     return last?.event.kind === 'closed' && new Date(last.at) < cutoff;
   }
   const verdicts = await pMap(all, hasExpired, { concurrency });
   const kept = all.filter((_, index) => !verdicts[index]);
-  const names: string[] = [];
+  const names = [...evaluations.expiredNames];
   for (const batchId of await batchIds(store)) {
     const open = (await getNamed(store, BatchState, stateName(batchId)))?.status === 'open';
     if (!open && !kept.some((runId) => runId.startsWith(batchId))) names.push(stateName(batchId));

@@ -18,7 +18,7 @@ export const BatchSchedule = artifact('batch-schedule', {
 });
 export type BatchSchedule = z.infer<typeof BatchSchedule>;
 
-const Listed = BatchSchedule.pick({ id: true, cron: true, last: true }).extend({
+export const Listed = BatchSchedule.pick({ id: true, cron: true, last: true }).extend({
   name: z.string(),
   file: z.string(),
   next: z.iso.datetime().optional(),

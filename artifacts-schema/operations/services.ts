@@ -1,5 +1,5 @@
 import { batchOperations } from './batches.ts';
-import { evaluationOperations } from './evaluations.ts';
+import { evaluationOperations, suiteOperations } from './evaluations.ts';
 import { instructionOperations } from './instructions.ts';
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
@@ -20,6 +20,7 @@ export const serviceOperations = {
   ...batchOperations,
   ...scheduleOperations,
   ...evaluationOperations,
+  ...suiteOperations,
   ...retentionOperations,
   ...teachOperations,
   ...targetOperations,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addBatchCommands } from './batch.ts';
+import { addEvalCommand } from './eval.ts';
 import { addGcCommand } from './gc.ts';
 import { addInstructionCommands } from './instructions.ts';
 import { addLookCommands } from './look.ts';
@@ -28,6 +29,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addBatchCommands,
   addReconcileCommand,
   addSchedulesCommand,
+  addEvalCommand,
   addPackFolderCommands,
   addModelCommands,
   addLookCommands,

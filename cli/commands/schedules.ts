@@ -6,18 +6,16 @@ import { supplying } from '../prompts.ts';
 
 const local = (time?: string) => (time ? new Date(time).toLocaleString() : 'never');
 
+export const thisTimeZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+export const scheduled = (json: { id: string; next?: string }): Report => ({
+  json,
+  text: `Scheduled as ${json.id}. Next: ${local(json.next)}, if the stack is up. See "reprise up --at-login".`,
+});
+
 export async function schedule(options: BatchOptions, cron: string): Promise<Report> {
-  const request = {
-    options,
-    cron,
-    timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone,
-    secrets: {},
-  };
-  const json = await supplying(request.secrets, () => callStack('scheduleBatch', request));
-  return {
-    json,
-    text: `Scheduled as ${json.id}. Next: ${local(json.next)}, if the stack is up. See "reprise up --at-login".`,
-  };
+  const request = { options, cron, timeZone: thisTimeZone(), secrets: {} };
+  return scheduled(await supplying(request.secrets, () => callStack('scheduleBatch', request)));
 }
 
 async function listSchedules({ remove }: { remove?: string }): Promise<Report> {
@@ -31,7 +29,7 @@ async function listSchedules({ remove }: { remove?: string }): Promise<Report> {
     local(next),
     last?.result ?? '-',
   ]);
-  const heading = ['SCHEDULE', 'PACK', 'FILE', 'WHEN', 'NEXT', 'LAST'];
+  const heading = ['SCHEDULE', 'NAME', 'FILE', 'WHEN', 'NEXT', 'LAST'];
   return {
     json: { schedules },
     text: rows.length > 0 ? table([heading, ...rows]) : 'There are no schedules.',
@@ -41,7 +39,7 @@ async function listSchedules({ remove }: { remove?: string }): Promise<Report> {
 export function addSchedulesCommand(program: Command): void {
   program
     .command('schedules')
-    .description('list the scheduled batches')
+    .description('list the scheduled batches and suites')
     .option('--remove <schedule>', 'remove this one first')
     .action(reporting(listSchedules));
 }

@@ -1,8 +1,11 @@
 import { readEpisode, readResult, readRows, scheduled } from '../../activities/evaluate/episodes.ts';
 import { Evaluations, progressOf } from '../../activities/evaluate/evaluations.ts';
+import { SpecFile } from '../../activities/evaluate/spec-file.ts';
+import { summarise } from '../../activities/evaluate/suite/summary.ts';
 import type { EpisodeResult, EpisodeRow, EpisodeSpec } from '../../artifacts-schema/episode.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { EvaluationKind, EvaluationProgress } from '../../artifacts-schema/evaluation.ts';
+import { SuiteFile, type SuiteSummary } from '../../artifacts-schema/suite.ts';
 import { openStore } from '../open-store.ts';
 import { readSettings } from '../settings.ts';
 
@@ -35,5 +38,25 @@ export async function showEpisode(id: string, number: number): Promise<ShownEpis
     spec,
     result: result ? await readResult(store, result) : undefined,
     superseded: await Promise.all(superseded.map((hash) => readResult(store, hash))),
+  };
+}
+
+const reasonsShown = 10;
+
+/** Refuses a malformed file without starting the stack, and gives the suite's id. */
+export const checkSuiteFile = async (path: string): Promise<string> =>
+  (await SpecFile.read(path, SuiteFile)).content.id;
+
+/** `reasons` are those of the first attempts that did not succeed. */
+export async function suiteResults(id: string): Promise<{ summary: SuiteSummary; reasons: string[] }> {
+  const evaluations = await open();
+  const evaluation = await evaluations.read(id);
+  const rows = await readRows(evaluations.store, evaluation);
+  const reasons = rows.flatMap(({ case: name, repetition, result }) =>
+    result?.verdict === 'failed' || result?.failure ? `${name} #${repetition}: ${result.reason}` : [],
+  );
+  return {
+    summary: await summarise(evaluations.store, evaluation, rows),
+    reasons: reasons.slice(0, reasonsShown),
   };
 }

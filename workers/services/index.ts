@@ -15,6 +15,7 @@ import { runService } from './run.ts';
 import { scheduleService } from './schedules.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
+import { suiteService } from './suites.ts';
 import { teachService } from './teach.ts';
 import { targetService } from './targets.ts';
 
@@ -31,6 +32,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...batchService(stack, caller),
   ...scheduleService(stack, caller),
   ...evaluationService(stack, caller),
+  ...suiteService(stack, caller),
   ...retentionService(stack, caller),
   ...targetService(stack, caller),
 });

@@ -1,4 +1,3 @@
-import { isGrpcServiceError, ScheduleNotFoundError } from '@temporalio/client';
 import { readCheckedRows } from '../../activities/batch/checked-rows.ts';
 import { scheduleFolder, scheduleName } from '../../activities/batch/schedules.ts';
 import { hashOf } from '../../activities/store/blobs.ts';
@@ -13,9 +12,9 @@ import { sessionVariables, withoutSecrets } from '../environment.ts';
 import type { Stack } from '../stack/stack.ts';
 import { lanesFor, openBatch } from './batch-opening.ts';
 import { readRunnable } from './run.ts';
+import { nextTimeOf, removeTimes, setTimes } from './schedule-times.ts';
 import { secretsFor } from './secrets.ts';
-
-const invalidArgument = 3;
+import { listNightlies, removeNightly } from './suites.ts';
 
 export async function openScheduled(
   stack: Stack,
@@ -49,36 +48,11 @@ function checkUnattended({ key, overlap, again }: BatchOptions): void {
   }
 }
 
-function ignoreMissing(error: unknown): undefined {
-  if (error instanceof ScheduleNotFoundError) return undefined;
-  throw error;
-}
-
 export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof scheduleOperations> {
-  const { store, temporal, homeQueue, controlQueue, work } = stack;
+  const { store, homeQueue, work } = stack;
 
   async function listed({ id, cron, last, options: { name, file } }: BatchSchedule) {
-    const described = await temporal.schedule.getHandle(id).describe().catch(ignoreMissing);
-    return { id, name, file, cron, last, next: described?.info.nextActionTimes[0]?.toISOString() };
-  }
-
-  async function setTimes(id: string, cron: string, timezone: string): Promise<void> {
-    const spec = { cronExpressions: [cron], timezone };
-    const handle = temporal.schedule.getHandle(id);
-    if (await handle.describe().catch(ignoreMissing))
-      return handle.update((schedule) => ({ ...schedule, spec }));
-    await temporal.schedule.create({
-      scheduleId: id,
-      spec,
-      action: {
-        type: 'startWorkflow',
-        workflowType: 'startScheduledBatch',
-        taskQueue: controlQueue,
-        args: [id, homeQueue],
-      },
-      // A time that the stack slept through is not made up hours later, when a person may be at the desktop.
-      policies: { overlap: 'SKIP', catchupWindow: '1 hour' },
-    });
+    return { id, name, file, cron, last, next: await nextTimeOf(stack, id) };
   }
 
   return {
@@ -91,13 +65,7 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
       await lanesFor(stack, caller, options, pack);
 
       const id = `schedule-${hashOf(Buffer.from(JSON.stringify([homeQueue, pack.name, options.file]))).slice(0, 8)}`;
-      await setTimes(id, cron, timeZone).catch((error: unknown) => {
-        const { cause } = error as Error;
-        if (!isGrpcServiceError(cause) || cause.code.valueOf() !== invalidArgument) throw error;
-        throw new UsageError(
-          `"${cron}" is not a schedule (${cause.details}). Give five cron fields, such as "0 2 * * 1-5".`,
-        );
-      });
+      await setTimes(stack, 'startScheduledBatch', { id, cron, timeZone });
       const variables = sessionVariables(caller.environment);
       const schedule: BatchSchedule = {
         format: 'reprise.batch-schedule',
@@ -116,13 +84,15 @@ export function scheduleService(stack: Stack, caller: Caller): Handlers<typeof s
     async listSchedules() {
       const ids = await namesIn(store, scheduleFolder);
       const schedules = await Promise.all(ids.map((id) => getNamed(store, BatchSchedule, scheduleName(id))));
-      return Promise.all(schedules.filter((schedule) => schedule !== undefined).map(listed));
+      const batches = await Promise.all(schedules.filter((schedule) => schedule !== undefined).map(listed));
+      return [...batches, ...(await listNightlies(stack))];
     },
 
     async removeSchedule({ id }) {
+      if (await removeNightly(stack, id)) return {};
       if (!(await store.resolve(scheduleName(id))))
         throw new UsageError(`There is no schedule "${id}". See "reprise schedules".`);
-      await temporal.schedule.getHandle(id).delete().catch(ignoreMissing);
+      await removeTimes(stack, id);
       await removeName(store, scheduleName(id));
       work.provisions.delete(id);
       return {};
