@@ -9,7 +9,7 @@ import { choiceEffects, opensDropDown } from './drop-downs.ts';
 import { findChoice, type SeenChoice, seenChoiceEffects } from './drop-downs-by-sight.ts';
 import { effectsOf, type Filled, type Moment, selectionEffect, windowsOpenedBy } from './effects.ts';
 import type { Act, Entry } from './entries.ts';
-import { firstEventOf } from './gestures.ts';
+import { firstEventOf, lastEventOf } from './gestures.ts';
 import { pressing, typing } from './keyboard-actions.ts';
 import { PackWindows } from './pack-windows.ts';
 import type { Parameters } from './parameters.ts';
@@ -82,7 +82,8 @@ export class StepWriter implements Workbench {
     if (!area) return;
     const known = this.restless.areasIn(window).length;
     await this.restless.watch(demonstration, entry, area);
-    for (const changing of [area, ...this.restless.areasIn(window).slice(known)])
+    this.targets.addVolatile(window, area, viewOf(demonstration.sceneAfter(lastEventOf(entry)), window));
+    for (const changing of this.restless.areasIn(window).slice(known))
       this.targets.addVolatile(window, changing);
   }
 

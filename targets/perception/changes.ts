@@ -11,6 +11,7 @@ export const changedAreas = (before: Pixels, after: Pixels, ignore: Rect[] = [])
 
 /** As `changedAreas`, carets included. */
 export function differingAreas(before: Pixels, after: Pixels, ignore: Rect[] = []): Rect[] {
+  if (before === after) return [];
   if (before.width !== after.width || before.height !== after.height) return [boundsOf(after)];
   const [old, current] = [packed(before), packed(after)];
   const finished: Rect[] = [];

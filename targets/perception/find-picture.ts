@@ -3,7 +3,7 @@ import { findRescaled } from './find-rescaled.ts';
 import { brightness, stepBetween } from './grey.ts';
 import { likenessAt, type Likeness } from './likeness.ts';
 import { drawingOfPicture, type Drawing } from './marks.ts';
-import { packed, type Pixels } from './pixels.ts';
+import { oncePerFrame, packed, type Pixels } from './pixels.ts';
 
 /** Two neighbouring pixels, as offsets in the frame, that differ in the picture. */
 type Probe = { from: number; to: number; step: number; mark: number };
@@ -25,9 +25,14 @@ export async function findPicture(frame: Pixels, picture: Pixels, point?: Point)
   return places.filter((place) => place.likeness === 'same').map((place) => place.area);
 }
 
+const drawingFor = oncePerFrame(drawingOfPicture);
+const searchIn = oncePerFrame((frame) => oncePerFrame((picture) => search(frame, picture)));
+
 /** The places that show the picture at its own size, dimmed or not. */
-export function placesLike(frame: Pixels, picture: Pixels): Place[] {
-  const drawing = drawingOfPicture(picture);
+export const placesLike = (frame: Pixels, picture: Pixels): Place[] => searchIn(frame)(picture);
+
+function search(frame: Pixels, picture: Pixels): Place[] {
+  const drawing = drawingFor(picture);
   const places: Place[] = [];
   for (const corner of candidates(frame, picture, probesOf(drawing, frame.width), leftMargin(drawing))) {
     const likeness = likenessAt(frame, { pixels: picture, drawing }, corner);

@@ -5,8 +5,10 @@ import {
   grow,
   type Point,
   type Rect,
+  union,
 } from '../../artifacts-schema/geometry.ts';
 import { anchorChoices, boxAround, dotAt, isField } from './anchors.ts';
+import { findCell } from './find-cell.ts';
 import { findTextOn } from './find-text.ts';
 import { letteringOf } from './glyphs.ts';
 import { identityOf } from './identity.ts';
@@ -18,6 +20,7 @@ import { pageIn, pageOf, type Page } from './page.ts';
 import { bottomOf, gapAcross, gapDown, rightOf } from './phrases.ts';
 import type { Pixels } from './pixels.ts';
 import { bestReading } from './read-text.ts';
+import { captionOf, findWrapped } from './wrapped-captions.ts';
 
 /** A picture that is one line of text, with the click on it (a caption) or across one border from it (a field). */
 type Captioned = { page: Page; ink: Ink; point: Point; isLabel: boolean };
@@ -26,11 +29,15 @@ const greatestChange = 2.5;
 
 /**
  * Finds a picture in a window drawn at another display scale or in another font. Text is drawn anew at each size, and padding
- * may not grow with it, so the picture is read and its control found again. Icons, rows and canvases are not found.
+ * may not grow with it, so the picture is read and its control found again. Icons and canvases are not found.
  */
 export async function findRescaled(frame: Pixels, picture: Pixels, point: Point): Promise<Rect[]> {
-  const wanted = captioned(picture, point);
-  if (!wanted) return [];
+  const own = pageIn(drawingOfPicture(picture));
+  const wanted = captioned(own, point);
+  if (!wanted) {
+    const cells = own.texts.length === 2 ? await findCell(own, point, pageOf(frame)) : [];
+    return cells.map(({ cell, scale }) => outlineAt(picture, point, centreOf(cell), scale));
+  }
   const page = pageOf(frame);
   const usual = usualHeight(page);
   if (!isPlausible(usual / heightOf(wanted.ink))) return [];
@@ -40,12 +47,17 @@ export async function findRescaled(frame: Pixels, picture: Pixels, point: Point)
   const { matches, unsure } = await findTextOn(page, text);
   if (unsure.length > 0) return [];
   // A heading with the same words is larger than the text around it; a window at another scale is so throughout.
-  const found = page.texts.filter(
-    (ink) => matches.includes(ink.area) && Math.abs(heightOf(ink) / usual - 1) <= 0.15,
-  );
-  const alike = found.filter((ink) => looksAlike(wanted.ink, ink));
+  const isUsual = (ink: Ink) => Math.abs(heightOf(ink) / usual - 1) <= 0.15;
+  const alike = page.texts
+    .filter((ink) => matches.includes(ink.area) && isUsual(ink) && looksAlike(wanted.ink, ink))
+    .filter((ink) => wanted.isLabel || captionOf(page, ink).length === 1);
   const places = alike.flatMap((ink) => placeOf(wanted, picture, page, ink) ?? []);
-  return places.length === alike.length ? places : [];
+  const wrapped = wanted.isLabel ? [] : await findWrapped(page, text);
+  const wrappedPlaces = wrapped
+    .filter((lines) => lines.every((line) => isUsual(line) && !isDimmer(wanted.ink, line)))
+    .map((lines) => centreOf(lines.map(({ area }) => area).reduce(union)))
+    .map((centre) => outlineAt(picture, point, centre, usual / heightOf(wanted.ink)));
+  return places.length === alike.length ? [...places, ...wrappedPlaces] : [];
 }
 
 const heightOf = (ink: Ink) => letteringOf(ink).tallest;
@@ -59,8 +71,7 @@ function usualHeight({ texts }: Page): number {
   return heights.length >= 3 ? (heights.toSorted((a, b) => a - b)[heights.length >> 1] ?? 0) : 0;
 }
 
-function captioned(picture: Pixels, point: Point): Captioned | undefined {
-  const page = pageIn(drawingOfPicture(picture));
+function captioned(page: Page, point: Point): Captioned | undefined {
   const { marks, lines, width } = page.drawing;
   const [ink] = page.texts;
   if (!ink || !marks.every((mark) => contains(grow(ink.area, 2), centreOf(mark.area)))) return undefined;
@@ -76,32 +87,31 @@ function captioned(picture: Pixels, point: Point): Captioned | undefined {
     : undefined;
 }
 
+const contrastOf = ({ colours }: Ink) => colours.ink - colours.paper;
+const isDimmer = (wanted: Ink, seen: Ink) =>
+  isDimmed(contrastOf(seen) / contrastOf(wanted), wanted.colours.ink, seen.colours.ink);
+
 /** Not greyed out, not blurred, and enlarged about as much in width as in height. */
 function looksAlike(wanted: Ink, seen: Ink): boolean {
-  const contrastOf = ({ colours }: Ink) => colours.ink - colours.paper;
   const stretch = seen.area.width / wanted.area.width / (seen.area.height / wanted.area.height);
   const isSharp = seen.amounts.some(
     (amount, i) => amount - inkAt(seen, (i % seen.area.width) - 1, Math.floor(i / seen.area.width)) >= 150,
   );
-  return (
-    isSharp &&
-    Math.abs(stretch - 1) <= 0.35 &&
-    !isDimmed(contrastOf(seen) / contrastOf(wanted), wanted.colours.ink, seen.colours.ink)
-  );
+  return isSharp && Math.abs(stretch - 1) <= 0.35 && !isDimmer(wanted, seen);
 }
 
-/** The picture's outline at the new scale, laid so that its point falls on the control. */
+/** The picture's outline at the new scale, laid so that its point falls on `click`. */
+const outlineAt = ({ width, height }: Pixels, point: Point, click: Point, scale: number): Rect => ({
+  x: click.x - Math.round(point.x * scale),
+  y: click.y - Math.round(point.y * scale),
+  width: Math.round(width * scale),
+  height: Math.round(height * scale),
+});
+
 function placeOf(wanted: Captioned, picture: Pixels, page: Page, { area }: Ink): Rect | undefined {
   const scale = area.width / wanted.ink.area.width;
   const click = wanted.isLabel ? fieldOf(wanted, page, area, scale) : centreOf(area);
-  if (!click) return undefined;
-  const [width, height] = [Math.round(picture.width * scale), Math.round(picture.height * scale)];
-  return {
-    x: click.x - Math.round(wanted.point.x * scale),
-    y: click.y - Math.round(wanted.point.y * scale),
-    width,
-    height,
-  };
+  return click && outlineAt(picture, wanted.point, click, scale);
 }
 
 /** A point in the field next to the label, which a demonstration here would have named by that label. */

@@ -61,6 +61,13 @@ function flag(flags: Uint8Array, { first, last }: Run, { along, across }: Axis, 
   }
 }
 
+/** The next pixel along a line that differs from its neighbour at `beside`. Most of a window is passed over here. */
+function nextStep(levels: Int16Array, from: number, end: number, along: number, beside: number): number {
+  let at = from;
+  while (at < end && levels[at] === levels[at + beside]) at += along;
+  return at;
+}
+
 /** Visits each stretch where an even colour meets another. Smoothed text is never even for long. */
 function forEachEdge(levels: Int16Array, { along, across, length, count }: Axis, visit: (run: Run) => void) {
   const isEdge = (at: number) => abs(stepBetween(levels, at, at + across)) >= faintestEdge;
@@ -70,8 +77,8 @@ function forEachEdge(levels: Int16Array, { along, across, length, count }: Axis,
     abs(stepBetween(levels, at - along + across, at + across)) <= 6;
   for (let line = 0; line < count - 1; line++) {
     const end = line * across + length * along;
-    for (let at = line * across; at < end; at += along) {
-      if (levels[at] === levels[at + across] || !isEdge(at)) continue;
+    for (let at = line * across; (at = nextStep(levels, at, end, along, across)) < end; at += along) {
+      if (!isEdge(at)) continue;
       const first = at;
       while (at + along < end && continues(at + along)) at += along;
       if (at - first >= 3 * along) visit({ first, last: at, length: (at - first) / along + 1 });
@@ -84,11 +91,11 @@ function flagDashes(levels: Int16Array, flags: Uint8Array, axis: Axis) {
   const { along, across, length, count } = axis;
   for (let line = 1; line < count - 1; line++) {
     const end = line * across + length * along;
-    for (let at = line * across + along; at < end; at += along) {
-      if (levels[at] === levels[at - along] || abs(stepBetween(levels, at - along, at)) < 24) continue;
+    for (let at = line * across + along; (at = nextStep(levels, at, end, along, -along)) < end; at += along) {
+      if (abs(stepBetween(levels, at - along, at)) < 24) continue;
       const last = endOfDashes(levels, at, end, axis);
       if (last - at < shortestLine.dashed * along) {
-        at = flagDots(levels, flags, at, end, axis);
+        if (levels[at + 2 * along] === levels[at]) at = flagDots(levels, flags, at, end, axis);
         continue;
       }
       flag(flags, { first: at - along, last, length }, axis, Line.dashed);

@@ -7,25 +7,17 @@ import { Line } from './lines.ts';
 import { typefaceOf, type Typeface } from './typeface.ts';
 import { drawingOf, indexIn, type Drawing } from './marks.ts';
 import { phrasesOf, rightOf } from './phrases.ts';
-import { boundsOf, type Pixels } from './pixels.ts';
+import { boundsOf, oncePerFrame, type Pixels } from './pixels.ts';
 
 /** The phrases of an area that could be text. */
 export type Page = { drawing: Drawing; texts: Ink[]; typeface: (tallest: number) => Typeface };
 
 const tallestText = 120;
 
-/** A step looks several times at a window that has not changed. Held weakly, since it can be very large. */
-let last: WeakRef<{ frame: Pixels; page: Page }> | undefined;
+const wholePageOf = oncePerFrame((frame) => pageIn(drawingOf(frame, boundsOf(frame))));
 
-export function pageOf(frame: Pixels, area?: Rect): Page {
-  if (area) return pageIn(drawingOf(frame, area));
-  const seen = last?.deref();
-  if (seen?.frame.width === frame.width && Buffer.compare(seen.frame.data, frame.data) === 0)
-    return seen.page;
-  const page = pageIn(drawingOf(frame, boundsOf(frame)));
-  last = new WeakRef({ frame, page });
-  return page;
-}
+export const pageOf = (frame: Pixels, area?: Rect): Page =>
+  area ? pageIn(drawingOf(frame, area)) : wholePageOf(frame);
 
 export function pageIn(drawing: Drawing): Page {
   const texts = phrasesOf(drawing)

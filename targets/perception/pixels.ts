@@ -15,11 +15,22 @@ export type Pixels = { width: number; height: number; data: Uint8Array };
 
 export const boundsOf = ({ width, height }: Pixels): Rect => ({ x: 0, y: 0, width, height });
 
+/** Pixels are never changed once they have been handed on, so what is worked out from them lasts as long as they do. */
+export function oncePerFrame<T extends object>(work: (pixels: Pixels) => T): (pixels: Pixels) => T {
+  const done = new WeakMap<Pixels, T>();
+  return (pixels) => {
+    const result = done.get(pixels) ?? work(pixels);
+    done.set(pixels, result);
+    return result;
+  };
+}
+
 /** Level 1 is several times faster than the default, for files half as large again. */
-export const encodePng = ({ width, height, data }: Pixels): Promise<Uint8Array> =>
+export const encodePng = oncePerFrame(({ width, height, data }): Promise<Uint8Array> =>
   sharp(data, { raw: { width, height, channels: 4 } })
     .png({ compressionLevel: 1 })
-    .toBuffer();
+    .toBuffer(),
+);
 
 export async function decodePng(png: Uint8Array): Promise<Pixels> {
   const { data, info } = await sharp(png)

@@ -1,8 +1,16 @@
-import { centreOf, contains, grow, type Point, type Rect, union } from '../../artifacts-schema/geometry.ts';
+import {
+  centreOf,
+  contains,
+  grow,
+  type Point,
+  type Rect,
+  offsetBy,
+  relativeTo,
+} from '../../artifacts-schema/geometry.ts';
 import { dotAt } from './anchors.ts';
 import { changedAreas } from './changes.ts';
 import { drawingOf, indexIn } from './marks.ts';
-import { clip, crop, packed, type Pixels } from './pixels.ts';
+import { boundsOf, clip, crop, packed, type Pixels } from './pixels.ts';
 import { textAt } from './read-text.ts';
 
 const tallestLine = 48;
@@ -28,8 +36,9 @@ function isOnlyARing(before: Pixels, after: Pixels, change: Rect): boolean {
   return changedAreas(crop(before, inside), crop(after, inside)).length === 0;
 }
 
-/** `after`, with the borders in an area as they were before. Rings fade slowly, and neighbouring ones run together. */
-function withOldBorders(before: Pixels, after: Pixels, area: Rect): Pixels {
+/** `after`, with its borders as they were before. Rings fade slowly, and neighbouring ones run together. */
+function withOldBorders(before: Pixels, after: Pixels): Pixels {
+  const area = boundsOf(after);
   const copy = { ...after, data: new Uint8Array(after.data) };
   const [from, to] = [packed(before), packed(copy)];
   const [old, current] = [drawingOf(before, area), drawingOf(after, area)];
@@ -45,13 +54,36 @@ function withOldBorders(before: Pixels, after: Pixels, area: Rect): Pixels {
   return copy;
 }
 
+const manyStrokes = { across: 16, down: 5 };
+
+/** Whether some rows of a change, one after another, cross more strokes than any rings have. It saves finding borders. */
+function isLettered(before: Pixels, after: Pixels, { x, y, width, height }: Rect): boolean {
+  const [old, current] = [packed(before), packed(after)];
+  for (let row = y, crowded = 0; row < y + height; row++) {
+    let strokes = 0;
+    for (let at = row * after.width + x + 1, end = at + width - 1; at < end; at++)
+      if (old[at] !== current[at] && old[at - 1] === current[at - 1]) strokes++;
+    crowded = strokes >= manyStrokes.across ? crowded + 1 : 0;
+    if (crowded === manyStrokes.down) return true;
+  }
+  return false;
+}
+
 /** The changes that are more than the focus moving, the widest first. */
 export function changesBeyondFocus(before: Pixels, after: Pixels, ignore: Rect[] = []): Rect[] {
   const changes = changedAreas(before, after, ignore);
-  if (changes.length === 0 || before.width !== after.width || before.height !== after.height) return changes;
-  const area = clip(after, grow(changes.reduce(union), tallestLine));
-  return changedAreas(before, area ? withOldBorders(before, after, area) : after, ignore)
-    .filter((change) => Math.max(change.width, change.height) > borderReach)
+  if (before.width !== after.width || before.height !== after.height) return changes;
+  const beyondBorders = (change: Rect) => {
+    const around = clip(after, grow(change, tallestLine));
+    if (!around || (change.height >= tallestButton && isLettered(before, after, change))) return change;
+    const [was, now] = [crop(before, around), crop(after, around)];
+    const ignored = ignore.map((area) => relativeTo(area, around));
+    return changedAreas(was, withOldBorders(was, now), ignored)
+      .map((area) => offsetBy(area, around))
+      .filter((area) => contains(change, centreOf(area)) && Math.max(area.width, area.height) > borderReach);
+  };
+  return changes
+    .flatMap(beyondBorders)
     .filter((change) => !isOnlyARing(before, after, change))
     .toSorted((a, b) => b.width - a.width);
 }

@@ -8,7 +8,7 @@ import { seek } from './seek.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
 import { heedSigns } from './signs.ts';
 import { isForTheModel } from './standing-dialogs.ts';
-import { Hopeless, Unmet, waitFor } from './waiting.ts';
+import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 
 // A window manager that is about to move the focus, or a menu that is about to open, needs no help.
 const graceMs = { activate: 0, dismiss: 200, focus: 60, reopen: 400, seek: 100 };
@@ -60,11 +60,10 @@ async function awaitGuard(session: Session, step: Step): Promise<Clearance> {
     } catch (error) {
       if (error instanceof Unmet) expectApplication(session, await session.desktop.windows(), step.window);
       if (error instanceof Remediable && isDue(error.remedy)) {
-        await apply(
-          session,
-          error.remedy,
-          applied.some(({ kind }) => kind === error.remedy.kind),
-        );
+        const again = applied.some(({ kind }) => kind === error.remedy.kind);
+        // Something else has come in the way meanwhile, which the next look will meet.
+        const setback = await unmetBy(apply(session, error.remedy, again));
+        if (setback && !(setback instanceof Remediable)) throw setback;
         applied.push({ kind: error.remedy.kind, at: performance.now() });
       }
       if (error instanceof Unmet && (await isForTheModel(session, performance.now() - began)))
@@ -82,9 +81,16 @@ async function awaitGuard(session: Session, step: Step): Promise<Clearance> {
 
 /** The same, and a row that was found by sight must also be the only one of its name in its list. */
 export async function awaitClearance(session: Session, step: Step): Promise<Clearance> {
-  const clearance = await awaitGuard(session, step);
-  const hasScrolled = await expectNoHiddenTwin(session, step.target, clearance.spot);
-  return hasScrolled ? awaitGuard(session, step) : clearance;
+  for (let left = maxRemedies; ; left--) {
+    const clearance = await awaitGuard(session, step);
+    try {
+      if (!(await expectNoHiddenTwin(session, step.target, clearance.spot))) return clearance;
+    } catch (error) {
+      if (error instanceof Remediable && left > 0) continue;
+      throw error;
+    }
+    return awaitGuard(session, step);
+  }
 }
 
 export async function expectNoObstacle({ desktop, journal, hands }: Session, step: Step): Promise<void> {

@@ -24,14 +24,18 @@ export function describeTarget({ element, text }: Target, values: Values): strin
 }
 
 export async function neighboursFor(
-  { desktop }: Watch,
+  { desktop, values }: Watch,
   window: WindowInfo,
   evidence: ElementEvidence,
   candidates: Element[],
 ): Promise<Element[]> {
   const roles = neighbourRoles(evidence);
   const allLabelled = evidence.row === undefined && candidates.every(({ label }) => label);
-  return roles.length === 0 || allLabelled ? [] : desktop.accessibility.elements(window, { roles });
+  if (roles.length === 0 || allLabelled) return [];
+  // Describing every cell of a table is slow, and a row is known by the one that names it.
+  const row = evidence.label === undefined ? evidence.row : undefined;
+  const name = row === undefined ? undefined : (text: string) => matches(row, values, text);
+  return desktop.accessibility.elements(window, { roles, name });
 }
 
 export async function findElements(

@@ -1,9 +1,10 @@
 import { centreOf, union } from '../../artifacts-schema/geometry.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
-import { expectUncovered } from './guard.ts';
+import { expectUncovered, Remediable } from './guard.ts';
 import { hasMoved, ListMap } from './list-map.ts';
 import { type Row, rowsInView } from './rows.ts';
+import { describeWindow } from './run-windows.ts';
 import type { Session } from './session.ts';
 import { awaitStillness, fewestQuietLooks } from './stillness.ts';
 import { Unmet, waitFor } from './waiting.ts';
@@ -55,7 +56,16 @@ export class Wheel {
   }
 
   private async look(): Promise<void> {
-    this.rows = await rowsInView(this.session, this.window, this.target);
+    const { session, window } = this;
+    this.rows = await rowsInView(session, window, this.target);
+    const front = (await session.desktop.windows()).find(({ focused }) => focused);
+    if (!front || front.application === window.application) return;
+    const covered = new Remediable(`${describeWindow(front)} came in front of the list.`, {
+      kind: 'activate',
+      window,
+    });
+    // Ends the wait for the list to move.
+    throw Object.assign(covered, { patienceMs: 0 });
   }
 
   /** Waits until the list has stopped gliding. */

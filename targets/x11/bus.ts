@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Writable } from 'node:stream';
 import dbus from 'dbus-next';
 
 export type Call = { to: string; path: string; method: string; signature?: string; args?: unknown[] };
@@ -42,6 +43,14 @@ export async function within<T>(ms: number, work: Promise<T>): Promise<T | undef
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
+/** A look asks hundreds of questions at once. In one write they wake the bus once, and not for each. */
+function holdUntilIdle(bus: dbus.MessageBus): void {
+  const { stream } = Reflect.get(bus, '_connection') as { stream: Writable };
+  if (stream.writableCorked > 0) return;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
+}
+
 /** A D-Bus connection that is made when first needed, and again after it fails. */
 export class Bus {
   readonly #addresses: () => AsyncIterable<string | undefined> | Iterable<string | undefined>;
@@ -81,6 +90,7 @@ export class Bus {
       signature,
       body: args,
     });
+    holdUntilIdle(bus);
     const body = (await bus.call(message).catch(() => undefined))?.body;
     const reply = body?.length === 1 ? body[0] : body;
     return reply instanceof dbus.Variant ? reply.value : reply;

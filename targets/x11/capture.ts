@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Segment } from 'x11';
 import { areaOf, intersection, relativeTo, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
 import type { Pixels } from '../perception/pixels.ts';
@@ -44,6 +45,7 @@ export class Camera {
   /** Shown in place of what the screen has there. */
   patch?: { at: Point; pixels: Pixels };
   readonly #x: Connection;
+  readonly #recent = new LRUCache<string, WeakRef<Pixels>>({ max: 8 });
   #segment?: Segment;
   #canShare = true;
   /** The one segment serves one capture at a time. */
@@ -79,13 +81,29 @@ export class Camera {
   async #capture(area: Rect): Promise<Pixels> {
     const screen = await this.screen();
     const visible = intersection(area, screen);
-    const pixels = blackPixels(area);
     // A patch that is lifted while we read still covers this frame.
     const earlierPatch = this.patch;
-    if (visible) paintNative(pixels, relativeTo(visible, area), await this.#read(visible, screen));
+    const native = visible && (await this.#read(visible, screen));
+    const isWhole = native && visible && areaOf(visible) === areaOf(area) && native.byteOffset % 4 === 0;
+    const { width, height } = area;
+    // Converted where it lies, so that a frame which turns out to be the last one again costs no memory.
+    const pixels = isWhole
+      ? { width, height, data: native.subarray(0, width * height * 4) }
+      : blackPixels(area);
+    if (visible && native) paintNative(pixels, relativeTo(visible, area), native);
     const patch = this.patch ?? earlierPatch;
     if (patch) paste(pixels, patch.pixels, relativeTo(patch.at, area));
-    return pixels;
+    return isWhole ? this.#keep(pixels) : pixels;
+  }
+
+  /** An unchanged screen gives the very same frame, and what was worked out from that still holds. */
+  #keep(passing: Pixels): Pixels {
+    const size = `${passing.width}x${passing.height}`;
+    const last = this.#recent.get(size)?.deref();
+    if (last && Buffer.compare(last.data, passing.data) === 0) return last;
+    const frame = { ...passing, data: new Uint8Array(passing.data) };
+    this.#recent.set(size, new WeakRef(frame));
+    return frame;
   }
 
   async #read({ x, y, width, height }: Rect, screen: Rect): Promise<Uint8Array> {

@@ -18,9 +18,9 @@ const viewOf = (names, first) => [
 
 const names = Array.from({ length: 200 }, (_, index) => `name ${index}`);
 
-test('a list is followed through any turns that leave two rows in view, twins or not', () => {
+test('a list is followed through any turns that leave two rows in view, twins or not', async () => {
   const turns = fc.array(fc.integer({ min: 1, max: 8 }), { maxLength: 20 });
-  fc.assert(
+  await fc.assert(
     fc.property(turns, fc.nat(199), fc.nat(199), (steps, original, twin) => {
       const [map, list] = [new ListMap(), names.with(twin, names[original])];
       let first = 0;
