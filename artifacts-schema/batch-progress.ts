@@ -1,3 +1,5 @@
+import type { RunInput } from './run-progress.ts';
+
 // These go into a workflow's history, so they hold no value, path or screen text.
 
 /** The workflow's id names its plan in the store. */
@@ -15,7 +17,7 @@ export type BatchInput = {
 export type Lane = { queue: string; failures: number };
 
 export type RowTurn =
-  | { status: 'due'; runId: string; desktopQueue: string; number: number }
+  | ({ status: 'due'; runId: string; number: number } & RunInput)
   | { status: 'succeeded' | 'failed' | 'stopped' };
 
 export const describeCounts = (counts: Record<string, number>): string =>

@@ -4,13 +4,14 @@ import type { Outcome } from './outcome.ts';
 
 // Everything here goes into a workflow's history, so it holds no value, path, screen text or pixel.
 
-/** The workflow's id names its request in the store. */
-export type RunInput = { desktopQueue: string };
+/** The workflow's id names its request in the store. With `first`, one activity finds the start and takes that step. */
+export type RunInput = { desktopQueue: string; first?: Exit };
 
 /** A step that leaves the state which the run has reached. */
 export type Exit = { step: string; visit: number; summary: string };
 
-export type Progress = { log?: Hash; audit?: AuditHead } & (
+/** `evidence` is the log's entry for the latest step. */
+export type Progress = { log?: Hash; evidence?: Hash; audit?: AuditHead } & (
   | { status: 'ready'; exits: Exit[] }
   /** A routine has cleared the way, or the work was lost, and the start has yet to be found. */
   | { status: 'starting' }

@@ -72,7 +72,7 @@ async function enterRow(index: number, lane: number, afterFailure: boolean): Pro
     if (turn.status !== 'due') return turn.status;
     await executeChild(runPack, {
       workflowId: turn.runId,
-      args: [{ desktopQueue: turn.desktopQueue }],
+      args: [{ desktopQueue: turn.desktopQueue, first: turn.first }],
       staticSummary: `Row ${turn.number}`,
       workflowTaskTimeout,
       parentClosePolicy: 'REQUEST_CANCEL',

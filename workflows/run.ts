@@ -15,8 +15,8 @@ import { bookkeeping, journaled, tidying } from './policies.ts';
 const { writeReceipt } = proxyLocalActivities<ReceiptActivities>(bookkeeping);
 
 /** Walks a pack's graph on one desktop, has the result checked, and always ends with a receipt. */
-export async function runPack({ desktopQueue }: RunInput): Promise<RunResult> {
-  const result = await walk(desktopQueue).catch((error: unknown) =>
+export async function runPack({ desktopQueue, first }: RunInput): Promise<RunResult> {
+  const result = await walk(desktopQueue, first).catch((error: unknown) =>
     CancellationScope.nonCancellable(() =>
       windUp(desktopQueue, isCancellation(error) ? 'canceled' : 'broken'),
     ),
@@ -36,7 +36,7 @@ async function windUp(taskQueue: string, ending: Ending): Promise<RunResult> {
   return result;
 }
 
-async function walk(taskQueue: string): Promise<RunResult> {
+async function walk(taskQueue: string, first?: Exit): Promise<RunResult> {
   /** After a pause the same thing is asked again, and the desktop reads the screen anew. */
   async function ask(summary: string, activity: (desktop: DesktopActivities) => Promise<Progress>) {
     for (;;) {
@@ -45,8 +45,8 @@ async function walk(taskQueue: string): Promise<RunResult> {
       await awaitResume(taskQueue, progress.pause);
     }
   }
-  const take = ({ step, visit, summary }: Exit) =>
-    ask(summary, (desktop) => desktop.takeStep({ step, visit }));
+  const take = ({ step, visit, summary }: Exit, startedAt?: string) =>
+    ask(summary, (desktop) => desktop.takeStep({ step, visit }, startedAt));
   const choose = () => ask('Choose the way that fits the screen', (desktop) => desktop.chooseStep());
 
   const startedAt = workflowInfo().startTime.toISOString();
@@ -54,11 +54,11 @@ async function walk(taskQueue: string): Promise<RunResult> {
     ask('Take the desktop and find the application', (desktop) => desktop.beginRun(startedAt));
   const check = () => ask('Check the result', (desktop) => desktop.checkRun());
 
-  let progress = await begin();
+  let progress = await (first ? take(first, startedAt) : begin());
   while (progress.status !== 'ended') {
     if (progress.status === 'ready') {
-      const [first, ...others] = progress.exits;
-      progress = await (first && others.length === 0 ? take(first) : choose());
+      const [exit, ...others] = progress.exits;
+      progress = await (exit && others.length === 0 ? take(exit) : choose());
     } else if (progress.status === 'planning')
       progress = await ask(progress.summary, (desktop) => desktop.improvise());
     else progress = await (progress.status === 'starting' ? begin() : check());

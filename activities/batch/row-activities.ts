@@ -5,6 +5,7 @@ import { isSuccess } from '../../artifacts-schema/outcome.ts';
 import type { RunRequest } from '../../artifacts-schema/run.ts';
 import { currentWorkflow, discreetly, unauthorized } from '../run/activity.ts';
 import { closeRun } from '../run/receipt.ts';
+import { firstExit } from '../run/route.ts';
 import { RunLog } from '../run/run-log.ts';
 import { isRunning } from '../run/turn.ts';
 import { attemptsAt } from './attempts.ts';
@@ -56,7 +57,8 @@ async function advance(batches: Batches, assignment: Assignment): Promise<RowTur
       desktop: lane.desktop,
       abandon: leftovers,
     });
-    return { status: 'due', runId, desktopQueue: lane.queue, number: row.number };
+    const first = firstExit(await records.pack(plan.revision));
+    return { status: 'due', runId, desktopQueue: lane.queue, first, number: row.number };
   }
   const { runId, desktop } = attempts.log.request;
   if (attempts.log.standing.execution && !(await isRunning(Context.current().client, runId))) {

@@ -87,8 +87,16 @@ export class Attendance {
     }
   }
 
+  /** One after another, unless a person pauses the run or it ends. */
+  async seeAll([first, ...rest]: [Errand, ...Errand[]]): Promise<Progress> {
+    let progress = await this.#see(first);
+    for (const errand of rest)
+      if (progress.status !== 'paused' && progress.status !== 'ended') progress = await this.#see(errand);
+    return progress;
+  }
+
   /** Tries until the errand is done, the run is over or a person pauses it. Only faults are counted. */
-  async see(errand: Errand): Promise<Progress> {
+  async #see(errand: Errand): Promise<Progress> {
     while (!isOver(this.#log.standing)) {
       this.#signal.throwIfAborted();
       const progress = await this.#attempt(errand).catch((error: unknown) => this.#recoverFrom(error));

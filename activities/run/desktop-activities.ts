@@ -36,12 +36,12 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'> & Minds) {
   }
 
   /** Whichever activity sees the run end also closes it, which saves two round trips through Temporal. */
-  const attend = (errand: Errand, startedAt?: string): Promise<Progress> =>
+  const attend = (errands: [Errand, ...Errand[]], startedAt?: string): Promise<Progress> =>
     discreetly(async (signal) => {
       const log = await authorize(startedAt);
       const attendance = new Attendance(site, log, signal);
       if (!log.standing.baseline && !log.standing.receipt) await attendance.awaitDesktop();
-      const progress = await attendance.see(errand);
+      const progress = await attendance.seeAll(errands);
       if (progress.status !== 'ended') return progress;
       const result = resultOf(await closeRun(site.records, log, 'finished'));
       await leave(log);
@@ -49,12 +49,14 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'> & Minds) {
     });
 
   return {
-    beginRun: (startedAt: string) => attend(begin, startedAt),
-    chooseStep: () => attend(choose),
-    takeStep: ({ step, visit }: Pick<Exit, 'step' | 'visit'>) => attend(take(step, visit)),
-    improvise: () => attend(improvise(wiring)),
-    checkRun: () => attend(check),
-    awaitPauseEnd: () => attend(outlastPause),
+    beginRun: (startedAt: string) => attend([begin], startedAt),
+    chooseStep: () => attend([choose]),
+    /** The first step also finds the start, and the last checks the result, which saves two round trips more. */
+    takeStep: ({ step, visit }: Pick<Exit, 'step' | 'visit'>, startedAt?: string) =>
+      attend([begin, take(step, visit), check], startedAt),
+    improvise: () => attend([improvise(wiring)]),
+    checkRun: () => attend([check]),
+    awaitPauseEnd: () => attend([outlastPause]),
 
     endPause: (pause: string): Promise<void> =>
       discreetly(async () => {

@@ -14,7 +14,7 @@ export const isOver = ({ ended, judgement, receipt, stuck, faults, returnedFrom 
 
 /** What the workflow is told, and so what its history holds. */
 export function progressOf(pack: Pack, { standing, head }: RunLog): Progress {
-  const anchors = { log: head, audit: standing.audit };
+  const anchors = { log: head, evidence: standing.steps.at(-1)?.evidence, audit: standing.audit };
   if (isOver(standing)) return { ...anchors, status: 'ended' };
   // An application that says it refused may have written all the same.
   const askData = hasFailed(pack, standing) && standing.hasCommitted && !standing.judgedUnseen;

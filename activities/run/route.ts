@@ -1,6 +1,7 @@
 import { mostListItems } from '../../artifacts-schema/parameter.ts';
 import { stepsFrom } from '../../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
+import type { Exit } from '../../artifacts-schema/run-progress.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import { isAtLastItem } from './run-values.ts';
 import type { Standing } from './standing.ts';
@@ -20,6 +21,12 @@ export const exitsOf = (pack: Pack, standing: Standing): Step[] =>
       id === (standing.chosen ?? id) &&
       (!when || (when.item === 'last') === isAtLastItem(when.list, pack, standing)),
   );
+
+/** The step that every run of the pack begins with, if there is no choice. */
+export function firstExit({ transitions, start }: Pack): Exit | undefined {
+  const [first, another] = transitions.filter(({ from }) => from === start);
+  return first && !another ? { step: first.id, visit: 1, summary: first.summary } : undefined;
+}
 
 export const hasSucceeded = (pack: Pack, standing: Standing): boolean =>
   pack.states[stateOf(pack, standing)]?.terminal === 'success';

@@ -1,6 +1,7 @@
 import { readConfirmed, readRevision } from '../../activities/library/revisions.ts';
 import { findRun } from '../../activities/run/open-runs.ts';
 import { closeRun } from '../../activities/run/receipt.ts';
+import { firstExit } from '../../activities/run/route.ts';
 import { RunLog } from '../../activities/run/run-log.ts';
 import { completeValues } from '../../activities/run/values.ts';
 import { picturesIn } from '../../artifacts-schema/pack-soundness.ts';
@@ -57,7 +58,7 @@ export function runService(stack: Stack, caller: Caller): RunService {
       const request = { runId, name: pack.name, revision, desktop, values, sharing, rehearse, agent };
       await RunLog.request(store, { ...request, holder: runId, abandon: false });
       work.provisions.set(runId, { secrets, environment: caller.environment });
-      const args: [RunInput] = [{ desktopQueue: taskQueue }];
+      const args: [RunInput] = [{ desktopQueue: taskQueue, first: firstExit(pack) }];
       try {
         await startWorkflow(stack, 'runPack', { workflowId: runId, summary: pack.name, args });
       } catch (error) {
