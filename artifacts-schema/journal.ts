@@ -25,10 +25,13 @@ export type JournalHeader = z.infer<typeof JournalHeader>;
 
 const key = z.string();
 
-/** Each later line. `withdrawn` means that the step was given up after `about` and before its input. */
+/**
+ * Each later line. `sending` comes just before the input, and unlike `about` is not synced. `withdrawn` means that the
+ * step was given up after `about` and before its input.
+ */
 export const JournalEntry = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('about'), key, baseline: Baseline }),
-  z.strictObject({ kind: z.enum(['acted', 'withdrawn']), key }),
+  z.strictObject({ kind: z.enum(['sending', 'acted', 'withdrawn']), key }),
   z.strictObject({ kind: z.literal('done'), key, step: Step }),
   z.strictObject({ kind: z.literal('bound'), window: Id, id: z.string() }),
   /** The start windows have been found. `windows` are those open by then. */

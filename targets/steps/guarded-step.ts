@@ -88,7 +88,8 @@ export class GuardedStep {
   /** Looks for the effect of input that an earlier call sent. False means that the step may safely be done again. */
   private async finishedEarlier(session: Session, { stage, baseline }: Progress): Promise<boolean> {
     const { action, commits, effects } = this.step;
-    if (action.kind === 'type' && !commits) return false;
+    // A power cut can lose the entry that follows `about`, so a commit is never judged by its absence.
+    if (!commits && (stage === 'about' || action.kind === 'type')) return false;
     const before = unfinished.get(this.keyInAnyRun) ?? { baseline };
     const visible = effects.length > 0 && effects.every(({ kind }) => kind !== 'redrawn' || before.frame);
     if (!visible && !commits && stage === 'acted') return true;
@@ -158,6 +159,7 @@ export class GuardedStep {
         Object.assign(before, await this.restingFrame(session, clearance));
       await confirmBySight(session, step, clearance);
       await confirmClearance(session, clearance, byPointer);
+      journal.note({ kind: 'sending', key });
       await this.send(session, clearance, before, earlier !== undefined);
     } catch (error) {
       // Any other fault may have struck in the middle of an event.

@@ -12,7 +12,7 @@ export const identityOf = ({ id, pid }: WindowInfo): string => `${id} ${pid}`;
 export const isOfProcess = (identity: string | undefined, pid: number | undefined): boolean =>
   identity?.endsWith(` ${pid}`) === true;
 
-export type Progress = { stage: 'about' | 'acted' | 'done'; baseline: Baseline };
+export type Progress = { stage: 'about' | 'sending' | 'acted' | 'done'; baseline: Baseline };
 
 // Every entry starts a line, so that one torn by a crash cannot spoil the next.
 const lineOf = (entry: JournalEntry) => `\n${JSON.stringify(entry)}`;
