@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { thriftyHeap } from '../targets/client/launch.ts';
 import { thriftyAllocator } from './environment.ts';
 import { openHome } from './home.ts';
 import { nodeArguments } from './installation.ts';
@@ -16,8 +17,7 @@ async function supervise(): Promise<number> {
   let everReady = false;
   for (;;) {
     let ready = false;
-    // V8's default nursery is tens of megabytes, which an idle worker never gives back.
-    worker = spawn(process.execPath, ['--max-semi-space-size=2', ...nodeArguments('worker.mjs')], {
+    worker = spawn(process.execPath, [...thriftyHeap, ...nodeArguments('worker.mjs')], {
       env: { ...thriftyAllocator, ...process.env },
       stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
       windowsHide: true,

@@ -86,7 +86,12 @@ export const products: Record<string, Product> = {
   supervisor: program('supervisor', 'workers/supervisor.ts', hostSources, {}),
   worker: program('worker', 'workers/main.ts', hostSources, { splitting: true, packages: 'external' }),
   // One file, so that it can be copied to the driven machine.
-  agent: program('agent', 'targets/agent/main.ts', agentSources, { external: nativeAddons }),
+  agent: program('agent', 'targets/agent/main.ts', agentSources, {
+    external: nativeAddons,
+    // Node keeps several copies of the source in memory.
+    minifyWhitespace: true,
+    lineLimit: 200,
+  }),
   harness: { sources: [harnessFolder], build: gatherHarness },
   workflows: {
     sources: ['artifacts-schema', 'workflows'],

@@ -17,6 +17,9 @@ export type Launched = {
 const graceMs = 5000;
 const complaintLength = 2000;
 
+/** For a Node that lives long. By default V8 takes tens of megabytes as a nursery, and lets a heap grow fourfold between collections. */
+export const thriftyHeap = ['--max-semi-space-size=2', '--heap-growing-percent=30'];
+
 const fromSource = import.meta.filename.endsWith('.ts');
 /** Bundles lie side by side in `dist`. */
 export const packageRoot = join(import.meta.dirname, fromSource ? '../..' : '..');
@@ -56,7 +59,6 @@ export function launchProcess(command: string, args: string[], env: NodeJS.Proce
 export const launchLocal = (env: NodeJS.ProcessEnv): Launched =>
   launchProcess(
     process.execPath,
-    // A small nursery saves a long-lived agent some 40 MB.
-    ['--max-semi-space-size=4', fromSource ? join(packageRoot, 'targets/agent/main.ts') : agentBundle],
+    [...thriftyHeap, fromSource ? join(packageRoot, 'targets/agent/main.ts') : agentBundle],
     env,
   );

@@ -150,6 +150,12 @@ export class Connection {
     return () => this.#listeners.delete(listener);
   }
 
+  /** Unlike a reaction to `lost`, which holds its memory for as long as the connection lasts, this can be undone. */
+  onLost(listener: () => void): Undo {
+    this.#waiting.add(listener);
+    return () => this.#waiting.delete(listener);
+  }
+
   /** The next event that matches, or nothing once `signal` aborts. */
   nextEvent(matches: (event: XEvent) => boolean, signal: AbortSignal): Promise<XEvent | undefined> {
     return this.call((done) => {

@@ -112,7 +112,7 @@ export async function followInput(
     x.extension('xtest'),
     Connection.open(env),
   ]);
-  void x.lost.then(() => stream.close());
+  const detach = x.onLost(() => void stream.close());
   const record = await stream.extension('record');
   const context = stream.client.AllocID();
   record.CreateContext(context, 0, [allClients], ranges);
@@ -128,6 +128,7 @@ export async function followInput(
   });
   return () => {
     stopFlushing();
+    detach();
     void stream.close();
   };
 }
