@@ -3,13 +3,14 @@ import type { AuditReport } from '../../artifacts-schema/audit.ts';
 import type { LedgerEntry } from '../../artifacts-schema/ledger.ts';
 import type { BatchReport } from '../../artifacts-schema/operations/batches.ts';
 import { startSshd } from '../../tests/support/sshd.ts';
-import { type EntryBatch, faultsIn, withEntryBatch } from '../stage/entry-batch.ts';
+import { type EntryBatch, withEntryBatch } from '../stage/entry-batch.ts';
 import { cutting, type Fault, faultsOfParts, fullDisk } from './chaos/faults.ts';
 import { watchHeldInput } from './chaos/held-input.ts';
-import { momentsOfWork } from './chaos/moments-of-work.ts';
+import { type Happening, happeningsIn } from './chaos/happenings.ts';
 import { mountSmallDisk, type SmallDisk } from './chaos/small-disk.ts';
 import { enterUnderFire, moments, seed, type Strike } from './chaos/under-fire.ts';
 import { atMost, chosenBy, type Figure, median } from './figure.ts';
+import { faultFigures } from './rows.ts';
 
 type Sshd = Awaited<ReturnType<typeof startSshd>>;
 
@@ -58,15 +59,26 @@ async function judgeRows(batch: EntryBatch): Promise<Figure[]> {
     ({ outcome }, at) => outcome === 'skipped' && !references.has(rows[at]?.[0]),
   );
   return [
-    ...Object.entries(faultsIn(batch)).map(([fault, count]) => atMost(fault, count, 0, 'rows')),
+    ...faultFigures(batch),
     atMost('reported done and not in the database', falselyDone.length, 0, 'rows'),
     { name: 'left for a person to reconcile', value: uncertain.length, unit: 'rows' },
     { name: 'entered only by the second command', value: rerun.toEnter, unit: 'rows' },
   ];
 }
 
-function resumptions(struck: Strike[], work: number[]): Figure[] {
-  const next = ({ backAt }: Strike) => work.find((moment) => moment >= backAt) ?? Infinity;
+/** Says what happened around a strike, for whoever must find out why work was slow to resume. */
+function tellOf({ part, moment, struckAt }: Strike, resumedAt: number, happenings: Happening[]): void {
+  const lines = happenings
+    .filter(({ atMs }) => atMs > struckAt - 500 && atMs <= resumedAt + 500)
+    .map(({ atMs, what }) => `\n  ${atMs - struckAt} ms: ${what}`);
+  console.error(`Slow after ${part}, ${moment}:${lines.join('')}`);
+}
+
+function resumptions(struck: Strike[], happenings: Happening[]): Figure[] {
+  const next = ({ backAt }: Strike) =>
+    happenings.find(({ atMs, isWork }) => isWork && atMs >= backAt)?.atMs ?? Infinity;
+  for (const strike of struck)
+    if (next(strike) - strike.backAt > resumeMs) tellOf(strike, next(strike), happenings);
   return [...Map.groupBy(struck, ({ part }) => part)].flatMap(([part, each]) => {
     const waits = each.map((strike) => next(strike) - strike.backAt);
     const outages = each.map((strike) => next(strike) - strike.struckAt);
@@ -88,7 +100,7 @@ async function trial(batch: EntryBatch, sshd: Sshd, disk?: SmallDisk): Promise<F
   const input = await watchHeldInput(batch);
   const heldAtTheEnd = !(await input.becomes(false, 0).finally(input.close));
   const audits = [join(home, 'sandboxes', stage.sandbox, 'audit'), join(sshd.farHome, '**')];
-  const work = await momentsOfWork(home, audits);
+  const happenings = await happeningsIn(home, audits);
   const judged = await judgeRows(batch);
   const audit = JSON.parse(
     (await stage.reprise(['audit', '--target', stage.target, '--json'])).stdout,
@@ -100,7 +112,7 @@ async function trial(batch: EntryBatch, sshd: Sshd, disk?: SmallDisk): Promise<F
     ...judged,
     atMost('a key or button left down', count(({ leftDown }) => leftDown) + Number(heldAtTheEnd), 0, 'times'),
     atMost('audit logs that do not check', audit.faults.length, 0, 'logs'),
-    ...resumptions(struck, work),
+    ...resumptions(struck, happenings),
   ];
 }
 

@@ -1,15 +1,24 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-/** The resident memory of a home's processes: by default its whole stack, the agent included and the sandbox not. */
-export function residentMegabytes(home: string, command = /^(\S*node|\S*temporal|reprise)/): number {
-  const kilobytes = readdirSync('/proc').flatMap((pid) => {
+export type Usage = { megabytes: number; cpuMs: number };
+
+const msPerTick = 10;
+
+/** The resident memory and processor time of a home's processes: by default its whole stack, the agent included and the sandbox not. */
+export function usageOf(home: string, command = /^(\S*node|\S*temporal|reprise)/): Usage {
+  const usage = { megabytes: 0, cpuMs: 0 };
+  for (const pid of readdirSync('/proc')) {
     const read = (file: string) => readFileSync(`/proc/${pid}/${file}`, 'utf8');
     try {
-      const ours = read('environ').includes(`REPRISE_HOME=${home}\0`) && command.test(read('cmdline'));
-      return ours ? Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1] ?? 0) : [];
+      if (!command.test(read('cmdline')) || !read('environ').includes(`REPRISE_HOME=${home}\0`)) continue;
+      const [user, system] = read('stat').split(') ').at(-1)?.split(' ').slice(11, 13) ?? [];
+      usage.megabytes += Number(/VmRSS:\s+(\d+)/.exec(read('status'))?.[1] ?? 0) / 1024;
+      usage.cpuMs += (Number(user) + Number(system)) * msPerTick;
     } catch {
-      return [];
+      // It is not a process, or has just ended.
     }
-  });
-  return kilobytes.reduce((sum, each) => sum + each, 0) / 1024;
+  }
+  return usage;
 }
+
+export const residentMegabytes = (home: string, command?: RegExp): number => usageOf(home, command).megabytes;

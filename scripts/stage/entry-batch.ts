@@ -13,30 +13,33 @@ export type EntryBatch = {
   /** Cuts the file, and `rows`, down to the first so many. */
   keepRows: (count: number) => void;
 };
-type Setting = { homeIn?: string; env?: NodeJS.ProcessEnv };
+type Setting = { homeIn?: string; env?: NodeJS.ProcessEnv; fieldCount?: number };
 
-const fields = ['reference', 'customer', 'street', 'city', 'amount'];
+const allFields = ['reference', 'customer', 'street', 'city', 'amount'];
 const demonstrated = ['DEMO-1', 'Ada Byron', 'Mill Lane', 'Leeds', '125'];
 
 /** How many rows a benchmark enters, unless BENCH_ROWS says otherwise. */
 const rowCount = () => Number(process.env.BENCH_ROWS ?? 500);
 
-/** Teaches a form of five fields in a home of its own, and gives `trial` a batch command for it. */
+/** Teaches a form of up to five fields in a home of its own, and gives `trial` a batch command for it. */
 export async function withEntryBatch<T>(
   trial: (batch: EntryBatch) => Promise<T>,
-  { homeIn, env }: Setting = {},
+  { homeIn, env, fieldCount }: Setting = {},
 ): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-bench-'));
   const [home, file] = [join(homeIn ?? folder, 'home'), join(folder, 'rows.csv')];
   const stage = new Stage('bench', { ...process.env, ...env, REPRISE_HOME: home });
+  const fields = allFields.slice(0, fieldCount);
   const form = new EntryForm(join(folder, 'form'), fields);
-  const rows = Array.from({ length: rowCount() }, (_, at) => [
-    `INV-${String(at).padStart(5, '0')}`,
-    `Customer ${at % 37}`,
-    `${at % 90} High Street`,
-    ['York', 'Zürich', 'Bath'][at % 3] ?? '',
-    `${at}.50`,
-  ]);
+  const rows = Array.from({ length: rowCount() }, (_, at) =>
+    [
+      `INV-${String(at).padStart(5, '0')}`,
+      `Customer ${at % 37}`,
+      `${at % 90} High Street`,
+      ['York', 'Zürich', 'Bath'][at % 3] ?? '',
+      `${at}.50`,
+    ].slice(0, fieldCount),
+  );
   function keepRows(count: number): void {
     rows.length = count;
     writeFileSync(file, [fields, ...rows].join('\n'));
@@ -47,7 +50,7 @@ export async function withEntryBatch<T>(
     await form.teach(
       stage,
       'entry',
-      demonstrated,
+      demonstrated.slice(0, fieldCount),
       fields.flatMap((name, at) => ['--param', `${name}=${demonstrated[at]}`]),
     );
     return await trial({
