@@ -13,6 +13,7 @@ import { addReconcileCommand } from './reconcile.ts';
 import { addRunCommands } from './run.ts';
 import { addSandboxCommands } from './sandbox.ts';
 import { addSchedulesCommand } from './schedules.ts';
+import { addSchemaCommand } from './schema.ts';
 import { addStackCommands } from './stack.ts';
 import { addTeachCommands } from './teach.ts';
 import { addWorkerCommand } from './worker.ts';
@@ -37,5 +38,6 @@ export const commandGroups: ((program: Command) => void)[] = [
   addSandboxCommands,
   addStackCommands,
   addGcCommand,
+  addSchemaCommand,
   addWorkerCommand,
 ];
