@@ -47,6 +47,8 @@ export const BatchPlan = artifact('batch-plan', {
   /** The results file, on the machine that the command came from. */
   out: z.string(),
   webhook: z.url().optional(),
+  /** The variables that say which desktop is to show notifications: that of the command's shell. */
+  notify: z.record(z.string(), z.string()).optional(),
 });
 export type BatchPlan = z.infer<typeof BatchPlan>;
 

@@ -11,6 +11,7 @@ import { createDesktopActivities } from '../activities/run/desktop-activities.ts
 import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
 import { createLab } from './lab.ts';
+import { showNotification } from './notification.ts';
 import { openScheduled } from './services/schedules.ts';
 import { gatherSecrets } from './services/secrets.ts';
 import { openNightly } from './services/suites.ts';
@@ -27,10 +28,14 @@ export const controlActivities = ({ work, store }: Stack) => ({
 
 /** They use this machine's files, so no other machine's worker may take them. */
 export const homeActivities = (stack: Stack) => ({
-  ...createReportActivities(stack.work.batches, stack.work.provisions),
+  ...createReportActivities(stack.work.batches, stack.work.provisions, showNotification),
+  ...createScheduleActivities(
+    stack.store,
+    (schedule, signal) => openScheduled(stack, schedule, signal),
+    showNotification,
+  ),
   ...createEpisodeActivities(createLab(stack)),
   ...createNightlyActivities(stack.work.evaluations, (schedule, id) => openNightly(stack, schedule, id)),
-  ...createScheduleActivities(stack.store, (schedule, signal) => openScheduled(stack, schedule, signal)),
 });
 
 /** They run on one desktop's task queue. */

@@ -8,15 +8,15 @@ import { openRuns } from '../run/open-runs.ts';
 import { closeRun } from '../run/receipt.ts';
 import { isRunning } from '../run/turn.ts';
 import type { Batch, Batches } from './batches.ts';
+import { announce, noticeOf, type Notifier } from './notices.ts';
 import { saveResults } from './results.ts';
 import { batchOfCaller } from './row-activities.ts';
-import { announce } from './webhook.ts';
 
 const lookMs = 200;
 // Rewriting a large results file must not take more than a small share of the time.
 const restPerWrite = 20;
 
-/** Neither the results file nor the webhook may hold up the rows. */
+/** The results file must not hold up the rows. */
 const warn = (error: unknown) => log.warn(messageOf(error));
 
 /** Ends a batch's authority, and gives a receipt to any row that it requested and never started. Safe to repeat. */
@@ -34,7 +34,7 @@ export async function closeBatch(
   }
 }
 
-export function createReportActivities(batches: Batches, provisions: Site['provisions']) {
+export function createReportActivities(batches: Batches, provisions: Site['provisions'], show: Notifier) {
   async function currentBatch(): Promise<Batch> {
     const batch = await batchOfCaller(batches);
     if (batch.plan.homeQueue !== Context.current().info.taskQueue) throw unauthorized();
@@ -50,7 +50,7 @@ export function createReportActivities(batches: Batches, provisions: Site['provi
       const progress = tally.progress(state);
       const wasPaused = paused;
       paused = progress.waits.some(({ kind }) => kind === 'person' || kind === 'secret');
-      if (paused && !wasPaused) announce(plan, 'paused', progress).catch(warn);
+      if (paused && !wasPaused) void announce(show, plan, noticeOf('paused', progress));
       if (saved === progress.ended) continue;
       const startedMs = performance.now();
       await saveResults(tally).then(() => (saved = progress.ended), warn);
@@ -69,7 +69,7 @@ export function createReportActivities(batches: Batches, provisions: Site['provi
         provisions.delete(workflowId);
         const { plan, state, tally } = await currentBatch();
         await saveResults(tally).catch(warn);
-        await announce(plan, ending, tally.progress(state)).catch(warn);
+        await announce(show, plan, noticeOf(ending, tally.progress(state)));
       }),
   };
 }

@@ -1,10 +1,10 @@
-import { ApplicationFailure, Context, log } from '@temporalio/activity';
-import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
+import { ApplicationFailure, Context } from '@temporalio/activity';
+import { UsageError } from '../../artifacts-schema/errors.ts';
 import { BatchSchedule } from '../../artifacts-schema/operations/schedules.ts';
 import { currentWorkflow, discreetly, unauthorized } from '../run/activity.ts';
 import { getNamed, updateNamed } from '../store/named.ts';
 import type { Store } from '../store/store.ts';
-import { post } from './webhook.ts';
+import { announce, type Notifier } from './notices.ts';
 
 export const scheduleFolder = 'schedules';
 export const scheduleName = (id: string): string => `${scheduleFolder}/${id}`;
@@ -12,7 +12,7 @@ export const scheduleName = (id: string): string => `${scheduleFolder}/${id}`;
 /** Gives the id of the batch that it started or attached to. */
 type Opener = (schedule: BatchSchedule, signal: AbortSignal) => Promise<string>;
 
-export function createScheduleActivities(store: Store, open: Opener) {
+export function createScheduleActivities(store: Store, open: Opener, show: Notifier) {
   const note = (id: string, result: string) =>
     updateNamed(
       store,
@@ -22,13 +22,15 @@ export function createScheduleActivities(store: Store, open: Opener) {
     );
 
   async function refuse(
-    { id, options: { name, webhook } }: BatchSchedule,
+    { id, variables, options: { name, webhook, notify } }: BatchSchedule,
     error: UsageError,
   ): Promise<never> {
     await note(id, error.message);
     const text = `The scheduled batch of ${name} did not start. "reprise schedules" says why.`;
-    await post(webhook, { event: 'refused', name, text }).catch((failure: unknown) =>
-      log.warn(messageOf(failure)),
+    await announce(
+      show,
+      { webhook, notify: notify ? variables : undefined },
+      { event: 'refused', name, text },
     );
     throw ApplicationFailure.nonRetryable(text, 'Refused');
   }

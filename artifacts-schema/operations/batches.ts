@@ -26,6 +26,7 @@ export const BatchOptions = z.strictObject({
   sharing: Sharing,
   pauseAfter: z.int().positive(),
   webhook: z.string().optional(),
+  notify: z.boolean().optional(),
 });
 export type BatchOptions = z.infer<typeof BatchOptions>;
 

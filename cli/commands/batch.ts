@@ -18,7 +18,16 @@ type Given = SharingOptions &
   Partial<
     Pick<
       BatchOptions,
-      'out' | 'key' | 'groupBy' | 'allowEmpty' | 'limit' | 'again' | 'overlap' | 'rehearse' | 'webhook'
+      | 'out'
+      | 'key'
+      | 'groupBy'
+      | 'allowEmpty'
+      | 'limit'
+      | 'again'
+      | 'overlap'
+      | 'rehearse'
+      | 'webhook'
+      | 'notify'
     >
   > & {
     target: string;
@@ -49,6 +58,7 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
     rehearse = false,
     pauseAfter,
     webhook,
+    notify,
   } = given;
   if (webhook !== undefined && !/^https?:$/.test(URL.parse(webhook)?.protocol ?? '')) {
     throw new UsageError('--webhook is not an address. Give one that starts with https:// or http://.');
@@ -56,7 +66,7 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
   return {
     ...{ name, file: resolve(file), out: given.out && resolve(given.out), key, groupBy, allowEmpty },
     reading: { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows },
-    ...{ limit, again, overlap, rehearse, pauseAfter, webhook },
+    ...{ limit, again, overlap, rehearse, pauseAfter, webhook, notify },
     targets: targetsOf(given),
     sharing: await sharingFrom(given),
   };
@@ -143,6 +153,7 @@ export function addBatchCommands(program: Command): void {
     .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, 5)
     .option('--schedule <cron>', 'do not start now, but at these local times, such as "0 2 * * 1-5"')
     .option('--webhook <url>', 'where to post when it pauses or ends')
+    .option('--notify', 'show a notification on this desktop when it pauses or ends')
     .addOption(targetOption())
     .addOption(
       new Option('--targets <targets>', 'spread the rows over these, separated by commas').conflicts(

@@ -4,7 +4,7 @@ import { ask, run, say, SetupError } from './shell.js';
 /** Debian's names for what the sandbox and the demo need. */
 export const desktopPackages = [
   ...['xvfb', 'openbox', 'dbus', 'at-spi2-core', 'x11vnc', 'x11-xkb-utils'],
-  ...['fonts-dejavu-core', 'adwaita-icon-theme', 'mousepad', 'xdotool', 'bubblewrap'],
+  ...['fonts-dejavu-core', 'adwaita-icon-theme', 'mousepad', 'xdotool', 'bubblewrap', 'libnotify-bin'],
 ];
 
 /** What only the tests and benchmarks need. */

@@ -10,6 +10,7 @@ import { canMount, mountSmallDisk } from '../../scripts/bench/chaos/small-disk.t
 import { keepHistory, payloadsIn } from '../runs/histories.ts';
 import { startOffice } from '../runs/office.ts';
 import { until } from '../support/until.ts';
+import { startNotificationServer } from './notification-server.ts';
 
 let office: Awaited<ReturnType<typeof startOffice>>;
 const notices = [];
@@ -26,11 +27,14 @@ afterAll(async () => {
   await office?.stop();
 });
 
-function batch(file: string, references: string[], ...options: string[]) {
+function commandFor(file: string, references: string[]) {
   const lines = references.map((reference) => (reference.includes(';') ? reference : `${reference};007`));
   writeFileSync(join(office.reprise.folder, `${file}.csv`), ['Reference;Amount', ...lines].join('\n'));
-  return office.start(['batch', 'entry', `${file}.csv`, ...options]);
+  return ['batch', 'entry', `${file}.csv`];
 }
+
+const batch = (file: string, references: string[], ...options: string[]) =>
+  office.start([...commandFor(file, references), ...options]);
 
 const resultsOf = (file: string) =>
   Papa.parse(readFileSync(join(office.reprise.folder, `${file}.results.csv`), 'utf8').trim(), {
@@ -90,9 +94,16 @@ test('enters each row once across a trial, a rerun, an overlapping export and gc
 test('sets a failed row aside, pauses after several, and holds them until they are reconciled', async () => {
   const rows = ['REFUSE-1', 'REFUSE-2', 'B-1'];
   const address = `http://127.0.0.1:${webhook.address().port}/`;
-  const running = batch('refused', rows, '--pause-after', '2', '--webhook', address);
+  const { DBUS_SESSION_BUS_ADDRESS } = office.stage.desktopEnv;
+  const { shown, close } = await startNotificationServer(DBUS_SESSION_BUS_ADDRESS);
+  const options = ['--pause-after', '2', '--webhook', address, '--notify'];
+  const running = office.start([...commandFor('refused', rows), ...options], {
+    env: { DBUS_SESSION_BUS_ADDRESS },
+  });
   await running.said(/Paused: 2 rows failed/);
-  await until(() => notices.length > 0 && outcomesOf('refused')[1] === 'reconciliation_required');
+  await until(
+    () => notices.length > 0 && shown.length > 0 && outcomesOf('refused')[1] === 'reconciliation_required',
+  );
   expect(referencesOf('B-')).toEqual([]);
   await office.reprise.ok(['resume']);
   const { code, batchId } = await running.ended();
@@ -101,6 +112,8 @@ test('sets a failed row aside, pauses after several, and holds them until they a
     ['B-1'],
     ['paused', 'finished'],
   ]);
+  expect(shown).toEqual(notices.map(({ text }) => text));
+  close();
   keepHistory('paused-batch', await office.temporal.workflow.getHandle(batchId).fetchHistory());
 
   await office.reprise.ok(['gc', '--keep-days', '0']);

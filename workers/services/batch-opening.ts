@@ -3,7 +3,6 @@ import type { Batch } from '../../activities/batch/batches.ts';
 import { type CheckedRows, readCheckedRows } from '../../activities/batch/checked-rows.ts';
 import { planRows } from '../../activities/batch/planning.ts';
 import { closeBatch } from '../../activities/batch/report-activities.ts';
-
 import { packName } from '../../activities/library/indexes.ts';
 import { settleOpenRuns } from '../../activities/run/open-runs.ts';
 import { isRunning } from '../../activities/run/turn.ts';
@@ -16,6 +15,7 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import { workerNamedBy } from '../desktops/offers.ts';
+import { sessionVariables } from '../environment.ts';
 import type { Stack } from '../stack/stack.ts';
 import { readRunnable } from './run.ts';
 import { secretsFor } from './secrets.ts';
@@ -129,6 +129,7 @@ export async function openBatch(
       rehearse,
       pauseAfter,
       webhook,
+      notify: options.notify ? sessionVariables(caller.environment) : undefined,
     };
     signal.throwIfAborted();
     if (secretsNeeded.length === 0)

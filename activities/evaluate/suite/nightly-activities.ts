@@ -38,7 +38,8 @@ export function createNightlyActivities(evaluations: Evaluations, open: Opener) 
     event: 'refused' | 'regressed',
     text: string,
   ): Promise<never> {
-    await post(webhook, { event, name, text }).catch((failure: unknown) => log.warn(messageOf(failure)));
+    if (webhook)
+      await post(webhook, { event, name, text }).catch((failure: unknown) => log.warn(messageOf(failure)));
     throw ApplicationFailure.nonRetryable(text, event === 'refused' ? 'Refused' : 'Regression');
   }
 
