@@ -26,9 +26,11 @@ const dynamicConfiguration = [
   'history.timerProcessorMaxPollRPS=1000',
   'history.timerProcessorMaxTimeShift="10ms"',
   'system.enableActivityEagerExecution=true',
-  // By default it keeps each finished workflow in memory for an hour.
-  'history.hostLevelCacheMaxSize=256',
-  'history.eventsCacheTTL="1m"',
+  // Its caches are sized for a cluster, and keep finished workflows until they are full.
+  'history.hostLevelCacheMaxSize=128',
+  'history.eventsCacheMaxSizeBytes=131072',
+  'history.eventsHostLevelCacheMaxSizeBytes=131072',
+  'history.xdcCacheMaxSizeBytes=65536',
   'matching.numTaskqueueReadPartitions=1',
   'matching.numTaskqueueWritePartitions=1',
 ];
