@@ -19,6 +19,7 @@ const parts = chosenBy('BENCH_FAULTS', [
 ]);
 const rowsPerFault = Number(process.env.BENCH_ROWS_PER_FAULT ?? 4);
 const minutes = Number(process.env.BENCH_MINUTES ?? Infinity);
+const fieldCount = Number(process.env.BENCH_FIELDS ?? 5);
 const cutsPerRow = 1 / 50;
 const resumeMs = 3000;
 
@@ -121,7 +122,7 @@ export default async function chaosFigures(): Promise<Figure[]> {
   const disk = parts.includes('disk') ? mountSmallDisk() : undefined;
   const skipped = { name: 'disk: skipped, since no tmpfs can be mounted', value: 0, unit: 'faults' };
   try {
-    const setting = { homeIn: disk?.folder, env: { HOME: sshd.env.HOME } };
+    const setting = { homeIn: disk?.folder, env: { HOME: sshd.env.HOME }, fieldCount };
     const figures = await withEntryBatch((batch) => trial(batch, sshd, disk), setting);
     return parts.includes('disk') && !disk ? [...figures, skipped] : figures;
   } finally {

@@ -64,15 +64,16 @@ async function histories(address: string): Promise<Figure[]> {
 }
 
 async function trial(batch: EntryBatch): Promise<Figure[]> {
-  const { stage, rows, command } = batch;
+  const { stage, form, command } = batch;
   const samples: Sample[] = [];
   const sampling = setInterval(() => samples.push(sampleOf(batch)), sampleMs);
   const { stdout } = await stage.reprise([...command, '--json']).finally(() => clearInterval(sampling));
   const { temporal } = await stage.json<StackStatus>('status');
+  const entered = form.count() - 1;
   return [
-    { name: 'rows', value: rows.length, unit: 'rows' },
+    { name: 'entered', value: entered, unit: 'rows' },
     ...rowFigures(batch, JSON.parse(stdout) as BatchReport),
-    ...growth(samples, rows.length),
+    ...growth(samples, entered),
     ...(await histories(temporal.address)),
   ];
 }

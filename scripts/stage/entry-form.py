@@ -1,7 +1,7 @@
 """A form that saves to entries.db in the folder given as its first argument. The others name its fields.
 
 While a file called "hold" has a number in it, later entries are written and not yet acknowledged. A save whose
-first field starts with REFUSE opens a dialog and writes nothing.
+first field starts with REFUSE opens a dialog and writes nothing. In a form of one field, Enter saves too.
 """
 import os
 import sqlite3
@@ -56,6 +56,8 @@ fields = [Gtk.Entry(width_chars=30, visibility=name != 'pin') for name in names]
 for line, (name, field) in enumerate(zip(names, fields)):
     layout.put(Gtk.Label(label=name.title(), mnemonic_widget=field), 10, 18 + 40 * line)
     layout.put(field, 110, 10 + 40 * line)
+if len(fields) == 1:
+    fields[0].connect('activate', save)
 button = Gtk.Button(label='Save')
 button.connect('clicked', save)
 status = Gtk.Label(label='Ready')

@@ -35,14 +35,15 @@ export class EntryForm {
     const { bounds } = await this.open(stage);
     const click = (x: number, line: number) =>
       stage.xdotool('mousemove', bounds.x + x, bounds.y + 25 + line * lineHeight, 'click', 1);
+    const byKeysAlone = values.length === 1;
     await stage.record([name, '--watch', this.database, ...options], async () => {
       for (const [line, value] of values.entries()) {
-        await (line === 0 ? click(200, 0) : stage.xdotool('key', 'Tab'));
+        if (!byKeysAlone) await (line === 0 ? click(200, 0) : stage.press('Tab'));
         await pause(glanceMs);
         await stage.xdotool('type', value);
         await pause(glanceMs);
       }
-      await click(35, values.length);
+      await (byKeysAlone ? stage.press('Return') : click(35, values.length));
       while (this.count() === 0) await pause(glanceMs);
       await pause(glanceMs);
     });
