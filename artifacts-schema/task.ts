@@ -88,6 +88,12 @@ export const Task = artifact('task', {
 });
 export type Task = z.infer<typeof Task>;
 
+/** What a trace says of the task that it demonstrates. Unless it was interrupted, the evaluator passed. */
+export const RecordedTask = Task.pick({ id: true, hash: true, variant: true })
+  .extend({ scripted: z.boolean() })
+  .refine(({ variant }) => variant?.role !== 'held-out', 'a held-out variant cannot be a demonstration');
+export type RecordedTask = z.infer<typeof RecordedTask>;
+
 /** Says that the machine was cleared and set up, and that the evaluator did not already pass. */
 export const TaskReset = artifact('task-reset', {
   task: z.string(),

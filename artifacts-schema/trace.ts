@@ -5,6 +5,7 @@ import { InputEvent } from './input.ts';
 import { lessons } from './lessons.ts';
 import { PackName } from './pack.ts';
 import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
+import { RecordedTask } from './task.ts';
 import { ParameterName, Values } from './template.ts';
 import { WatchedChange } from './watch.ts';
 
@@ -91,6 +92,7 @@ export const Trace = artifact('trace', {
   secrets: z.array(ParameterName),
   /** Present if it adds to the pack of its name. */
   extension: Extension.optional(),
+  task: RecordedTask.optional(),
   events: z.array(TraceEvent),
   changes: z.array(WatchedChange),
   /** Whether the recorder ended before the person did, so that the task may be incomplete. */

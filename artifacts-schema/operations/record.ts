@@ -22,10 +22,13 @@ export const recordOperations = {
       readKey: Key,
       keepKey: Key,
       discardKey: Key,
+      /** The keep key then only asks, and `judgeRecording` answers. `deaf` leaves out the input in between. */
+      judged: z.strictObject({ deaf: z.boolean() }).optional(),
     }),
     event: z.discriminatedUnion('kind', [
       /** From here on, no event can be missed. `timeMs` is that moment on the trace's clock. */
       z.strictObject({ kind: z.literal('ready'), timeMs: z.int() }),
+      z.strictObject({ kind: z.literal('asked') }),
       /** Events that hold no secret, in order, with the blobs that they name by hash. */
       z.strictObject({ kind: z.literal('events'), events: z.array(TraceEvent), blobs: z.array(Bytes) }),
     ]),
@@ -34,6 +37,7 @@ export const recordOperations = {
       changes: z.array(WatchedChange),
     }),
   },
+  judgeRecording: { request: z.strictObject({ passed: z.boolean() }), reply: z.strictObject({}) },
   /** Answers once the recorder has seen what became of all input so far. */
   catchUpRecording: { request: z.strictObject({}), reply: z.strictObject({}) },
 } satisfies Operations;

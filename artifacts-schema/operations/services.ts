@@ -7,6 +7,7 @@ import { retentionOperations } from './retention.ts';
 import { runOperations } from './runs.ts';
 import { scheduleOperations } from './schedules.ts';
 import { offerOperations, stackOperations } from './stack.ts';
+import { taskOperations } from './tasks.ts';
 import { teachOperations } from './teach.ts';
 import { targetOperations } from './targets.ts';
 
@@ -23,6 +24,7 @@ export const serviceOperations = {
   ...suiteOperations,
   ...retentionOperations,
   ...teachOperations,
+  ...taskOperations,
   ...targetOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

@@ -12,7 +12,9 @@ const { request, reply } = recordOperations.record;
 export const teachOperations = {
   /** Cancelling the call, or going away, ends the recording and keeps it as interrupted. */
   recordTrace: {
-    request: request.extend({
+    request: request.omit({ judged: true }).extend({
+      /** One that `setUpTask` has just set up. */
+      task: z.strictObject({ file: z.string(), scripted: z.boolean() }).optional(),
       name: z.string(),
       target: z.string(),
       instruction: z.string().optional(),
@@ -22,8 +24,12 @@ export const teachOperations = {
       /** As the caller wrote them. */
       watch: z.array(z.string()),
     }),
-    /** From here on, no event can be missed. */
-    event: z.strictObject({ timeMs: z.int() }),
+    event: z.union([
+      /** From here on, no event can be missed. */
+      z.strictObject({ timeMs: z.int() }),
+      /** Why the keep key did not end a task's recording. */
+      z.strictObject({ refusal: z.string() }),
+    ]),
     reply: z.union([
       z.strictObject({ ending: reply.shape.ending, trace: Hash.optional(), events: z.int().optional() }),
       SecretsNeeded,

@@ -15,6 +15,7 @@ import { addSandboxCommands } from './sandbox.ts';
 import { addSchedulesCommand } from './schedules.ts';
 import { addSchemaCommand } from './schema.ts';
 import { addStackCommands } from './stack.ts';
+import { addTaskCommands } from './tasks.ts';
 import { addTeachCommands } from './teach.ts';
 import { addWorkerCommand } from './worker.ts';
 import { addTargetCommands } from './targets.ts';
@@ -32,6 +33,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addSchedulesCommand,
   addEvalCommand,
   addPackFolderCommands,
+  addTaskCommands,
   addModelCommands,
   addLookCommands,
   addTargetCommands,

@@ -12,9 +12,10 @@ import { output, progress, type Report, reporting } from '../output.ts';
 import { answerWhenCaughtUp } from '../pacing.ts';
 import { askChoice, canAsk, supplying } from '../prompts.ts';
 import { keyNamed } from '../sharing.ts';
+import { awaitGo, readyTask, type TaskOptions } from '../task-recording.ts';
 import { languageOption, speechModelOption } from './narration.ts';
 
-type RecordOptions = {
+type RecordOptions = TaskOptions & {
   param?: Record<string, string>;
   optional?: string[];
   secret?: string[];
@@ -72,14 +73,22 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
   if (keepKey === discardKey)
     throw new UsageError(`${keepKey} cannot both keep and discard. Choose two keys.`);
 
+  const task = await readyTask(options);
   const narrator = options.narrate
     ? await (await import('../narration.ts')).startNarrating(name, options)
     : undefined;
+  if (task && narrator) progress('The microphone is open.');
+  if (task && !task.scripted) await awaitGo();
   const secrets = {};
   const interrupt = new AbortController();
   let endPacing: (() => void) | undefined;
-  function onEvent({ timeMs }: { timeMs: number }): void {
-    narrator?.begin(timeMs);
+  function onEvent(event: { timeMs: number } | { refusal: string }): void {
+    if ('refusal' in event)
+      return progress(
+        `Still recording. ${event.refusal} Go on and press ${keepKey} again, or ${discardKey} to discard it.`,
+      );
+    narrator?.begin(event.timeMs);
+    if (task) progress('GO');
     if (options.paced) endPacing = answerWhenCaughtUp(target);
     process.once('SIGINT', () => interrupt.abort());
     announce(
@@ -89,6 +98,7 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
   }
   const request = {
     name,
+    task,
     target,
     instruction,
     parameters,
@@ -180,6 +190,8 @@ export function addTeachCommands(program: Command): void {
     .option('--window <window>', "record one application only: its name, part of a title, or a window's id")
     .option('--keep-key <key>', 'ends the recording and keeps it', 'F8')
     .option('--discard-key <key>', 'ends the recording and discards it', 'F9')
+    .option('--task <file>', 'set this task up first, and keep the recording only once its evaluator passes')
+    .option('--scripted', "with --task: its family's script demonstrates it")
     .option('--paced', 'for scripts: answers each line of input with "Ready" once the recorder has caught up')
     .option('--narrate', 'record the microphone too, and transcribe it')
     .addOption(speechModelOption())

@@ -32,13 +32,18 @@ async function applicationNamed(desktop: Desktop, wanted: string): Promise<strin
 
 export function createRecordHandlers({ desktop }: { desktop: Desktop }): Handlers<typeof recordOperations> {
   let current: Recording | undefined;
+  let onVerdict: ((passed: boolean) => void) | undefined;
   return {
+    async judgeRecording({ passed }) {
+      onVerdict?.(passed);
+      return {};
+    },
     async catchUpRecording() {
       if (current) await catchUp(desktop, current, betweenActions);
       return {};
     },
     async record(
-      { window, secrets, parameters, watch, reads, readKey, keepKey, discardKey },
+      { window, secrets, parameters, watch, reads, readKey, keepKey, discardKey, judged },
       { signal, emit },
     ) {
       const only = window === undefined ? undefined : await applicationNamed(desktop, window);
@@ -54,6 +59,17 @@ export function createRecordHandlers({ desktop }: { desktop: Desktop }): Handler
         over = true;
         ended.resolve(ending);
       };
+      function askToKeep(): void {
+        if (onVerdict) return;
+        onVerdict = (passed) => {
+          onVerdict = undefined;
+          if (passed) end('kept');
+        };
+        catchUp(desktop, recording, atTheEnd).then(
+          () => over || emit({ kind: 'asked' }),
+          () => end('interrupted'),
+        );
+      }
       signal.addEventListener('abort', () => end('interrupted'));
       if (signal.aborted) end('interrupted');
 
@@ -68,11 +84,12 @@ export function createRecordHandlers({ desktop }: { desktop: Desktop }): Handler
         undo.push(
           await desktop.onPersonInput((input) => {
             if (over) return;
-            if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key))
+            if (judged && input.kind === 'key' && input.down && input.key === keepKey) askToKeep();
+            else if (input.kind === 'key' && input.down && [keepKey, discardKey].includes(input.key))
               end(input.key === keepKey ? 'kept' : 'discarded');
             else if (input.kind === 'key' && input.down && input.key === readKey && reads[0] !== undefined)
               recording.onRead(reads.shift() ?? '');
-            else recording.onInput(input);
+            else if (!(onVerdict && judged?.deaf)) recording.onInput(input);
           }),
         );
         current = recording;
@@ -84,7 +101,7 @@ export function createRecordHandlers({ desktop }: { desktop: Desktop }): Handler
         await publisher.drained;
         return { ending, changes: await watching.changes(publisher.secrets) };
       } finally {
-        current = undefined;
+        current = onVerdict = undefined;
         stopWatch.abort();
         for (const step of undo) step();
       }

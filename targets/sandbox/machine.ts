@@ -32,13 +32,24 @@ const heldOutFile = (folder: string) => join(folder, 'held-out');
 export const heldOutTaskIn = (sandboxFolder: string): Promise<string | undefined> =>
   readFile(heldOutFile(machineFolder(sandboxFolder)), 'utf8').catch(() => undefined);
 
+const quoting = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs;
+
+/** Honours a shell's quotes, and expands nothing. */
+const splitWords = (line: string): string[] =>
+  (line.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\S)+/gs) ?? []).map((word) =>
+    word.replace(
+      quoting,
+      (_, single?: string, double?: string, escaped = '') =>
+        single ?? double?.replace(/\\(["\\])/g, '$1') ?? escaped,
+    ),
+  );
+
 /** As the benchmarks' server reads a command. `env` makes a missing program's code 127, as a shell does. */
 function wordsOf({ command, shell }: Command): string[] {
   const words = [command].flat();
   if (shell) return ['sh', '-c', ...words];
-  if (typeof command === 'string')
-    return ['sh', '-c', 'printf %s "$1" | xargs sh -c \'exec "$@"\' sh', 'sh', command];
-  return ['env', '--', ...words.map((word) => word.replace(/^~(?=\/)/, home))];
+  const split = typeof command === 'string' ? splitWords(command) : words;
+  return ['env', '--', ...split.map((word) => word.replace(/^~(?=\/)/, home))];
 }
 
 function fits({ title, application, kind }: WindowInfo, { name, strict, byClass }: WindowQuery): boolean {

@@ -16,6 +16,7 @@ import { scheduleService } from './schedules.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
 import { suiteService } from './suites.ts';
+import { taskService } from './tasks.ts';
 import { teachService } from './teach.ts';
 import { targetService } from './targets.ts';
 
@@ -24,6 +25,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...offerService(stack, caller),
   ...lookService(stack, caller),
   ...teachService(stack, caller),
+  ...taskService(stack, caller),
   ...compileService(stack, caller),
   ...runService(stack, caller),
   ...instructionService(stack, caller),

@@ -4,16 +4,22 @@ import { packName } from '../../activities/library/indexes.ts';
 import { readRevision } from '../../activities/library/revisions.ts';
 import type { Spool } from '../../activities/record/spool.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import type { CallContext, Handlers, RequestOf } from '../../artifacts-schema/operations/operation.ts';
+import type {
+  CallContext,
+  EventOf,
+  Handlers,
+  RequestOf,
+} from '../../artifacts-schema/operations/operation.ts';
 import type { recordOperations } from '../../artifacts-schema/operations/record.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { teachOperations } from '../../artifacts-schema/operations/teach.ts';
-import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
-import { type AgentConnection, keepLease } from '../../targets/client/connect-agent.ts';
+import type { AgentConnection } from '../../targets/client/connect-agent.ts';
 import { pathOnWindows } from '../../targets/client/windows-host.ts';
 import { ConnectionLost } from '../../targets/wire/calls.ts';
 import type { Stack } from '../stack/stack.ts';
+import { withLease } from './lease.ts';
 import { gatherSecrets } from './secrets.ts';
+import { refuseHeldOutDesktop, TaskRecording } from './task-recording.ts';
 
 function watchedPath(path: string, target: string, { directory }: Caller): string {
   if (/^(local|sandbox)/.test(target)) return resolve(directory, path);
@@ -24,39 +30,37 @@ function watchedPath(path: string, target: string, { directory }: Caller): strin
   );
 }
 
-async function withLease<T>(agent: AgentConnection, work: () => Promise<T>): Promise<T> {
-  const lease = newWorkflowId('record');
-  const { status } = await agent.call('acquire', { lease, policy: 'observe' });
-  if (status !== 'acquired') {
-    throw new UsageError(
-      'A run or another recording has this desktop. Wait for it to end, or use "reprise stop".',
-    );
-  }
-  const stopKeeping = keepLease(agent, lease);
-  try {
-    return await work();
-  } finally {
-    stopKeeping();
-    await agent.call('release', { lease }).catch(() => {});
-  }
-}
-
 async function recordInto(
   spool: Spool,
   agent: AgentConnection,
   request: RequestOf<typeof recordOperations.record>,
   { signal, emit }: CallContext<typeof teachOperations.recordTrace>,
+  task?: TaskRecording,
 ) {
-  const unwritable = new AbortController();
+  const [failed, over] = [new AbortController(), new AbortController()];
+  const fail = (error: unknown) => over.signal.aborted || failed.abort(error);
+  function onEvent(event: EventOf<typeof recordOperations.record>): void {
+    if (event.kind === 'ready') {
+      emit({ timeMs: event.timeMs });
+      task?.demonstrate(agent, request.keepKey, over.signal).catch(fail);
+    } else if (event.kind === 'asked')
+      task?.judge(agent).then((refusal) => refusal && emit({ refusal }), fail);
+    else if (!failed.signal.aborted) {
+      // A pack would run a task's launch command outside its confinement.
+      spool.add(
+        event.events.filter(({ kind }) => !task || kind !== 'application'),
+        event.blobs,
+      );
+    }
+  }
   try {
     return await agent.call('record', request, {
-      signal: AbortSignal.any([signal, unwritable.signal]),
+      signal: AbortSignal.any([signal, failed.signal]),
       onEvent(event) {
         try {
-          if (event.kind === 'ready') emit({ timeMs: event.timeMs });
-          else if (!unwritable.signal.aborted) spool.add(event.events, event.blobs);
+          onEvent(event);
         } catch (error) {
-          unwritable.abort(error);
+          fail(error);
         }
       },
     });
@@ -64,7 +68,8 @@ async function recordInto(
     if (error instanceof ConnectionLost) return { ending: 'interrupted' as const, changes: [] };
     throw error;
   } finally {
-    unwritable.signal.throwIfAborted();
+    over.abort();
+    failed.signal.throwIfAborted();
   }
 }
 
@@ -81,7 +86,8 @@ export function teachService(
         name: given,
         target,
         instruction,
-        parameters,
+        parameters: declaredValues,
+        task: named,
         optional,
         extension,
         secretNames: declared,
@@ -95,6 +101,11 @@ export function teachService(
       const secretNames = [...new Set([...declared, ...(base ? secretsToWithhold(base) : [])])];
       const { secrets, secretsNeeded } = gatherSecrets(secretNames, request.secrets, caller);
       if (secretsNeeded.length > 0) return { secretsNeeded };
+      const task = named && (await TaskRecording.open(stack, caller, target, named));
+      await refuseHeldOutDesktop(stack, target);
+      const parameters = { ...task?.task.parameters, ...declaredValues };
+      // What `postconfig` types is no part of the demonstration.
+      const judged = task && { deaf: task.task.postconfig.length > 0 };
       const agent = await stack.desktops.agent(target, caller);
       await work.spools.sealAbandoned();
       return work.spools.using(async (spool) => {
@@ -103,7 +114,8 @@ export function teachService(
           name,
           recordedAt: new Date().toISOString(),
           platform,
-          instruction,
+          instruction: instruction ?? task?.task.instruction,
+          task: task?.stamp,
           parameters,
           optional,
           extension,
@@ -113,11 +125,19 @@ export function teachService(
           recordInto(
             spool,
             agent,
-            { ...request, watch, parameters: { ...(base && examplesOf(base)), ...parameters }, secrets },
+            {
+              ...request,
+              watch,
+              parameters: { ...(base && examplesOf(base)), ...parameters },
+              secrets,
+              judged,
+            },
             context,
+            task,
           );
         const { ending, changes } = await withLease(agent, record).catch(async (error: unknown) => {
-          await spool.seal(store, { changes: [], interrupted: true });
+          // Half of what a script does is worth nothing.
+          await (named?.scripted ? spool.discard() : spool.seal(store, { changes: [], interrupted: true }));
           throw error;
         });
         if (ending !== 'discarded')

@@ -1,0 +1,72 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { centreOf, offsetBy, type Point } from '../../artifacts-schema/geometry.ts';
+import type { ScriptStep } from '../../artifacts-schema/task-family.ts';
+import { fill, matches, type Values } from '../../artifacts-schema/template.ts';
+import type { AgentConnection } from '../../targets/client/connect-agent.ts';
+import type { Machine } from '../../targets/client/machine.ts';
+import { findText } from '../../targets/perception/find-text.ts';
+import { decodePng } from '../../targets/perception/pixels.ts';
+import { failureOf } from './commands.ts';
+import type { Script } from './family.ts';
+
+export type Player = { machine: Machine; agent: Pick<AgentConnection, 'call'>; signal?: AbortSignal };
+
+const patienceMs = 60_000;
+
+async function see<T>({ signal }: Player, what: string, look: () => Promise<T | undefined>): Promise<T> {
+  for (
+    const deadline = Date.now() + patienceMs;
+    Date.now() < deadline;
+    await pause(50, undefined, { signal })
+  ) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`The script waited in vain for ${what}.`);
+}
+
+async function placeOf({ agent }: Player, text: string): Promise<Point | undefined> {
+  const window = (await agent.call('windows', {})).find(({ kind, focused }) => focused || kind === 'popup');
+  if (!window) return undefined;
+  const { png, area } = await agent.call('capture', { area: window.bounds });
+  const { matches: sure, unsure } = await findText(await decodePng(png), text);
+  const [lowest] = (sure.length > 0 ? sure : unsure).toSorted((a, b) => b.y - a.y);
+  return lowest && centreOf(offsetBy(lowest, area));
+}
+
+/** The agent did not send this input, so the recorder takes it for a person's. */
+export async function sendInput(
+  { machine, agent, signal }: Player,
+  ...words: (string | number)[]
+): Promise<void> {
+  signal?.throwIfAborted();
+  const command = ['xdotool', ...words.map(String)];
+  const ran = await machine.run({ command });
+  if (ran.code !== 0) throw new Error(failureOf({ command }, ran));
+  await agent.call('catchUpRecording', {});
+}
+
+async function playStep(player: Player, step: ScriptStep, values: Values): Promise<void> {
+  if ('press' in step) return sendInput(player, 'key', step.press);
+  if ('type' in step) return sendInput(player, 'type', '--', fill(step.type, values));
+  if ('window' in step) {
+    await see(player, `a window named "${step.window}"`, async () =>
+      (await player.agent.call('windows', {})).find(
+        ({ focused, title }) => focused && matches(step.window, values, title),
+      ),
+    );
+    await player.agent.call('catchUpRecording', {});
+    return;
+  }
+  const text = fill(step.click, values);
+  const { x, y } = await see(player, `the text "${text}"`, () => placeOf(player, text));
+  await sendInput(player, 'mousemove', x, y);
+  await sendInput(player, 'click', '--repeat', step.times, '--delay', 60, 1);
+}
+
+export async function playScript(
+  player: Player,
+  { steps, values }: Pick<Script, 'steps' | 'values'>,
+): Promise<void> {
+  for (const step of steps) await playStep(player, step, values);
+}
