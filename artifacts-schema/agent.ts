@@ -45,6 +45,8 @@ export const AgentSetup = z.strictObject({
   harness: Hash,
   /** The run, batch or evaluation for which the worker keeps these models' keys. */
   keyHolder: z.string(),
+  /** For a row: the limits of its whole batch, which is then the `keyHolder`. */
+  batchLimits: ModelLimits.optional(),
   solo: Solo.optional(),
 });
 export type AgentSetup = z.infer<typeof AgentSetup>;
@@ -69,6 +71,8 @@ export const Plan = z.strictObject({
   windows: z.record(Id, WindowEvidence),
   /** How to know the untaught window that was in the way. */
   sign: Sign.omit({ to: true }).optional(),
+  /** Why its provider wants a person to agree to each step. */
+  caution: z.string().optional(),
   next: z.enum(['look', 'resume', 'done', 'give-up']),
 });
 export type Plan = z.infer<typeof Plan>;

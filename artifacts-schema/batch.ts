@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { AgentSetup } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
+import { ModelUse } from './model.ts';
 import { outcomes } from './outcome.ts';
 import { PackName } from './pack.ts';
 import { Sharing } from './presence.ts';
@@ -49,6 +51,7 @@ export const BatchPlan = artifact('batch-plan', {
   webhook: z.url().optional(),
   /** The variables that say which desktop is to show notifications: that of the command's shell. */
   notify: z.record(z.string(), z.string()).optional(),
+  agent: AgentSetup.optional(),
 });
 export type BatchPlan = z.infer<typeof BatchPlan>;
 
@@ -57,6 +60,8 @@ export const BatchState = artifact('batch-state', {
   plan: Hash,
   status: z.enum(['open', 'stopped', 'finished']),
   pause: z.string().optional(),
+  /** What its rows have used, and what those that are asking now have set aside. */
+  modelUse: ModelUse.optional(),
 });
 export type BatchState = z.infer<typeof BatchState>;
 

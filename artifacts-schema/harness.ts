@@ -57,6 +57,8 @@ export type Situation = {
   windows: { title: string; kind: string; taught: boolean; focused: boolean; controls: Control[] }[];
   screen: string;
   hasStrongModel: boolean;
+  /** Whether the model acts through its provider's computer-use tool. It then ends with DONE, RESUME or GIVE UP. */
+  computerUse: boolean;
 };
 
 export type Decision =

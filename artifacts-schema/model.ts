@@ -43,6 +43,8 @@ export const ModelSetup = z.strictObject({
   keyed: z.boolean(),
   output: OutputMode,
   coordinates: Coordinates,
+  /** Whether a run asks for its plans through the provider's computer-use tool, and not as JSON. */
+  computerUse: z.boolean(),
   price: Price.optional(),
   inactivityMs: z.number(),
   limitMs: z.number(),
@@ -104,6 +106,10 @@ export const ModelLimits = z.strictObject({
   spendUsd: z.number().nonnegative().optional(),
 });
 export type ModelLimits = z.infer<typeof ModelLimits>;
+
+/** `spendUsd` is absent once the cost of an answered call is unknown. */
+export const ModelUse = z.strictObject({ calls: z.int(), actions: z.int(), spendUsd: z.number().optional() });
+export type ModelUse = z.infer<typeof ModelUse>;
 
 /** What a model said, before any of it is believed. */
 export const Reply = z.strictObject({

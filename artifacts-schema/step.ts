@@ -74,6 +74,8 @@ export const Effect = z.discriminatedUnion('kind', [
     window: Id,
     /** Where, from the corner of a window of that `size`. */
     area: Rect.optional(),
+    /** It is enough that the window has closed, or that its application has opened another. */
+    orWindows: z.boolean().optional(),
     /** Clocks and counters. */
     ignore: z.array(Rect).optional(),
     size: Rect.pick({ width: true, height: true }).optional(),

@@ -2,7 +2,9 @@ export const workflowUrl = (webUrl: string | undefined, namespace: string, id: s
   webUrl && `${webUrl}/namespaces/${namespace}/workflows/${encodeURIComponent(id)}`;
 
 /** Such as `run-20270102-143005123-9f3c1a`. Ids of one kind sort by age. */
-export function newWorkflowId(kind: 'run' | 'batch' | 'compile' | 'record' | 'eval'): string {
+export function newWorkflowId(
+  kind: 'run' | 'batch' | 'compile' | 'record' | 'eval' | 'route' | 'feedback',
+): string {
   const stamp = new Date()
     .toISOString()
     .replaceAll(/[-:.Z]/g, '')

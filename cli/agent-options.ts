@@ -21,8 +21,16 @@ export const withAgentOptions = (command: Command): Command =>
     .option('--strong-model <provider/name>', 'the model that takes over when those fail')
     .option('--strong-effort <effort>', 'how hard that model thinks')
     .option('--harness <hash>', 'a stored harness, such as one that a campaign promoted')
-    .option('--max-calls <count>', 'the most model calls (default: 20)', positiveInteger)
-    .option('--max-actions <count>', 'the most planned actions (default: 60)', positiveInteger)
+    .option(
+      '--max-calls <count>',
+      'the most model calls in all; a run or row has 20 by default',
+      positiveInteger,
+    )
+    .option(
+      '--max-actions <count>',
+      'the most planned actions in all; a run or row has 60 by default',
+      positiveInteger,
+    )
     .option('--max-spend <dollars>', 'make no call once this is spent', dollars);
 
 export const agentChoiceFrom = (options: AgentOptions): AgentChoice => ({

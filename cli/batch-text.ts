@@ -46,7 +46,7 @@ function exitCodeOf({ status, counts }: BatchReport): number {
 
 export function showBatch(report: BatchReport): Report {
   const { waits: _waits, remainingMs: _remainingMs, ...json } = report;
-  const { batchId, name, status, counts, results, warning, rows } = report;
+  const { batchId, name, status, counts, results, warning, rows, modelUse } = report;
   if (process.stderr.isTTY) process.stderr.write(clearLine);
   const setAside = rows.filter(
     ({ outcome }) => outcome === 'failed_execution' || outcome === 'reconciliation_required',
@@ -55,6 +55,8 @@ export function showBatch(report: BatchReport): Report {
     `${batchId} has ${status}: ${describeCounts(counts)}.`,
     table(setAside.slice(0, listedRows).map(({ row, outcome, reason }) => [`  Row ${row}`, outcome, reason])),
     setAside.length > listedRows && `  and ${setAside.length - listedRows} more.`,
+    modelUse &&
+      `Model calls: ${modelUse.calls}${modelUse.spendUsd ? `, for $${modelUse.spendUsd.toFixed(4)}` : ''}.`,
     warning ?? `The results are in ${results}.`,
     counts.reconciliation_required > 0 && `Settle the uncertain rows with: reprise reconcile ${name}`,
   ];

@@ -1,3 +1,4 @@
+import { createInquiryActivities } from '../activities/agent/inquiries.ts';
 import { createReportActivities } from '../activities/batch/report-activities.ts';
 import { createRowActivities } from '../activities/batch/row-activities.ts';
 import { createScheduleActivities } from '../activities/batch/schedules.ts';
@@ -21,6 +22,7 @@ import type { Stack } from './stack/stack.ts';
 export const controlActivities = ({ work, store }: Stack) => ({
   ...createCompilerAgentActivities(store, work.models),
   ...createCompileActivities(store, compileTrace),
+  ...createInquiryActivities(work.records, work.models),
   ...createReceiptActivities(work.records),
   ...createEvaluationActivities(work.evaluations),
   ...createRowActivities(work.batches),

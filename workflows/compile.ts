@@ -1,6 +1,7 @@
 import { proxyActivities } from '@temporalio/workflow';
 import type { CompilerAgentActivities } from '../activities/compile/agent/activities.ts';
 import type { CompileActivities } from '../activities/compile/compile-activities.ts';
+import { modelCall } from './policies.ts';
 
 const { compileDraft } = proxyActivities<CompileActivities>({
   summary: 'Compile the trace into a draft',
@@ -10,13 +11,9 @@ const { compileDraft } = proxyActivities<CompileActivities>({
   retry: { maximumAttempts: 3 },
 });
 
-// The call keeps its own deadlines, and its kind of failure says whether and when to try again.
 const { interpretDraft } = proxyActivities<CompilerAgentActivities>({
+  ...modelCall,
   summary: 'Have a model explain the draft',
-  startToCloseTimeout: '2 hours',
-  heartbeatTimeout: '30s',
-  cancellationType: 'WAIT_CANCELLATION_COMPLETED',
-  retry: { maximumAttempts: 4, initialInterval: '1s' },
 });
 
 /** The workflow's id names its job in the store. */

@@ -1,4 +1,5 @@
 export { compilePack } from './compile.ts';
+export { draftRevision, routeSentence } from './inquiries.ts';
 export { runPack } from './run.ts';
 export { runBatch } from './batch.ts';
 export { startScheduledBatch } from './scheduled-batch.ts';

@@ -27,3 +27,11 @@ export const bookkeeping = {
 
 /** A retry may cost a whole episode, so a worker that is only busy must not be taken for dead. */
 export const unrepeatable = { ...journaled, heartbeatTimeout: '10s' } satisfies ActivityOptions;
+
+/** The call keeps its own deadlines, and its kind of failure says whether and when to try again. */
+export const modelCall = {
+  startToCloseTimeout: '2 hours',
+  heartbeatTimeout: '30s',
+  cancellationType: 'WAIT_CANCELLATION_COMPLETED',
+  retry: { maximumAttempts: 4, initialInterval: '1s' },
+} satisfies ActivityOptions;

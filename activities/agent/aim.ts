@@ -1,6 +1,7 @@
 import { areaOf, contains, offsetBy, type Point, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Scene, SceneWindow } from '../../artifacts-schema/operations/scene.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
+import type { Action } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import { choosePicture } from '../../targets/perception/choose-picture.ts';
@@ -18,6 +19,8 @@ export class Unusable extends Error {}
 /** `point` is from the window's corner, and is given where only a picture tells the control. */
 export type Aim = { place: SceneWindow; element?: Element; target?: Target; point?: Point };
 
+const spelled = ({ x, y }: Point) => `(${x}, ${y})`;
+
 const isCaptionOf = (inner: Element, outer: Element) =>
   /^(label|static|icon|image)$/.test(inner.role) &&
   /button|item|tab|link/.test(outer.role) &&
@@ -32,17 +35,17 @@ function elementAt({ elements }: SceneWindow, point: Point): Element | undefined
 /** Turns points of the picture that a model saw into evidence, as the compiler does for a demonstration. */
 export class Aims {
   readonly scene: Scene;
-  readonly #view: View;
+  readonly #view: Pick<View, 'locate'>;
   readonly #parameters = new Parameters({ parameters: {}, optional: [], secrets: [] }, new Questions({}));
   readonly #pixels: Pixels;
   readonly #pictures = new Map<Target, { pixels: Pixels; point: Point }>();
 
-  private constructor(scene: Scene, view: View, values: Values, pixels: Pixels) {
+  private constructor(scene: Scene, view: Pick<View, 'locate'>, values: Values, pixels: Pixels) {
     [this.scene, this.#view, this.#pixels] = [scene, view, pixels];
     Object.assign(this.#parameters.declared, values);
   }
 
-  static async of(scene: Scene, view: View, values: Values): Promise<Aims> {
+  static async of(scene: Scene, view: Pick<View, 'locate'>, values: Values): Promise<Aims> {
     return new Aims(scene, view, values, await decodePng(scene.png));
   }
 
@@ -55,21 +58,37 @@ export class Aims {
     return crop(this.#pixels, relativeTo(window.bounds, this.scene.area));
   }
 
-  at(written: Point, scrolling = false): Aim {
+  #onScreen(written: Point): { point: Point; place: SceneWindow } {
     const inPicture = this.#view.locate(written);
     const point = inPicture && offsetBy(inPicture, this.scene.area);
     const place = point && this.scene.windows.find(({ window }) => contains(window.frame, point));
-    const where = `(${written.x}, ${written.y})`;
     if (!point || !place || !contains(place.window.bounds, point))
-      throw new Unusable(`${where} is in none of the task's windows.`);
+      throw new Unusable(`${spelled(written)} is in none of the task's windows.`);
+    return { point, place };
+  }
+
+  /** The points of a drag, from its press. */
+  pathIn(place: SceneWindow, from: Point, through: Point[]): Point[] {
+    const points = through.map((written) => this.#onScreen(written));
+    if (points.some((other) => other.place !== place)) throw new Unusable('A drag must stay in one window.');
+    return points.map(({ point }) => relativeTo(point, this.#onScreen(from).point));
+  }
+
+  at(written: Point, gesture?: Action['kind']): Aim {
+    const { point, place } = this.#onScreen(written);
+    const scrolling = gesture === 'scroll';
     const panes = place.elements.filter(({ role }) =>
       /^(scroll pane|table|tree table|list.*|document.*)$/.test(role),
     );
     const element =
       (scrolling ? elementAt({ ...place, elements: panes }, point) : undefined) ?? elementAt(place, point);
     const described = element && describeElement(element, place.elements, this.#parameters);
-    if (element && described?.unique && (scrolling || !isContainer(element))) {
-      const offset = isMultiline(element) ? relativeTo(point, element.bounds) : undefined;
+    const isCanvas = element !== undefined && /^(drawing area|canvas)$/.test(element.role);
+    if (element && described?.unique && (scrolling || isCanvas || !isContainer(element))) {
+      const offset =
+        isCanvas || gesture === 'drag' || isMultiline(element)
+          ? relativeTo(point, element.bounds)
+          : undefined;
       return { place, element, target: { element: described.evidence, offset } };
     }
     const picture = choosePicture(
@@ -77,7 +96,8 @@ export class Aims {
       relativeTo(point, place.window.bounds),
       [],
     );
-    if (!picture) throw new Unusable(`Nothing tells what is at ${where} from the controls around it.`);
+    if (!picture)
+      throw new Unusable(`Nothing tells what is at ${spelled(written)} from the controls around it.`);
     const target = {};
     this.#pictures.set(target, picture);
     return {

@@ -5,16 +5,14 @@ import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Action, Effect, Step } from '../../artifacts-schema/step.ts';
-import { anyText, fill, type Values } from '../../artifacts-schema/template.ts';
-import { labelOf } from '../../targets/perception/element-evidence.ts';
-import { chordOf as spell } from '../../targets/perception/typed-text.ts';
+import { anyText, type Values } from '../../artifacts-schema/template.ts';
 import { wordsOfControls } from '../../targets/perception/window-words.ts';
-import { isMultiline } from '../compile/entries.ts';
 import { withCountersFree } from '../compile/patterns.ts';
-import { chordOf, namesIn, Untranslatable } from '../models/computer/keys.ts';
+import { Untranslatable } from '../models/computer/keys.ts';
 import { type Aim, type Aims, Unusable } from './aim.ts';
+import { actionOf, describe, leavesFocus, summaryOf, usualEffectOf } from './planned-actions.ts';
 import { isSameAs, mayCommit } from './planned-commits.ts';
-import type { PlanReply, WrittenStep } from './reply.ts';
+import type { Expectation, WantedPlan, WantedStep } from './reply.ts';
 
 export type Ground = {
   pack: Pack;
@@ -34,48 +32,15 @@ export type Ground = {
 // The model has seen the screen at rest, so what it expects comes soon or not at all.
 const plannedTimeoutMs = 4000;
 
-function actionOf(written: Exclude<WrittenStep, { kind: 'retarget' }>, { element }: Aim, aims: Aims): Action {
-  if (written.kind === 'key')
-    return { ...chordOf([...(written.modifiers ?? []), ...namesIn(written.key)]), kind: 'key' };
-  if (written.kind === 'scroll') return { kind: 'scroll', notches: { x: 0, y: written.down } };
-  if (written.kind === 'click') {
-    const { button = 'left', count = 1, modifiers } = written;
-    return { kind: 'click', button, count, modifiers };
-  }
-  const multiline = isMultiline(element);
-  if (/\p{Cc}/u.test(multiline ? written.text.replaceAll(/[\n\t]/g, '') : written.text))
-    throw new Unusable(
-      'That text holds a line break, tab or control character, which would leave the field.',
-    );
-  if (element && !element.states.includes('editable')) throw new Unusable(`A ${element.role} takes no text.`);
-  const readBack = element ? (element.role === 'password text' ? 'masked' : 'exact') : 'pixels';
-  const mode = element && !multiline ? 'fill' : 'insert';
-  return { kind: 'type', text: aims.template(written.text), mode, multiline, readBack };
-}
-
-function summaryOf(action: Action, { element }: Aim, name?: string): string {
-  const control = `${element ? `the ${element.role}` : 'a pictured control'}${name ? ` ${JSON.stringify(name)}` : ''}`;
-  if (action.kind === 'key') return `Press ${spell({ key: action.key, modifiers: action.modifiers ?? [] })}`;
-  return `${{ type: 'Type into', scroll: 'Scroll' }[action.kind as string] ?? 'Click'} ${control}`;
-}
-
-function describe(action: Action, aim: Aim, values: Values): string {
-  const name = aim.element && (aim.element.name || labelOf(aim.element, aim.place.elements));
-  const text = action.kind === 'type' ? `: ${JSON.stringify(fill(action.text, values))}` : '';
-  const { kind, title } = aim.place.window;
-  const at = aim.point ? ` at (${aim.point.x}, ${aim.point.y})` : '';
-  return `${summaryOf(action, aim, name)}${at} in ${kind === 'popup' ? 'a menu' : JSON.stringify(title)}${text}`;
-}
-
 /** Makes guarded steps of a model's reply. It throws `Unusable` at the first action that is out of bounds. */
 export class Grounding {
   readonly plan: Plan;
   readonly #ground: Ground;
   #keyboard: { place: SceneWindow; element?: Element; known: boolean } | undefined;
 
-  constructor(ground: Ground, { reason, actions, next }: PlanReply) {
+  constructor(ground: Ground, { reason, actions, next, caution }: WantedPlan) {
     this.#ground = ground;
-    this.plan = { reason, steps: [], windows: {}, next };
+    this.plan = { reason, steps: [], windows: {}, next, caution };
     const { windows } = ground.aims.scene;
     const place =
       windows.find(({ window }) => window.focused) ?? windows.find(({ window }) => window.kind !== 'popup');
@@ -89,24 +54,29 @@ export class Grounding {
   }
 
   /** Says whether the picture still holds for the actions after it. */
-  #add(written: WrittenStep): boolean {
+  #add(written: WantedStep): boolean {
     if (written.kind === 'retarget') return this.#retarget(this.#ground.aims.at(written.at));
     const { aims, pack, values, state, prefix } = this.#ground;
     if (!pack.actionKinds.includes(written.kind))
       throw new Unusable(`This task allows no "${written.kind}" action.`);
     const keyboard = this.#keyboard;
     const aim =
-      written.kind === 'key'
+      written.kind === 'key' || !written.at
         ? keyboard && aims.keyboard(keyboard.place, keyboard.element)
-        : aims.at(written.at, written.kind === 'scroll');
+        : aims.at(written.at, written.kind);
     if (!aim) throw new Unusable('A key cannot follow the closing of a window. Look again first.');
     const action = actionOf(written, aim, aims);
     const commits = mayCommit(action, aim) || ('commits' in written && written.commits);
-    if (commits && written.kind === 'key' && !keyboard?.known)
-      throw new Unusable(
-        'A key that may commit must come first, or straight after typing, so that the focus is known.',
-      );
-    const expect = 'expect' in written ? written.expect : commits ? 'changes' : 'nothing';
+    const said = 'expect' in written ? written.expect : undefined;
+    if (commits && (written.kind === 'key' || !written.at) && !keyboard?.known) {
+      if (said)
+        throw new Unusable(
+          'A key that may commit must come first, or straight after typing, so that the focus is known.',
+        );
+      this.plan.next = 'look';
+      return false;
+    }
+    const expect = said ?? usualEffectOf(action, aim, commits);
     if (commits && expect === 'nothing')
       throw new Unusable('An action that may commit must expect something.');
     const id = `${prefix}-step-${this.plan.steps.length + 1}`;
@@ -123,10 +93,10 @@ export class Grounding {
     };
     const standsFor = commits ? this.#taughtCommit(action, aim) : undefined;
     this.plan.steps.push({ step, standsFor, description: describe(action, aim, values) });
-    const element = action.kind === 'type' ? aim.element : undefined;
+    const element = !commits && leavesFocus(action, aim) ? aim.element : undefined;
     this.#keyboard =
       expect === 'closes' ? undefined : { place: aim.place, element, known: element !== undefined };
-    return !commits && !expect.startsWith('opens') && action.kind !== 'scroll';
+    return !commits && !/^(opens|reacts)/.test(expect) && action.kind !== 'scroll';
   }
 
   /** The step keeps its id, action and effects, so the journal knows it and its own effects must show. */
@@ -192,8 +162,9 @@ export class Grounding {
     return [{ kind: 'words', window: name, words: withCountersFree(aims.template(words)) }];
   }
 
-  #effects(expect: string, { name, window: { application } }: SceneWindow, id: string): Effect[] {
+  #effects(expect: Expectation, { name, window: { application } }: SceneWindow, id: string): Effect[] {
     if (expect === 'nothing') return [];
+    if (expect === 'reacts') return [{ kind: 'redrawn', window: name, orWindows: true }];
     if (!expect.startsWith('opens'))
       return [{ kind: expect === 'closes' ? 'closed' : 'redrawn', window: name }];
     const [window, kind] = [`${id}-opens`, expect === 'opens-menu' ? 'popup' : 'dialog'] as const;
@@ -205,7 +176,7 @@ export class Grounding {
 export const needsApproval = ({ step, standsFor }: PlannedStep): boolean =>
   step.commits && standsFor === undefined;
 
-export function tryGrounding(ground: Ground, reply: PlanReply): { plan: Plan } | { faults: string[] } {
+export function tryGrounding(ground: Ground, reply: WantedPlan): { plan: Plan } | { faults: string[] } {
   try {
     return { plan: new Grounding(ground, reply).plan };
   } catch (error) {

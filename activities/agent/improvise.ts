@@ -44,7 +44,9 @@ function forPlan(session: Session): Session {
 function awaitApproval(session: Session, { step, description }: PlannedStep, approval: string): Result {
   const { standing, request } = session.log;
   const message = [
-    `The model plans a commit that the pack does not contain: ${description}.`,
+    standing.agency.plan?.caution === undefined
+      ? `The model plans a commit that the pack does not contain: ${description}.`
+      : `The model plans this: ${description}. Its provider warns: ${JSON.stringify(standing.agency.plan.caution)}.`,
     `Its reason: ${JSON.stringify(standing.agency.plan?.reason)}.`,
     ...(stepsFrom(session.pack, [stateOf(session.pack, standing)]).some(
       ({ id, commits }) => commits && id !== step.id,

@@ -22,6 +22,7 @@ export function mayCommit(action: Action, aim: Aim): boolean {
   if (action.kind === 'key')
     return !harmlessChords.test(chordOf({ key: action.key, modifiers: action.modifiers ?? [] }));
   if (action.kind === 'type') return !element?.states.includes('editable');
+  if (action.kind === 'drag') return !element?.states.includes('editable') && element?.role !== 'scroll bar';
   if (action.kind !== 'click' || onlyDismisses(aim)) return false;
   const opensForm = element?.role === 'menu item' && /(…|\.\.\.)\s*$/.test(element.name);
   return clickCommits(element, action.count, {

@@ -21,6 +21,15 @@ export const WrittenStep = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('key'), key: z.string(), modifiers, ...outcome }),
   z.object({ kind: z.literal('type'), at: WrittenPoint, text: z.string().min(1).max(10_000) }),
   z.object({ kind: z.literal('scroll'), at: WrittenPoint, down: z.int().min(-30).max(30) }),
+  z.object({ kind: z.literal('hover'), at: WrittenPoint, expect: outcome.expect }),
+  z.object({
+    kind: z.literal('drag'),
+    at: WrittenPoint,
+    through: z.array(WrittenPoint).min(1).max(99),
+    button: Button.optional(),
+    modifiers,
+    ...outcome,
+  }),
   z.object({ kind: z.literal('retarget'), at: WrittenPoint }),
 ]);
 export type WrittenStep = z.infer<typeof WrittenStep>;
@@ -31,3 +40,16 @@ export const PlanReply = z.object({
   next: z.enum(['look', 'resume', 'done', 'give-up']),
 });
 export type PlanReply = z.infer<typeof PlanReply>;
+
+/** `reacts` is any change to its window or the application's windows. */
+export type Expectation = z.infer<typeof outcome.expect> | 'reacts';
+
+type Loosened<Step> = Step extends { expect: string }
+  ? Omit<Step, 'expect'> & { expect?: Expectation }
+  : Step;
+
+/** As a reply writes it, or as a computer-use tool gives it: with nothing expected, and typing at the caret. */
+export type WantedStep =
+  (Loosened<WrittenStep> & { times?: number }) | { kind: 'type'; text: string; at?: undefined };
+
+export type WantedPlan = Omit<PlanReply, 'actions'> & { actions: WantedStep[]; caution?: string };

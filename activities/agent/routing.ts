@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { UsageError } from '../../artifacts-schema/errors.ts';
+import type { Route } from '../../artifacts-schema/inquiry.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import { itemsIn } from '../../artifacts-schema/parameter.ts';
-import type { Values } from '../../artifacts-schema/template.ts';
 import type { CallOptions, Model } from '../models/model.ts';
 import { valuesIfSameWording } from './same-wording.ts';
-
-export type Route = { name: string; values: Values };
 
 const system = `You match one request, in any language, to one of the desktop tasks that Reprise has been taught, and find its values. The task will then change real data without anyone looking, so refusing is much better than guessing.
 
@@ -53,29 +51,31 @@ function faultsIn({ sure, task, values }: z.infer<typeof Reply>, packs: Pack[], 
 }
 
 /** A sentence that is worded as one pack's instruction needs no model. */
-export async function route(
-  packs: Pack[],
-  sentence: string,
-  asking?: CallOptions & { model: Model },
-): Promise<Route> {
+export function routeByWording(packs: Pack[], sentence: string): Route | undefined {
   const worded = packs.flatMap((pack) => {
     const values = valuesIfSameWording(pack, sentence);
     return values ? { name: pack.name, values } : [];
   });
-  const [only, ...others] = worded;
-  if (only && others.length === 0) return only;
-  if (only)
-    throw new UsageError(
-      `That fits ${worded.map(({ name }) => name).join(' and ')} alike. Use "reprise run NAME".`,
-    );
-  if (!asking) {
-    const examples = packs
-      .flatMap(({ name, instruction }) => (instruction ? `\n  ${name}: ${instruction}` : []))
-      .slice(0, 10);
-    throw new UsageError(
-      `That is not worded as any pack's instruction is. Add --model, or reword it and put long values in quotes.${examples.join('')}`,
-    );
-  }
+  if (worded.length < 2) return worded[0];
+  throw new UsageError(
+    `That fits ${worded.map(({ name }) => name).join(' and ')} alike. Use "reprise run NAME".`,
+  );
+}
+
+export function unrouted(packs: Pack[]): UsageError {
+  const examples = packs
+    .flatMap(({ name, instruction }) => (instruction ? `\n  ${name}: ${instruction}` : []))
+    .slice(0, 10);
+  return new UsageError(
+    `That is not worded as any pack's instruction is. Add --model, or reword it and put long values in quotes.${examples.join('')}`,
+  );
+}
+
+export async function routeByModel(
+  packs: Pack[],
+  sentence: string,
+  asking: CallOptions & { model: Model },
+): Promise<Route> {
   const stable = [{ text: `Tasks:\n${packs.map((pack) => JSON.stringify(entryOf(pack))).join('\n')}` }];
   const today = new Date().toLocaleDateString('en-CA', {
     weekday: 'long',

@@ -96,7 +96,7 @@ export function situationOf(
   pack: Pack,
   standing: Standing,
   { solo }: AgentSetup,
-): Omit<Situation, 'windows' | 'screen' | 'hasStrongModel'> {
+): Omit<Situation, 'windows' | 'screen' | 'hasStrongModel' | 'computerUse'> {
   const { agency } = standing;
   const [state, values, goal] = [
     stateOf(pack, standing),

@@ -34,7 +34,7 @@ export function untaughtPack(instruction: string, platform: Platform, windows: P
       traces: [],
       parameters: {},
     },
-    actionKinds: ['click', 'key', 'type', 'scroll'],
+    actionKinds: ['click', 'key', 'type', 'scroll', 'hover', 'drag'],
     windows,
     routines: { launch: {} },
     start: 'start',

@@ -31,6 +31,7 @@ function requestFor(plan: BatchPlan, row: PlannedRow): Omit<RunRequest, 'runId' 
     sharing,
     rehearse,
     sharesData,
+    agent: plan.agent,
     row: sourcesIn(plan)(row),
   };
 }

@@ -3,6 +3,7 @@ import {
   type ModelLimits,
   modelName,
   type ModelSetup,
+  type ModelUse,
   type Price,
   type Tokens,
 } from '../../artifacts-schema/model.ts';
@@ -24,6 +25,8 @@ const uncounted = (call: ModelCall) =>
 export const totalCostOf = (calls: ModelCall[]): number | undefined =>
   calls.some(uncounted) ? undefined : calls.reduce((sum, call) => sum + (call.costUsd ?? 0), 0);
 
+export const noUse: ModelUse = { calls: 0, actions: 0, spendUsd: 0 };
+
 const overBudget = (message: string) => new ModelFailure('over-budget', message);
 
 /** The limits on one piece of work, and what it has used. Store `calls` and `actions` to carry it over a restart. */
@@ -32,6 +35,8 @@ export class Budget {
   /** Every call that was sent, failed ones included. */
   readonly calls: ModelCall[];
   actions: number;
+  /** For a row: its batch's limits, and what the other rows have used. */
+  batch?: { limits: ModelLimits; others: ModelUse };
 
   constructor(limits: ModelLimits = {}, used: { calls?: ModelCall[]; actions?: number } = {}) {
     this.limits = limits;
@@ -39,25 +44,38 @@ export class Budget {
     this.actions = used.actions ?? 0;
   }
 
+  get use(): ModelUse {
+    return { calls: this.calls.length, actions: this.actions, spendUsd: totalCostOf(this.calls) };
+  }
+
   /** A call's cost is known only afterwards, so the last one may take the total past the limit. */
   allowCall(setup: ModelSetup): void {
-    const { calls = Infinity, spendUsd } = this.limits;
-    if (this.calls.length >= calls) throw overBudget(`The limit of ${calls} model calls is reached.`);
-    if (spendUsd === undefined) return;
-    if (!setup.price) {
-      throw overBudget(
-        `Spending is limited, and ${modelName(setup)} has no price. Give it one in REPRISE_MODEL_PRICES.`,
-      );
-    }
     const spent = totalCostOf(this.calls);
-    if (spent === undefined) throw overBudget('Spending is limited, and the provider did not count tokens.');
-    if (spent >= spendUsd) throw overBudget(`The limit of $${spendUsd} is reached.`);
+    for (const { whose, limits, others } of this.#bounds()) {
+      const { calls = Infinity, spendUsd } = limits;
+      if (others.calls + this.calls.length >= calls)
+        throw overBudget(`${whose} limit of ${calls} model calls is reached.`);
+      if (spendUsd === undefined) continue;
+      if (!setup.price) {
+        throw overBudget(
+          `Spending is limited, and ${modelName(setup)} has no price. Give it one in REPRISE_MODEL_PRICES.`,
+        );
+      }
+      if (spent === undefined || others.spendUsd === undefined)
+        throw overBudget('Spending is limited, and the provider did not count tokens.');
+      if (others.spendUsd + spent >= spendUsd) throw overBudget(`${whose} limit of $${spendUsd} is reached.`);
+    }
   }
 
   takeActions(count: number): void {
-    const { actions = Infinity } = this.limits;
-    if (this.actions + count > actions)
-      throw overBudget(`The limit of ${actions} planned actions is reached.`);
+    for (const { whose, limits, others } of this.#bounds())
+      if (others.actions + this.actions + count > (limits.actions ?? Infinity))
+        throw overBudget(`${whose} limit of ${limits.actions} planned actions is reached.`);
     this.actions += count;
+  }
+
+  #bounds() {
+    const own = { whose: 'The', limits: this.limits, others: noUse };
+    return this.batch ? [{ whose: "The batch's", ...this.batch }, own] : [own];
   }
 }

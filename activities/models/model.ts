@@ -20,6 +20,8 @@ export type CallOptions = {
   signal?: AbortSignal;
 };
 
+type Checked<T> = CallOptions & { check?: (value: T) => string[] | Promise<string[]> };
+
 const preflightMs = 45_000;
 const quotedReplyLength = 60_000;
 
@@ -66,22 +68,16 @@ export class Model {
    * `schema` is an object whose optional fields are `.optional()`, never `.nullable()`, and which holds no record.
    * A reply that it or `check` faults is asked for once more, with the faults quoted.
    */
-  ask<T>(
-    prompt: Prompt,
-    schema: z.ZodType<T>,
-    options: CallOptions & { check?: (value: T) => string[] },
-  ): Promise<T> {
-    return this.#obtain({ ...prompt, schema: jsonSchemaOf(schema) }, options, ({ text }) => {
-      const reading = readJson(text, schema);
-      const faults = 'value' in reading ? (options.check?.(reading.value) ?? []) : [];
-      return faults.length > 0 ? { faults } : reading;
-    });
+  ask<T>(prompt: Prompt, schema: z.ZodType<T>, options: Checked<T>): Promise<T> {
+    return this.#obtain({ ...prompt, schema: jsonSchemaOf(schema) }, options, ({ text }) =>
+      readJson(text, schema),
+    );
   }
 
   /** Asks what to do on `screen`, a PNG, through the provider's computer-use tool if it has one. */
   async act(
     { screen, pointer, ...prompt }: Prompt & { screen: Uint8Array; pointer?: Point },
-    options: CallOptions,
+    options: Checked<ModelPlan>,
   ): Promise<ModelPlan> {
     const view = await viewOf(screen, this.setup.coordinates);
     const { translate } = await dialects[this.setup.protocol]();
@@ -102,7 +98,7 @@ export class Model {
     });
   }
 
-  async #obtain<T>(first: Request, options: CallOptions, read: (reply: Reply) => Reading<T>): Promise<T> {
+  async #obtain<T>(first: Request, options: Checked<T>, read: (reply: Reply) => Reading<T>): Promise<T> {
     for (let request = first, corrected = false; ;) {
       const { reply, call } = await this.#call(request, options);
       if (onlyLooks(reply) && !request.earlierTurn) {
@@ -110,9 +106,10 @@ export class Model {
         continue;
       }
       const reading = read(reply);
-      if ('value' in reading) return reading.value;
+      const found = 'value' in reading ? await options.check?.(reading.value) : reading.faults;
+      const faults = found?.slice(0, 20) ?? [];
+      if ('value' in reading && faults.length === 0) return reading.value;
       call.failure = 'malformed';
-      const faults = reading.faults.slice(0, 20);
       if (corrected)
         throw this.#named(
           new ModelFailure('malformed', `its reply was unusable twice: ${faults.slice(0, 5).join('; ')}.`),

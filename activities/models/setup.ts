@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import {
   Coordinates,
@@ -103,17 +103,20 @@ export function setUpNamedModel(
   const endpoint = endpointOf(provider, environment);
   const folder = (variable: string) =>
     environment[variable] ? resolve(directory, environment[variable]) : undefined;
+  const protocol = protocolOf(provider, endpoint, environment);
+  const plans = setting(environment, 'REPRISE_MODEL_PLANS', z.enum(['json', 'computer-use']));
   return {
     provider,
     model,
     effort: effort ? oneOf(`an effort that ${provider} offers`, effort, efforts[provider]) : undefined,
-    protocol: protocolOf(provider, endpoint, environment),
+    protocol,
     endpoint,
     output: setting(environment, 'REPRISE_OPENAI_OUTPUT', OutputMode) ?? 'json_schema',
     coordinates:
       provider === 'google'
         ? 'thousandths'
         : (setting(environment, 'REPRISE_MODEL_COORDINATES', Coordinates) ?? 'pixels'),
+    computerUse: plans === 'computer-use' && protocol !== 'chat' && protocol !== 'codex',
     price: priceOf(name, environment.REPRISE_MODEL_PRICES),
     inactivityMs: milliseconds(environment, 'REPRISE_MODEL_INACTIVITY', 90),
     limitMs: milliseconds(environment, 'REPRISE_MODEL_LIMIT', 600),

@@ -1,7 +1,8 @@
 import { UsageError } from '../../artifacts-schema/errors.ts';
+import type { Proposed } from '../../artifacts-schema/inquiry.ts';
 import type { PackIndex } from '../../artifacts-schema/pack-index.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
-import type { Receipt } from '../../artifacts-schema/receipt.ts';
+import { Receipt } from '../../artifacts-schema/receipt.ts';
 import { describeVerifier } from '../../artifacts-schema/verifier-description.ts';
 import { readIndex } from '../library/indexes.ts';
 import { addDraft, readConfirmed, revisionsIn } from '../library/revisions.ts';
@@ -9,7 +10,7 @@ import { viewOf } from '../models/computer/view.ts';
 import type { CallOptions, Model } from '../models/model.ts';
 import type { Part } from '../models/provider.ts';
 import type { RunLog } from '../run/run-log.ts';
-import { getArtifact, type Store } from '../store/store.ts';
+import { getArtifact, putArtifact, type Store } from '../store/store.ts';
 import { graphInstructions, GraphReply, withGraph } from './graph.ts';
 import { guidanceInstructions, GuidanceReply, type Revised, withGuidance } from './guidance.ts';
 
@@ -88,16 +89,16 @@ async function lastRuleNumber(store: Store, index: PackIndex): Promise<number> {
 }
 
 /** A draft that waits, such as what the run learned, is built on and not replaced. */
-export async function draftFromFeedback(
+export async function proposeFromFeedback(
   log: RunLog,
-  receipt: Receipt,
   { text, graph }: { text: string; graph: boolean },
   { model, ...options }: CallOptions & { model: Model },
-) {
+): Promise<Proposed> {
   const {
     store,
     request: { name },
   } = log;
+  const receipt = await getArtifact(store, Receipt, log.standing.receipt ?? '');
   const [index, confirmed] = await Promise.all([readIndex(store, name), readConfirmed(store, name)]);
   const base = index.draft ? await getArtifact(store, Pack, index.draft) : confirmed.pack;
   const stable = [{ text: describePack(base) }];
@@ -123,9 +124,6 @@ export async function draftFromFeedback(
   const { pack, changes } = revised;
   if (changes.length === 0)
     throw new UsageError(`The feedback led to no change. ${remark || 'For a change of steps, add --graph.'}`);
-  const now = await readIndex(store, name);
-  if (now.draft !== index.draft)
-    throw new UsageError(`"${name}" got another draft meanwhile. Give the feedback again.`);
   pack.notes.push(
     `Feedback on ${receipt.runId}: ${text}`,
     ...changes.map((change) => `  ${change}`),
@@ -134,6 +132,18 @@ export async function draftFromFeedback(
   const draftsBase = index.history.findLast(
     ({ revision, base: from }) => revision === index.draft && from,
   )?.base;
-  const { revision } = await addDraft(store, pack, 'feedback', draftsBase ?? confirmed.revision);
-  return { name, revision, changes, conflicts: pack.questions.map((question) => question.text) };
+  return {
+    ...{ name, revision: await putArtifact(store, Pack, pack), changes, after: index.draft },
+    base: draftsBase ?? confirmed.revision,
+    conflicts: pack.questions.map((question) => question.text),
+  };
+}
+
+/** Safe to repeat. */
+export async function makeDraft(store: Store, { name, revision, base, after }: Proposed): Promise<void> {
+  const index = await readIndex(store, name);
+  if (revision === (index.draft ?? index.confirmed)) return;
+  if (index.draft !== after)
+    throw new UsageError(`"${name}" got another draft meanwhile. Give the feedback again.`);
+  await addDraft(store, await getArtifact(store, Pack, revision), 'feedback', base);
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { AgentChoice } from '../agent.ts';
 import { BatchProgress, RowResult } from '../batch.ts';
 import { LedgerEntry } from '../ledger.ts';
+import { ModelUse } from '../model.ts';
 import { Sharing } from '../presence.ts';
 import { RowsOptions } from '../rows-options.ts';
 import { RunId } from '../run.ts';
@@ -27,6 +29,8 @@ export const BatchOptions = z.strictObject({
   pauseAfter: z.int().positive(),
   webhook: z.string().optional(),
   notify: z.boolean().optional(),
+  /** Its limits are for the whole batch. Without it, the settings name no model either. */
+  agent: AgentChoice.optional(),
 });
 export type BatchOptions = z.infer<typeof BatchOptions>;
 
@@ -35,6 +39,7 @@ export const BatchReport = BatchProgress.extend({
   /** Why the results are not in the file that was asked for. */
   warning: z.string().optional(),
   rows: z.array(RowResult.extend({ row: z.int() })),
+  modelUse: ModelUse.optional(),
   url: z.string().optional(),
 });
 export type BatchReport = z.infer<typeof BatchReport>;

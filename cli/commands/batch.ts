@@ -4,6 +4,7 @@ import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { callStack } from '../../workers/client/session.ts';
+import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';
 import { collect } from '../assignments.ts';
 import { showBatch, showProgress } from '../batch-text.ts';
 import { stoppable, throughRestarts } from '../following.ts';
@@ -14,6 +15,7 @@ import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing
 import { schedule } from './schedules.ts';
 
 type Given = SharingOptions &
+  AgentOptions &
   BatchOptions['reading'] &
   Partial<
     Pick<
@@ -67,6 +69,7 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
     ...{ name, file: resolve(file), out: given.out && resolve(given.out), key, groupBy, allowEmpty },
     reading: { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows },
     ...{ limit, again, overlap, rehearse, pauseAfter, webhook, notify },
+    agent: given.schedule === undefined ? agentChoiceFrom(given) : undefined,
     targets: targetsOf(given),
     sharing: await sharingFrom(given),
   };
@@ -151,7 +154,12 @@ export function addBatchCommands(program: Command): void {
       ]),
     )
     .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, 5)
-    .option('--schedule <cron>', 'do not start now, but at these local times, such as "0 2 * * 1-5"')
+    .addOption(
+      new Option(
+        '--schedule <cron>',
+        'do not start now, but at these local times, such as "0 2 * * 1-5"',
+      ).conflicts(['model', 'recoveryModel', 'strongModel']),
+    )
     .option('--webhook <url>', 'where to post when it pauses or ends')
     .option('--notify', 'show a notification on this desktop when it pauses or ends')
     .addOption(targetOption())
@@ -165,5 +173,5 @@ export function addBatchCommands(program: Command): void {
         .argParser(positiveInteger)
         .conflicts(['target', 'targets']),
     );
-  withSharingOptions(command).action(reporting(batch));
+  withSharingOptions(withAgentOptions(command)).action(reporting(batch));
 }

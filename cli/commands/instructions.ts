@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { shortHash } from '../../artifacts-schema/pack-index.ts';
+import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { callStack } from '../../workers/client/session.ts';
 import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';
+import { throughRestarts } from '../following.ts';
 import { targetOption } from '../options.ts';
 import { oneLine, progress, type Report, reporting } from '../output.ts';
 import { withSharingOptions } from '../sharing.ts';
@@ -17,13 +19,12 @@ async function carryOut(
   if (!options.pack) return run('no-pack', { ...options, untaught: { instruction, window: options.window } });
   if (options.window !== undefined)
     throw new UsageError('A pack knows its windows. Use --window only with --no-pack.');
-  const { name, values, calls } = await callStack('route', {
-    instruction,
-    model: agentChoiceFrom(options).run,
-  });
+  const request = { id: newWorkflowId('route'), instruction, model: agentChoiceFrom(options).run };
+  const routing = await throughRestarts(() => callStack('route', request));
+  const { name, values } = routing;
   progress(oneLine(`That is ${name} with ${JSON.stringify(values)}.`));
   const report = await run(name, { ...options, set: values });
-  return { ...report, json: { ...report.json, routing: { name, values, calls } } };
+  return { ...report, json: { ...report.json, routing } };
 }
 
 async function giveFeedback(
@@ -31,12 +32,9 @@ async function giveFeedback(
   text: string,
   options: AgentOptions & { graph?: true },
 ): Promise<Report> {
-  const drafted = await callStack('feedback', {
-    runId,
-    text,
-    graph: options.graph ?? false,
-    model: agentChoiceFrom(options).run,
-  });
+  const { graph = false } = options;
+  const request = { id: newWorkflowId('feedback'), runId, text, graph, model: agentChoiceFrom(options).run };
+  const drafted = await throughRestarts(() => callStack('feedback', request));
   const { name, revision, changes, conflicts } = drafted;
   const next =
     conflicts.length > 0

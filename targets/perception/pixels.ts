@@ -32,6 +32,13 @@ export const encodePng = oncePerFrame(({ width, height, data }): Promise<Uint8Ar
     .toBuffer(),
 );
 
+/** For a picture that will be resized, which takes twice as long with an alpha channel. */
+export const encodeOpaquePng = ({ width, height, data }: Pixels): Promise<Uint8Array> =>
+  sharp(data, { raw: { width, height, channels: 4 } })
+    .removeAlpha()
+    .png({ compressionLevel: 1 })
+    .toBuffer();
+
 export async function decodePng(png: Uint8Array): Promise<Pixels> {
   const { data, info } = await sharp(png)
     .toColourspace('srgb')

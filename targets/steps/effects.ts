@@ -82,6 +82,17 @@ const picture: Check<'picture'> = async (watch, stack, effect) => {
   );
 };
 
+const redrawn: Check<'redrawn'> = (watch, stack, effect, before) => {
+  const { application } = windows.evidenceOf(watch, effect.window);
+  const isNew = (window: WindowInfo) =>
+    window.application === application &&
+    window.kind !== 'tooltip' &&
+    before?.baseline.windows.includes(identityOf(window)) === false;
+  const hasClosed = () => windows.candidatesFor(watch, stack, effect.window).length === 0;
+  if (effect.orWindows && (hasClosed() || stack.some(isNew))) return undefined;
+  return expectRedrawn(watch, stack, effect, before);
+};
+
 const checks = {
   opened,
   closed,
@@ -91,7 +102,7 @@ const checks = {
   words: expectWords,
   chosen: expectChosen,
   holds: expectHeld,
-  redrawn: expectRedrawn,
+  redrawn,
 };
 
 /** A digest of how the screen shows the effect, or else `Unmet` is thrown. An `opened` window becomes the run's own. */

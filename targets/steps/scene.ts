@@ -2,7 +2,7 @@ import { union } from '../../artifacts-schema/geometry.ts';
 import type { Scene, SceneWindow } from '../../artifacts-schema/operations/scene.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import { collage, encodePng } from '../perception/pixels.ts';
+import { collage, encodeOpaquePng } from '../perception/pixels.ts';
 import { captureWindow } from '../window-stack.ts';
 import { checkGuard, Remediable } from './guard.ts';
 import { identityOf, type Journal } from './journal.ts';
@@ -88,15 +88,15 @@ export async function survey(session: Session, prefix: string, wholeDesktop: boo
     pixels: await captureWindow(desktop, stack, window),
     at: window.bounds,
   });
-  const [windows, layers] = await Promise.all([
+  const area = shown.map(({ bounds }) => bounds).reduce(union);
+  const [windows, png] = await Promise.all([
     Promise.all(
       shown.map((window, index) => describe(session, nameOf(window) ?? `${prefix}-menu-${index}`, window)),
     ),
-    Promise.all(shown.toReversed().map(layerOf)),
+    Promise.all(shown.toReversed().map(layerOf)).then((layers) => encodeOpaquePng(collage(area, layers))),
   ]);
   if (showsSecret(session, windows)) throw new Hopeless(inPlainView);
-  const area = shown.map(({ bounds }) => bounds).reduce(union);
-  return { windows, area, png: await encodePng(collage(area, layers)) };
+  return { windows, area, png };
 }
 
 export async function handBack(watch: Watch, onlyIf?: Step[]): Promise<void> {

@@ -7,9 +7,11 @@ import type { AgentChoice, AgentSetup } from '../../artifacts-schema/agent.ts';
 import { Hash } from '../../artifacts-schema/artifact.ts';
 import { Harness } from '../../artifacts-schema/harness.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
+import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Untaught } from '../../artifacts-schema/operations/runs.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
+import { workerNamedBy } from '../desktops/offers.ts';
 import { builtFile } from '../installation.ts';
 import type { Stack } from '../stack/stack.ts';
 import type { Work } from '../work.ts';
@@ -56,6 +58,26 @@ export async function setUpAgent(
   const harness = await findHarness(store, choice.harness);
   work.harnesses.warm(harness);
   return { run, recovery, strong, harness, keyHolder: holder, limits: { calls, actions, spendUsd } };
+}
+
+export function refuseOtherWorkers(targets: string[]): void {
+  if (targets.some((target) => workerNamedBy(target) !== undefined))
+    throw new UsageError(
+      "A model's key does not travel to another worker. Use --model none, or an ssh:// target.",
+    );
+}
+
+/** The limits that were chosen are the whole batch's. Each row keeps the usual ones too. */
+export async function setUpBatchAgent(
+  stack: Stack,
+  caller: Caller,
+  batchId: string,
+  { agent: choice, targets }: BatchOptions,
+): Promise<AgentSetup | undefined> {
+  const agent = choice && (await setUpAgent(stack, caller, batchId, choice));
+  if (!agent) return undefined;
+  refuseOtherWorkers(targets);
+  return { ...agent, limits: usualLimits, batchLimits: choice.limits };
 }
 
 export async function packOfOneGoal(

@@ -17,6 +17,7 @@ import type { Values } from '../../artifacts-schema/template.ts';
 import { workerNamedBy } from '../desktops/offers.ts';
 import { sessionVariables } from '../environment.ts';
 import type { Stack } from '../stack/stack.ts';
+import { setUpBatchAgent } from './agent.ts';
 import { readRunnable } from './run.ts';
 import { secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow } from './starting.ts';
@@ -85,7 +86,8 @@ export async function openBatch(
   const { store, temporal, work } = stack;
   const { batchId, options, caller, signal } = opening;
   const name = packName(options.name);
-  const { revision, pack } = await readRunnable(stack, name);
+  const agent = await setUpBatchAgent(stack, caller, batchId, options);
+  const { revision, pack } = await readRunnable(stack, name, agent !== undefined);
   const checked = await readCheckedRows(pack, options);
   for (const note of checked.notes) opening.tell(note);
   const command = commandOf(checked, options);
@@ -130,6 +132,7 @@ export async function openBatch(
       pauseAfter,
       webhook,
       notify: options.notify ? sessionVariables(caller.environment) : undefined,
+      agent,
     };
     signal.throwIfAborted();
     if (secretsNeeded.length === 0)

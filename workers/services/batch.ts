@@ -9,6 +9,7 @@ import type { batchOperations, BatchReport } from '../../artifacts-schema/operat
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
+import { provideKeysAgain } from './agent.ts';
 import { openBatch } from './batch-opening.ts';
 import { provideAgain } from './secrets.ts';
 import { awaitClosing, watching } from './starting.ts';
@@ -19,7 +20,7 @@ async function reportOn({ plan, state, tally }: Batch): Promise<BatchReport> {
     warning: `${messageOf(error)} The ledger has every row, so the same command with another --out enters none twice.`,
   }));
   const rows = tally.fileRows().map(({ number, cells: _cells, ...result }) => ({ row: number, ...result }));
-  return { ...tally.progress(state), ...saved, rows };
+  return { ...tally.progress(state), ...saved, rows, modelUse: state.modelUse };
 }
 
 export function batchService(stack: Stack, caller: Caller): Handlers<typeof batchOperations> {
@@ -37,13 +38,16 @@ export function batchService(stack: Stack, caller: Caller): Handlers<typeof batc
       openBatch(stack, { ...request, caller, signal, tell: (note) => emit({ note }) }),
 
     async followBatch({ batchId, secrets }, { signal, emit }) {
-      await provideAgain(work, caller, batchId, (await current(batchId)).plan.revision, secrets);
+      const { revision, agent } = (await current(batchId)).plan;
+      await provideAgain(work, caller, batchId, revision, secrets);
+      await provideKeysAgain(work, caller, agent);
       const stopWatching = watching(
         () => current(batchId).then(({ tally, state }) => tally.progress(state)),
         emit,
       );
       await awaitClosing(stack, batchId, signal).finally(stopWatching);
       work.provisions.delete(batchId);
+      work.models.forget(batchId);
       await closeBatch(work.batches, temporal, batchId, 'stopped');
       return { ...(await reportOn(await current(batchId))), url: stack.webUrlOf(batchId) };
     },

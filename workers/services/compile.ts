@@ -1,7 +1,6 @@
 import { compileJobName } from '../../activities/compile/compile-activities.ts';
 import { findTrace, packName } from '../../activities/library/indexes.ts';
 import { narrationToCompile } from '../../activities/narration/library.ts';
-import { getNamed, removeName, updateNamed } from '../../activities/store/named.ts';
 import { getArtifact } from '../../activities/store/store.ts';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { CompileJob } from '../../artifacts-schema/compile-job.ts';
@@ -14,7 +13,7 @@ import { Pack } from '../../artifacts-schema/pack.ts';
 import { Trace } from '../../artifacts-schema/trace.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import type { Stack } from '../stack/stack.ts';
-import { awaitClosing, startWorkflow } from './starting.ts';
+import { carryOutJob } from './jobs.ts';
 
 function draftOf({ draft, failure, model }: Partial<CompileJob>, workflowId: string): Hash {
   const unfinished = `The workflow ${workflowId} ended without a draft.`;
@@ -35,21 +34,9 @@ async function carryOut(
   job: CompileJob,
   signal: AbortSignal,
 ) {
-  const jobName = compileJobName(workflowId);
-  await updateNamed(stack.store, CompileJob, jobName, () => job);
-  try {
-    const args = [{ withModel: job.model !== undefined }];
-    await startWorkflow(stack, 'compilePack', { workflowId, summary: packName(name), args });
-    await awaitClosing(stack, workflowId, signal);
-    return draftOf((await getNamed(stack.store, CompileJob, jobName)) ?? {}, workflowId);
-  } finally {
-    await removeName(stack.store, jobName);
-    if (signal.aborted)
-      await stack.temporal.workflow
-        .getHandle(workflowId)
-        .cancel()
-        .catch(() => {});
-  }
+  const workflow = { workflowId, summary: packName(name), args: [{ withModel: job.model !== undefined }] };
+  const stored = { schema: CompileJob, name: compileJobName(workflowId), job };
+  return draftOf((await carryOutJob(stack, 'compilePack', workflow, stored, signal)) ?? {}, workflowId);
 }
 
 export const compileService = (

@@ -1,74 +1,76 @@
-import { randomUUID } from 'node:crypto';
-import { route } from '../../activities/agent/routing.ts';
+import { inquiryName } from '../../activities/agent/inquiries.ts';
+import { routeByWording, unrouted } from '../../activities/agent/routing.ts';
 import { packNames, readIndex } from '../../activities/library/indexes.ts';
-import { Budget } from '../../activities/models/budget.ts';
-import { ModelFailure } from '../../activities/models/failure.ts';
-import type { Model } from '../../activities/models/model.ts';
-import { draftFromFeedback } from '../../activities/revise/feedback.ts';
 import { findRun } from '../../activities/run/open-runs.ts';
-import { storedReceipt } from '../../activities/run/run-log.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import type { ModelChoice, ModelRole } from '../../artifacts-schema/model.ts';
+import { Inquiry } from '../../artifacts-schema/inquiry.ts';
+import type { ModelChoice } from '../../artifacts-schema/model.ts';
 import type { instructionOperations } from '../../artifacts-schema/operations/instructions.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
+import { carryOutJob } from './jobs.ts';
 
 const longestText = 4000;
+
+const stages = {
+  route: { type: 'routeSentence', role: 'run' },
+  feedback: { type: 'draftRevision', role: 'compile' },
+} as const;
 
 export function checkSentence(text: string, what: string): void {
   if (text.trim() === '' || text.length > longestText)
     throw new UsageError(`Give ${what} in 1 to ${longestText} characters.`);
 }
 
-export function instructionService(
-  { store, work }: Stack,
-  caller: Caller,
-): Handlers<typeof instructionOperations> {
-  /** Nothing has been touched when such a call fails, so the person is told and may ask again. */
-  async function withModel<T>(
-    role: ModelRole,
+export function instructionService(stack: Stack, caller: Caller): Handlers<typeof instructionOperations> {
+  const { store, work } = stack;
+
+  /** Nothing if no model is named. Nothing has been touched when it fails, so the person is told and may ask again. */
+  async function inquire(
+    workflowId: string,
+    question: Inquiry['question'],
     choice: ModelChoice,
-    use: (budget: Budget, model?: Model) => Promise<T>,
+    signal: AbortSignal,
   ) {
-    const [holder, budget] = [randomUUID(), new Budget()];
+    const { type, role } = stages[question.kind];
     try {
-      const setup = await work.models.choose(holder, role, choice, caller);
-      return {
-        ...(await use(budget, setup && (await work.models.open(holder, setup)))),
-        calls: budget.calls,
-      };
-    } catch (error) {
-      throw error instanceof ModelFailure ? new UsageError(`Nothing was done. ${error.message}`) : error;
+      const setup = await work.models.choose(workflowId, role, choice, caller);
+      if (!setup) return undefined;
+      const job: Inquiry = { format: 'reprise.inquiry', version: 1, question, setup, calls: [] };
+      const stored = { schema: Inquiry, name: inquiryName(workflowId), job };
+      const ended = await carryOutJob(stack, type, { workflowId, summary: question.kind }, stored, signal);
+      if (ended && ended.failure === undefined && (ended.route ?? ended.proposed)) return ended;
+      throw new UsageError(ended?.failure ?? `The workflow ${workflowId} ended with no answer. Ask again.`);
     } finally {
-      work.models.forget(holder);
+      work.models.forget(workflowId);
     }
   }
 
   return {
-    async route({ instruction, model: choice }, { signal }) {
-      checkSentence(instruction, 'the instruction');
+    async route({ id, instruction: sentence, model }, { signal }) {
+      checkSentence(sentence, 'the instruction');
       const indexes = await Promise.all((await packNames(store)).map((name) => readIndex(store, name)));
-      const packs = await Promise.all(
-        indexes.flatMap(({ confirmed }) => (confirmed ? work.records.pack(confirmed) : [])),
-      );
-      if (packs.length === 0)
+      const revisions = indexes.flatMap(({ confirmed }) => confirmed ?? []);
+      if (revisions.length === 0)
         throw new UsageError('No pack is confirmed. Teach one with "reprise record NAME", or add --no-pack.');
-      return withModel('run', choice, (budget, model) =>
-        route(packs, instruction, model && { model, budget, signal }),
-      );
+      const packs = await Promise.all(revisions.map((revision) => work.records.pack(revision)));
+      const worded = routeByWording(packs, sentence);
+      if (worded) return { ...worded, calls: [] };
+      const answered = await inquire(id, { kind: 'route', sentence, revisions }, model, signal);
+      if (!answered?.route) throw unrouted(packs);
+      return { ...answered.route, calls: answered.calls, url: stack.webUrlOf(id) };
     },
 
-    async feedback({ runId, model: choice, ...feedback }, { signal }) {
-      checkSentence(feedback.text, 'the feedback');
-      const [log, receipt] = [await findRun(work.records, runId), await storedReceipt(store, runId)];
-      if (!receipt)
+    async feedback({ id, model, ...feedback }, { signal }) {
+      const { runId, text } = feedback;
+      checkSentence(text, 'the feedback');
+      if (!(await findRun(work.records, runId)).standing.receipt)
         throw new UsageError(`${runId} has not ended. Wait for it, or run "reprise stop ${runId}".`);
-      return withModel('compile', choice, (budget, model) => {
-        if (!model)
-          throw new UsageError('Feedback needs a model. Add --model, or set REPRISE_COMPILE_MODEL.');
-        return draftFromFeedback(log, receipt, feedback, { model, budget, signal });
-      });
+      const answered = await inquire(id, { kind: 'feedback', ...feedback }, model, signal);
+      if (!answered?.proposed)
+        throw new UsageError('Feedback needs a model. Add --model, or set REPRISE_COMPILE_MODEL.');
+      return { ...answered.proposed, calls: answered.calls, url: stack.webUrlOf(id) };
     },
   };
 }

@@ -13,7 +13,7 @@ import { workerNamedBy } from '../desktops/offers.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { judgementsIn } from '../../artifacts-schema/pack.ts';
 import type { Stack } from '../stack/stack.ts';
-import { approve, packOfOneGoal, provideKeysAgain, setUpAgent } from './agent.ts';
+import { approve, packOfOneGoal, provideKeysAgain, refuseOtherWorkers, setUpAgent } from './agent.ts';
 import { provideAgain, secretsFor } from './secrets.ts';
 import { awaitClosing, openDesktopFor, startWorkflow, watching } from './starting.ts';
 
@@ -25,7 +25,7 @@ export async function readRunnable({ store }: Stack, name: string, hasModel = fa
   const judgements = judgementsIn(confirmed.pack);
   if (judgements.length > 0 && !hasModel) {
     throw new UsageError(
-      `"${name}" needs judgement at ${judgements.join(', ')}, so replaying it could do the wrong thing. Use "reprise run ${name} --model M", or record it with that choice as a --param, or if the choice never changes, remove the marks with "reprise edit ${name}".`,
+      `"${name}" needs judgement at ${judgements.join(', ')}, so replaying it could do the wrong thing. Add --model, or record it with that choice as a --param, or if the choice never changes, remove the marks with "reprise edit ${name}".`,
     );
   }
   await Promise.all(picturesIn(confirmed.pack).map((hash) => store.get(hash)));
@@ -43,10 +43,7 @@ export function runService(stack: Stack, caller: Caller): RunService {
     async startRun(given) {
       const { runId, sharing, rehearse } = given;
       const agent = await setUpAgent(stack, caller, runId, given.agent);
-      if (agent && workerNamedBy(given.target) !== undefined)
-        throw new UsageError(
-          "A model's key does not travel to another worker. Use --model none, or an ssh:// target.",
-        );
+      if (agent) refuseOtherWorkers([given.target]);
       const { revision, pack } = given.untaught
         ? await packOfOneGoal(stack, caller, given.target, given.untaught, agent)
         : await readRunnable(stack, given.name, agent !== undefined);

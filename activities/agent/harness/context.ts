@@ -60,12 +60,12 @@ function needLines({ need }: Situation): string[] {
 }
 
 /** The same for every call of a run, with the values last since only they differ between runs. */
-export const stableOf = ({ task }: Situation): string =>
+export const stableOf = ({ task, computerUse }: Situation): string =>
   [
     ...section('Task', [
       cut(task.instruction, 2000),
       "Where this names other values than this run's, this run's count.",
-      `Actions allowed: ${['click', 'key', 'type', 'scroll'].filter((kind) => task.actionKinds.includes(kind)).join(', ')}, retarget.`,
+      `Actions allowed: ${['click', 'key', 'type', 'scroll', 'hover', 'drag'].filter((kind) => task.actionKinds.includes(kind)).join(', ')}${computerUse || task.solo ? '' : ', retarget'}.`,
     ]),
     ...section('Guidance in brief', task.guidanceSummary ? [task.guidanceSummary] : []),
     ...section(

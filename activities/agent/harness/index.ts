@@ -34,7 +34,7 @@ export function decide(situation: Situation): Decision {
   const model = hasStrongModel && (sightings > 0 || turns.some(wentBadly)) ? 'strong' : 'fast';
   return {
     model,
-    system: instructionsFor(situation.task),
+    system: instructionsFor(situation),
     stable: stableOf(situation),
     context: contextOf(situation),
   };

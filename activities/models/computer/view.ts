@@ -33,8 +33,8 @@ export async function viewOf(png: Uint8Array, coordinates: Coordinates): Promise
       shown.width === width
         ? png
         : await sharp(png)
-            .resize({ ...shown, fit: 'fill' })
-            .png({ compressionLevel: 2 })
+            .resize({ ...shown, fit: 'fill', kernel: 'cubic' })
+            .png({ compressionLevel: 1 })
             .toBuffer(),
     convention: `Give points in ${unit} of this picture, from its top left corner: x from 0 to ${grid.width - 1}, y from 0 to ${grid.height - 1}.`,
     locate: (point) =>
