@@ -1,8 +1,9 @@
-import { messageOf } from '../artifacts-schema/errors.ts';
 import { exitCodes } from '../artifacts-schema/outcome.ts';
 import type { Wait } from '../artifacts-schema/run.ts';
-import { askUntilAnswered, callStack } from '../workers/client/session.ts';
+import { type Attending, untilEnded } from '../workers/client/following.ts';
+import { askUntilAnswered } from '../workers/client/session.ts';
 import { progress } from './output.ts';
+import { secretPrompt } from './prompts.ts';
 
 export function describeWait({ kind, message }: Wait, id: string): string {
   if (kind === 'person')
@@ -12,26 +13,29 @@ export function describeWait({ kind, message }: Wait, id: string): string {
   return `Waiting: ${message} It will go on by itself.`;
 }
 
-export const throughRestarts = <T>(ask: () => Promise<T>): Promise<T> =>
-  askUntilAnswered(ask, () => progress('The worker has gone. Waiting for the next one.'));
+const onRestart = () => progress('The worker has gone. Waiting for the next one.');
+
+export const throughRestarts = <T>(ask: () => Promise<T>): Promise<T> => askUntilAnswered(ask, onRestart);
 
 /** Ctrl+C stops the work, once it has started, and a second one leaves without waiting for its receipt. */
-export async function stoppable<T>(
-  start: () => Promise<string>,
-  follow: (id: string) => Promise<T>,
-): Promise<T> {
-  const started = start();
+export async function attended<T>(work: (attending: Attending) => Promise<T>): Promise<T> {
+  const interrupt = new AbortController();
   const leave = () => process.exit(exitCodes.canceled);
   function stop(): void {
     process.once('SIGINT', leave);
     progress('Stopping.');
-    started.then((id) => callStack('stop', { id })).catch((error: unknown) => progress(messageOf(error)));
+    interrupt.abort();
   }
   process.once('SIGINT', stop);
   try {
-    const id = await started;
-    return await throughRestarts(() => follow(id));
+    return await work({ signal: interrupt.signal, onRestart, askSecret: secretPrompt() });
   } finally {
     process.off('SIGINT', stop).off('SIGINT', leave);
   }
 }
+
+export const stoppable = <T>(start: () => Promise<string>, follow: (id: string) => Promise<T>): Promise<T> =>
+  attended(async (attending) => {
+    const id = await start();
+    return untilEnded(id, () => follow(id), attending);
+  });

@@ -1,6 +1,5 @@
-import { UsageError } from '../artifacts-schema/errors.ts';
 import type { SecretsNeeded } from '../artifacts-schema/operations/runs.ts';
-import { secretVariable } from '../artifacts-schema/secrets.ts';
+import { type Attending, supplyingSecrets } from '../workers/client/following.ts';
 import { oneLine } from './output.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -21,25 +20,11 @@ export async function askHidden(message: string): Promise<string> {
   return password({ message, validate: Boolean }, onStandardError);
 }
 
-async function askSecret(name: string): Promise<string> {
-  if (!canAsk()) {
-    throw new UsageError(
-      `The secret "${name}" has no value. Set ${secretVariable(name)}, or use a terminal to be asked.`,
-    );
-  }
-  return askHidden(`Secret "${name}":`);
-}
+export const secretPrompt = (): Attending['askSecret'] =>
+  canAsk() ? (name) => askHidden(`Secret "${name}":`) : undefined;
 
-const needsSecrets = (reply: object): reply is SecretsNeeded => 'secretsNeeded' in reply;
-
-/** Asks the person for the secrets that a service says it lacks, adds them to `secrets`, and tries again. */
-export async function supplying<Reply extends object>(
+/** Asks the person for the secrets that a service says it lacks. */
+export const supplying = <Reply extends object>(
   secrets: Record<string, string>,
   ask: () => Promise<Reply | SecretsNeeded>,
-): Promise<Reply> {
-  for (;;) {
-    const reply = await ask();
-    if (!needsSecrets(reply)) return reply;
-    for (const name of reply.secretsNeeded) secrets[name] = await askSecret(name);
-  }
-}
+): Promise<Reply> => supplyingSecrets(secrets, ask, secretPrompt());

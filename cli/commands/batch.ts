@@ -1,16 +1,14 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
-import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
-import { callStack } from '../../workers/client/session.ts';
+import { type BatchChoices, batchOptionsOf, defaultPauseAfter, runBatch } from '../../workers/client/running.ts';
 import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';
 import { collect } from '../assignments.ts';
 import { showBatch, showProgress } from '../batch-text.ts';
-import { stoppable, throughRestarts } from '../following.ts';
+import { attended } from '../following.ts';
 import { positiveInteger, targetOption } from '../options.ts';
 import { progress, type Report, reporting } from '../output.ts';
-import { askChoice, canAsk, supplying } from '../prompts.ts';
+import { askChoice, canAsk } from '../prompts.ts';
 import { sharingFrom, type SharingOptions, withSharingOptions } from '../sharing.ts';
 import { schedule } from './schedules.ts';
 
@@ -40,7 +38,6 @@ type Given = SharingOptions &
   };
 
 const mostSandboxes = 32;
-const listedRows = 50;
 
 function targetsOf({ target, targets, sandboxes }: Given): string[] {
   if (sandboxes === undefined) return targets?.split(',').map((each) => each.trim()) ?? [target];
@@ -48,16 +45,16 @@ function targetsOf({ target, targets, sandboxes }: Given): string[] {
   return Array.from({ length: sandboxes }, (_, index) => `sandbox:batch-${index + 1}`);
 }
 
-async function optionsFrom(name: string, file: string, given: Given): Promise<BatchOptions> {
+async function choicesFrom(given: Given): Promise<BatchChoices> {
   const { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows } = given;
   const {
     key,
     groupBy,
-    allowEmpty = false,
+    allowEmpty,
     limit,
-    again = false,
+    again,
     overlap,
-    rehearse = false,
+    rehearse,
     pauseAfter,
     webhook,
     notify,
@@ -66,7 +63,7 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
     throw new UsageError('--webhook is not an address. Give one that starts with https:// or http://.');
   }
   return {
-    ...{ name, file: resolve(file), out: given.out && resolve(given.out), key, groupBy, allowEmpty },
+    ...{ out: given.out, key, groupBy, allowEmpty },
     reading: { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows },
     ...{ limit, again, overlap, rehearse, pauseAfter, webhook, notify },
     agent: given.schedule === undefined ? agentChoiceFrom(given) : undefined,
@@ -75,40 +72,25 @@ async function optionsFrom(name: string, file: string, given: Given): Promise<Ba
   };
 }
 
-async function askAboutOverlap(ambiguous: string[]): Promise<'skip' | 'enter'> {
-  const more = ambiguous.length > listedRows ? [`and ${ambiguous.length - listedRows} more.`] : [];
-  const lines = [...ambiguous.slice(0, listedRows), ...more].map((line) => `\n  ${line}`).join('');
-  const listing = `These rows look like ones that were entered from another file. That may be an overlap, or a repeat order:${lines}`;
-  if (!canAsk()) {
-    throw new UsageError(
-      `${listing}\nNothing was entered. Add --key COLUMN to tell rows apart, or --overlap skip or --overlap enter.`,
-    );
-  }
+function askOverlap(listing: string): Promise<'skip' | 'enter'> {
   progress(listing);
   return askChoice('Skip them, or enter them as new?', ['skip', 'enter']);
 }
 
 async function batch(name: string, file: string, given: Given): Promise<Report> {
-  const options = await optionsFrom(name, file, given);
-  if (given.schedule !== undefined) return schedule(options, given.schedule);
-  const request = { batchId: newWorkflowId('batch'), options, secrets: {} };
-  const onEvent = ({ note }: { note: string }) => progress(note);
-  for (;;) {
-    const started = await supplying(request.secrets, () =>
-      throughRestarts(() => callStack('startBatch', request, { onEvent })),
-    );
-    if ('ambiguous' in started) {
-      options.overlap = await askAboutOverlap(started.ambiguous);
-      continue;
-    }
-    const { batchId } = started;
-    progress(
-      `${batchId === request.batchId ? 'Started' : 'Attached to'} ${batchId}. ${options.sharing.stopKey ?? 'F9'} stops it.`,
-    );
-    const follow = () =>
-      callStack('followBatch', { batchId, secrets: request.secrets }, { onEvent: showProgress() });
-    return showBatch(await stoppable(async () => batchId, follow));
-  }
+  const choices = await choicesFrom(given);
+  if (given.schedule !== undefined) return schedule(batchOptionsOf(name, file, choices), given.schedule);
+  const stopKey = choices.sharing?.stopKey ?? 'F9';
+  const report = await attended((attending) =>
+    runBatch(name, file, choices, {
+      ...attending,
+      askOverlap: canAsk() ? askOverlap : undefined,
+      onNote: progress,
+      onStart: (id, attached) => progress(`${attached ? 'Attached to' : 'Started'} ${id}. ${stopKey} stops it.`),
+      onProgress: showProgress(),
+    }),
+  );
+  return showBatch(report);
 }
 
 export function addBatchCommands(program: Command): void {
@@ -153,7 +135,7 @@ export function addBatchCommands(program: Command): void {
         'enter',
       ]),
     )
-    .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, 5)
+    .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, defaultPauseAfter)
     .addOption(
       new Option(
         '--schedule <cron>',

@@ -4,6 +4,7 @@ import { addEvalCommand } from './eval.ts';
 import { addGcCommand } from './gc.ts';
 import { addInstructionCommands } from './instructions.ts';
 import { addLookCommands } from './look.ts';
+import { addMcpCommand } from './mcp.ts';
 import { addModelCommands } from './models.ts';
 import { addNarrationCommand } from './narration.ts';
 import { addPackFolderCommands } from './pack-folders.ts';
@@ -35,6 +36,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addPackFolderCommands,
   addTaskCommands,
   addModelCommands,
+  addMcpCommand,
   addLookCommands,
   addTargetCommands,
   addSandboxCommands,

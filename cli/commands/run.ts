@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Untaught } from '../../artifacts-schema/operations/runs.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
-import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
+import { runPack } from '../../workers/client/running.ts';
 import { callStack } from '../../workers/client/session.ts';
 import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';
 import { assignment } from '../assignments.ts';
-import { describeWait, stoppable, throughRestarts } from '../following.ts';
+import { attended, describeWait, throughRestarts } from '../following.ts';
 import { targetOption } from '../options.ts';
 import { progress, type Report, reporting } from '../output.ts';
 import { supplying } from '../prompts.ts';
@@ -22,31 +22,18 @@ export type RunOptions = SharingOptions &
   };
 
 export async function run(name: string, options: RunOptions): Promise<Report> {
-  const { set: values = {}, rehearse = false, target, untaught } = options;
+  const { set: values = {}, rehearse, target, untaught } = options;
   const sharing = await sharingFrom(options);
   if (options.plan)
     return (await import('../plan.ts')).showPlan(await callStack('planRun', { name, values }));
 
-  const runId = newWorkflowId('run');
-  const secrets = {};
-  async function start(): Promise<string> {
-    const request = {
-      runId,
-      name,
-      values,
-      secrets,
-      target,
-      sharing,
-      rehearse,
-      untaught,
-      agent: agentChoiceFrom(options),
-    };
-    await supplying(secrets, () => throughRestarts(() => callStack('startRun', request)));
-    progress(`Running ${name} as ${runId}. ${sharing.stopKey ?? 'F9'} stops it.`);
-    return runId;
-  }
-  const shown = await stoppable(start, () =>
-    callStack('followRun', { runId, secrets }, { onEvent: (wait) => progress(describeWait(wait, runId)) }),
+  const shown = await attended((attending) =>
+    runPack(name, values, {
+      ...attending,
+      ...{ target, sharing, rehearse, untaught, agent: agentChoiceFrom(options) },
+      onStart: (runId) => progress(`Running ${name} as ${runId}. ${sharing.stopKey ?? 'F9'} stops it.`),
+      onWait: (wait, runId) => progress(describeWait(wait, runId)),
+    }),
   );
   return { ...showReceipt(shown), exitCode: exitCodes[shown.receipt.outcome] };
 }

@@ -1,9 +1,11 @@
+import pMap from 'p-map';
 import { packNames, readIndex } from '../../activities/library/indexes.ts';
 import * as revisions from '../../activities/library/revisions.ts';
 import * as trash from '../../activities/library/trash.ts';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { PackIndex } from '../../artifacts-schema/pack-index.ts';
+import type { Pack } from '../../artifacts-schema/pack.ts';
 import { openStore } from '../open-store.ts';
 import { readSettings } from '../settings.ts';
 
@@ -40,6 +42,23 @@ export async function listPacks(): Promise<Listed[]> {
     });
   return Promise.all((await packNames(opened)).map(read));
 }
+
+/** One that cannot be read is left out, and `listPacks` names it. */
+export async function confirmedPacks(): Promise<Pack[]> {
+  const opened = await store();
+  const read = (name: string) =>
+    revisions.readConfirmed(opened, name).then(
+      ({ pack }) => [pack],
+      (error: unknown) => {
+        if (error instanceof UsageError) return [];
+        throw error;
+      },
+    );
+  return (await pMap(await packNames(opened), read, { concurrency: 16 })).flat();
+}
+
+export const confirmedPack = async (name: string): Promise<Pack> =>
+  (await revisions.readConfirmed(await store(), name)).pack;
 
 export async function showPack(name: string, revision?: string) {
   const opened = await store();
