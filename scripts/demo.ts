@@ -54,4 +54,4 @@ try {
 } finally {
   await stage.close();
 }
-console.log('\nBoth runs stay open to view at the addresses above. "bin/reprise down" stops the stack.');
+console.log('\nBoth runs stay open to view at the addresses above. "reprise down" stops the stack.');

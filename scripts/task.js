@@ -1,6 +1,8 @@
 // Every npm script starts here. This file and `setup/` are plain JavaScript, because they must run on Node 20
 // before any package is installed.
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { ensureNode } from './setup/node.js';
 import { ensureNpmPackages } from './setup/npm-packages.js';
 import { root, say, SetupError } from './setup/shell.js';
@@ -10,6 +12,8 @@ import { ensureSeaweed } from './setup/test-tools.js';
 import { ensureWine } from './setup/wine.js';
 
 const build = ['--no-deprecation', 'scripts/build/main.ts'];
+// An installed package comes built, and npm has installed what it depends on.
+const isCheckout = existsSync(join(root, 'scripts/build'));
 const quietly = '--disable-warning=ExperimentalWarning';
 const sourceFolders = ['artifacts-schema', 'targets', 'activities', 'workflows', 'workers', 'cli'];
 
@@ -35,7 +39,10 @@ async function forTests() {
 const tasks = {
   setup: { prepare: () => forProduct(false), steps: [build] },
   build: { steps: [build] },
-  demo: { prepare: () => forProduct(true), steps: [build, [quietly, 'scripts/demo.ts']] },
+  package: {
+    steps: [build, ['node_modules/typescript/bin/tsc', '--project', 'scripts/build/api-types.json']],
+  },
+  demo: { prepare: () => forProduct(true), steps: [build, [quietly, 'dist/demo.mjs']] },
   bench: { prepare: forTests, steps: [build, [quietly, 'scripts/bench/main.ts']] },
   test: {
     prepare: forTests,
@@ -59,14 +66,14 @@ async function perform(name, extra) {
   const task = tasks[name];
   if (!task) throw new SetupError(`There is no task "${name}".`);
   const node = ensureNode();
-  ensureNpmPackages(node);
+  if (isCheckout) ensureNpmPackages(node);
   await task.prepare?.();
-  for (const step of task.steps) {
+  for (const step of task.steps.filter((each) => isCheckout || each !== build)) {
     const args = step === task.steps.at(-1) ? [...step, ...extra] : step;
     const { status } = spawnSync(node, args, { cwd: root, stdio: 'inherit' });
     if (status !== 0) return status ?? 1;
   }
-  if (name === 'setup') say('ready. Try "bin/reprise doctor".');
+  if (name === 'setup') say(`ready. Try "${isCheckout ? 'bin/' : ''}reprise doctor".`);
   return 0;
 }
 

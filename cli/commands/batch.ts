@@ -1,7 +1,12 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
-import { type BatchChoices, batchOptionsOf, defaultPauseAfter, runBatch } from '../../workers/client/running.ts';
+import {
+  type BatchChoices,
+  batchOptionsOf,
+  defaultPauseAfter,
+  runBatch,
+} from '../../workers/client/running.ts';
 import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';
 import { collect } from '../assignments.ts';
 import { showBatch, showProgress } from '../batch-text.ts';
@@ -47,18 +52,7 @@ function targetsOf({ target, targets, sandboxes }: Given): string[] {
 
 async function choicesFrom(given: Given): Promise<BatchChoices> {
   const { map, sheet, encoding, delimiter, dateFormat, locale, hiddenRows } = given;
-  const {
-    key,
-    groupBy,
-    allowEmpty,
-    limit,
-    again,
-    overlap,
-    rehearse,
-    pauseAfter,
-    webhook,
-    notify,
-  } = given;
+  const { key, groupBy, allowEmpty, limit, again, overlap, rehearse, pauseAfter, webhook, notify } = given;
   if (webhook !== undefined && !/^https?:$/.test(URL.parse(webhook)?.protocol ?? '')) {
     throw new UsageError('--webhook is not an address. Give one that starts with https:// or http://.');
   }
@@ -86,7 +80,8 @@ async function batch(name: string, file: string, given: Given): Promise<Report> 
       ...attending,
       askOverlap: canAsk() ? askOverlap : undefined,
       onNote: progress,
-      onStart: (id, attached) => progress(`${attached ? 'Attached to' : 'Started'} ${id}. ${stopKey} stops it.`),
+      onStart: (id, attached) =>
+        progress(`${attached ? 'Attached to' : 'Started'} ${id}. ${stopKey} stops it.`),
       onProgress: showProgress(),
     }),
   );
@@ -135,7 +130,12 @@ export function addBatchCommands(program: Command): void {
         'enter',
       ]),
     )
-    .option('--pause-after <count>', 'how many failures in a row pause it', positiveInteger, defaultPauseAfter)
+    .option(
+      '--pause-after <count>',
+      'how many failures in a row pause it',
+      positiveInteger,
+      defaultPauseAfter,
+    )
     .addOption(
       new Option(
         '--schedule <cron>',

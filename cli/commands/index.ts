@@ -15,6 +15,7 @@ import { addRunCommands } from './run.ts';
 import { addSandboxCommands } from './sandbox.ts';
 import { addSchedulesCommand } from './schedules.ts';
 import { addSchemaCommand } from './schema.ts';
+import { addSetupCommands } from './setup.ts';
 import { addStackCommands } from './stack.ts';
 import { addTaskCommands } from './tasks.ts';
 import { addTeachCommands } from './teach.ts';
@@ -40,6 +41,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addLookCommands,
   addTargetCommands,
   addSandboxCommands,
+  addSetupCommands,
   addStackCommands,
   addGcCommand,
   addSchemaCommand,

@@ -32,7 +32,11 @@ const mayHaveWritten = ({ receipt }: ShownReceipt) =>
 /** A run that began, and whose end was not seen. */
 class Unfollowed extends Error {}
 
-async function runOnce(pack: Pack, values: Record<string, Value>, settings: RunSettings): Promise<ShownReceipt> {
+async function runOnce(
+  pack: Pack,
+  values: Record<string, Value>,
+  settings: RunSettings,
+): Promise<ShownReceipt> {
   let runId: string | undefined;
   const onStart = (id: string) => settings.onStart?.((runId = id));
   return runPack(pack.name, values, { ...settings, onStart }).catch((error: unknown) => {
@@ -48,7 +52,11 @@ export class Calls {
   /** Those whose caller has had no answer, by pack and values. */
   readonly #unanswered = new Map<string, Call>();
 
-  async run(pack: Pack, given: unknown, settings: RunSettings & Pick<Call, 'signal'>): Promise<CallToolResult> {
+  async run(
+    pack: Pack,
+    given: unknown,
+    settings: RunSettings & Pick<Call, 'signal'>,
+  ): Promise<CallToolResult> {
     const values = valuesOf(pack, given);
     const key = JSON.stringify([pack.name, values]);
     const earlier = this.#unanswered.get(key);

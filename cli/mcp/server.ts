@@ -37,7 +37,9 @@ function createServer(settings: RunSettings, only: string[] | undefined, calls: 
 
   server.setRequestHandler('tools/list', async () => {
     listed = await revisions();
-    return { tools: (await confirmedPacks()).filter(isServed).map((pack) => toolOf(pack, settings.rehearse)) };
+    return {
+      tools: (await confirmedPacks()).filter(isServed).map((pack) => toolOf(pack, settings.rehearse)),
+    };
   });
 
   async function packOfTool(tool: string) {

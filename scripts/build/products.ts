@@ -85,6 +85,12 @@ export const products: Record<string, Product> = {
   }),
   supervisor: program('supervisor', 'workers/supervisor.ts', hostSources, {}),
   worker: program('worker', 'workers/main.ts', hostSources, { splitting: true, packages: 'external' }),
+  api: program('api', 'workers/client/index.ts', hostSources, { splitting: true, packages: 'external' }),
+  // Node strips no types inside an installed package.
+  demo: program('demo', 'scripts/demo.ts', [...agentSources, 'scripts/demo.ts', 'scripts/stage'], {
+    splitting: true,
+    packages: 'external',
+  }),
   // One file, so that it can be copied to the driven machine.
   agent: program('agent', 'targets/agent/main.ts', agentSources, {
     external: nativeAddons,

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import { installation } from '../../workers/installation.ts';
 import { pacing } from './pacing.ts';
 
-const root = join(import.meta.dirname, '../..');
 // Only a shell can start bin/reprise.cmd, and it would read our arguments as commands.
 const [bin, ...binArguments]: [string, ...string[]] =
   process.platform === 'win32'
-    ? [process.execPath, '--disable-warning=ExperimentalWarning', join(root, 'dist/cli.mjs')]
-    : [join(root, 'bin/reprise')];
+    ? [process.execPath, '--disable-warning=ExperimentalWarning', join(installation, 'dist/cli.mjs')]
+    : [join(installation, 'bin/reprise')];
 
 type Ended = { code: number; stdout: string; stderr: string };
 

@@ -27,7 +27,7 @@ const arrivalMs = 1000;
 
 const loadNut = () =>
   import('@nut-tree-fork/nut-js').catch((cause: unknown) => {
-    throw new UsageError('Reprise needs @nut-tree-fork/nut-js on macOS. Run `npm run setup` again.', {
+    throw new UsageError('Reprise needs @nut-tree-fork/nut-js on macOS. Run `reprise setup` again.', {
       cause,
     });
   });

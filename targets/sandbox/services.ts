@@ -32,7 +32,7 @@ async function startService(
   closeSync(output);
   child.unref();
   await once(child, 'spawn').catch(() => {
-    throw new UsageError(`The sandbox needs ${program}, which is not installed. Run \`npm run setup\`.`);
+    throw new UsageError(`The sandbox needs ${program}, which is not installed. Run \`reprise setup\`.`);
   });
   const service = identify(child.pid ?? 0);
   const deadline = Date.now() + startDeadlineMs;

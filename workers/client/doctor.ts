@@ -47,7 +47,7 @@ async function checkTemporal({ cluster }: Settings): Promise<string> {
   const { stdout } = await promisify(execFile)('temporal', ['--disable-config-file', '--version'], {
     env,
   }).catch(() => {
-    throw new Error('The Temporal CLI is missing or too old. Run "npm run setup", or set TEMPORAL_ADDRESS.');
+    throw new Error('The Temporal CLI is missing or too old. Run "reprise setup", or set TEMPORAL_ADDRESS.');
   });
   return `embedded, ${/Server [\d.]+/.exec(stdout)?.[0] ?? stdout.trim()}`;
 }
@@ -57,7 +57,7 @@ async function checkSandbox(): Promise<string> {
   const missing = sandboxPrograms.filter(
     (program) => !folders.some((folder) => existsSync(join(folder, program))),
   );
-  if (missing.length > 0) throw new Error(`It needs ${missing.join(', ')}. Run "npm run setup".`);
+  if (missing.length > 0) throw new Error(`It needs ${missing.join(', ')}. Run "reprise setup".`);
   return 'its programs are installed';
 }
 

@@ -96,7 +96,8 @@ export async function runBatch(
   const [options, secrets] = [batchOptionsOf(name, file, choices), { ...settings.secrets }];
   const request = { batchId: newWorkflowId('batch'), options, secrets };
   const onEvent = ({ note }: { note: string }) => onNote?.(note);
-  const start = () => askUntilAnswered(() => callStack('startBatch', request, { signal, onEvent }), onRestart);
+  const start = () =>
+    askUntilAnswered(() => callStack('startBatch', request, { signal, onEvent }), onRestart);
   for (;;) {
     signal?.throwIfAborted();
     const started = await supplyingSecrets(secrets, start, settings.askSecret);

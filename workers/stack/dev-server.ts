@@ -78,7 +78,7 @@ async function spawnServer(home: Home, ports: Ports): Promise<number> {
   process.umask(usual);
   if (child.pid) return child.pid;
   await once(child, 'error');
-  throw new UsageError('The Temporal CLI is not installed. Run "npm run setup", or set TEMPORAL_ADDRESS.');
+  throw new UsageError('The Temporal CLI is not installed. Run "reprise setup", or set TEMPORAL_ADDRESS.');
 }
 
 async function start(home: Home, ports: Ports): Promise<RunningDevServer | undefined> {
