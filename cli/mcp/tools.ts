@@ -80,7 +80,7 @@ export function toolOf(pack: Pack, rehearse = false): Tool {
     title: pack.name,
     description: description.filter(Boolean).join('\n'),
     inputSchema: z.toJSONSchema(argumentsOf(pack), { io: 'input' }) as Tool['inputSchema'],
-    outputSchema: outputSchema as Tool['outputSchema'],
+    outputSchema,
     annotations: { readOnlyHint: false, destructiveHint: writes, idempotentHint: false },
   };
 }

@@ -51,7 +51,7 @@ test.each([
   await eventually(async () => expect((await office.ok(['status'])).running).toBe(false));
 });
 
-test('sends a run to the desktop of another home, which has the secret', async () => {
+test('sends a run to the desktop of another home, started as the image starts it, which has the secret', async () => {
   await addGuestBook(office, 'secret');
   const run = ['run', 'sign', '--target', 'worker:desk'];
   expect(await office.run(run)).toMatchObject({
@@ -60,8 +60,14 @@ test('sends a run to the desktop of another home, which has the secret', async (
   });
 
   writeFileSync(join(desk.folder, 'go'), '');
-  const worker = desk.start(['worker', '--target', 'sandbox', '--name', 'desk'], {
-    env: { BOOK: desk.folder, REPRISE_SECRET_SIGNATURE: 'swordfish' },
+  const worker = desk.start(['--name', 'desk'], {
+    bin: join(import.meta.dirname, '../../docker/entry.sh'),
+    env: {
+      TEMPORAL_ADDRESS: office.env.TEMPORAL_ADDRESS,
+      REPRISE_STORE: office.env.REPRISE_STORE,
+      BOOK: desk.folder,
+      REPRISE_SECRET_SIGNATURE: 'swordfish',
+    },
   });
   await until(() => worker.output.stderr.includes('as worker:desk'));
   expect(await office.ok(run)).toMatchObject({ outcome: 'completed_unverified' });
