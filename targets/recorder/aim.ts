@@ -12,7 +12,7 @@ import { isSameControl, mayHaveMoved } from './still-there.ts';
 /** The screen just before an input, and where that input went. */
 export type Aim = { sights: Sight[]; window?: WindowInfo; element?: Element };
 
-/** Keys that queue up behind a held press can overtake it in the window manager, so a hold must end before any come. */
+/** Longer than this, and a person would feel the pointer stick. */
 const longestHoldMs = 60;
 const treePatienceMs = 30;
 const paintPatienceMs = 2000;
@@ -157,7 +157,7 @@ export class Aiming {
   }
 
   async ofKey(): Promise<Aim> {
-    const sights = this.lookout.latest;
+    const sights = this.lookout.beforeKey();
     const seen = sights.find(({ window }) => window.focused)?.window;
     const id = await this.desktop.focusedWindow();
     if (seen && (id === seen.id || id === undefined)) return { sights, window: seen };

@@ -1,12 +1,11 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Desktop } from '../desktop.ts';
+import { reportLagMs } from './lookout.ts';
 import type { Recording } from './recording.ts';
 
 /** How long the screen must be still, and how long to wait for that, since a clock never is. */
 export type Stillness = { quietMs: number; longestMs: number };
 
-/** Input is reported within this of happening. */
-const reportLagMs = 25;
 const applicationPatienceMs = 10_000;
 
 /** Resolves once the application has handled all input so far, and the recorder has seen what became of it. */

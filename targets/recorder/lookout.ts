@@ -12,6 +12,8 @@ const pollMs = 60;
 /** Reading a tree slows the application, so it waits for a lull, and afterwards rests as long as it took. */
 const lullMs = 50;
 const blankReads = 20;
+/** Input is reported within this of happening. */
+export const reportLagMs = 25;
 
 type Tree = {
   elements?: Element[];
@@ -33,6 +35,8 @@ export class Lookout {
   private readonly desktop: Desktop;
   private readonly matters: (window: WindowInfo) => boolean;
   private looking: Promise<unknown> = Promise.resolve();
+  /** What was seen before the latest change that broke a lull, and when that change was noticed. */
+  private lull = { sights: this.sights, endedAtMs: -Infinity };
   /** Whether the desktop has changed since the latest look began. */
   behind = true;
   changedAtMs = 0;
@@ -45,6 +49,11 @@ export class Lookout {
 
   get latest(): Sight[] {
     return this.sights.map((sight) => ({ ...sight, elements: this.trees.get(sight.window.id)?.elements }));
+  }
+
+  /** For a key that was just reported. Its echo can be seen first, so a lull that has only now ended still counts. */
+  beforeKey(): Sight[] {
+    return performance.now() - this.lull.endedAtMs < reportLagMs ? this.lull.sights : this.latest;
   }
 
   async keepWatch(signal: AbortSignal): Promise<void> {
@@ -100,7 +109,7 @@ export class Lookout {
     const stack = (await this.desktop.windows()).filter(
       ({ minimized, kind }) => !minimized && kind !== 'tooltip',
     );
-    const before = this.latest;
+    const [before, stillSinceMs] = [this.latest, this.changedAtMs];
     this.sights = await Promise.all(
       stack.map(async (window): Promise<Sight> => {
         if (!this.matters(window)) return { window };
@@ -114,6 +123,8 @@ export class Lookout {
       }),
     );
     if (before.length !== stack.length) this.changedAtMs = performance.now();
+    else if (this.changedAtMs - stillSinceMs > lullMs)
+      this.lull = { sights: before, endedAtMs: this.changedAtMs };
     for (const id of this.trees.keys()) if (!stack.some((window) => window.id === id)) this.trees.delete(id);
     this.onGlance(before, this.latest);
   }

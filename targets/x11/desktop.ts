@@ -7,7 +7,7 @@ import { Camera } from './capture.ts';
 import { Connection } from './connection.ts';
 import { watchDamage } from './damage.ts';
 import { addressOf, offerSandbox, type Environment } from './display.ts';
-import { holdPresses } from './hold-presses.ts';
+import { PressHolder } from './hold-presses.ts';
 import { indicatorOn } from './indicator.ts';
 import { createInput } from './input.ts';
 import { meaningOf } from './key-meaning.ts';
@@ -60,23 +60,19 @@ async function inputSide(x: Connection, env: Environment, windows: Windows) {
   const input = await createInput(x, keyboard, barriers);
   const watched = await watchKeymap(x, coreKeyboard);
   const keymap = () => x.sync().then(watched);
-  // A person's press reaches its application only after we, and then the window manager, have passed it on.
-  let pressPassedOn: Promise<void> | undefined;
+  const holder = new PressHolder(x, env, barriers);
   return {
     input,
     async caughtUp(window, signal) {
-      await pressPassedOn;
+      await holder.passedOn;
       await barriers.application(Number(window.id), signal);
     },
     onPersonInput: (listener) => onPersonInput({ x, env, keymap }, listener),
     async holdPresses(inspect, ownKeys = []) {
       const keys = await keymap();
-      return holdPresses(
-        x,
-        env,
+      return holder.hold(
         inspect,
         ownKeys.flatMap((key) => strokeFor(keys, key, 0)?.keycode ?? []),
-        (replayed) => (pressPassedOn = replayed.then(() => barriers.manager()).catch(() => {})),
       );
     },
     async heldInput() {

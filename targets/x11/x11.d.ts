@@ -101,6 +101,7 @@ declare module 'x11' {
     GrabKey(window: number, own: number, modifiers: number, key: number, pointer: number, keys: number): void;
     UngrabButton(window: number, button: number, modifiers: number): void;
     AllowEvents(mode: number, time: number): void;
+    UngrabKeyboard(time: 0): void;
     GrabServer(): void;
     UngrabServer(): void;
     ForceScreenSaver(activate: boolean): void;

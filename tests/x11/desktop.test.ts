@@ -74,6 +74,18 @@ test('held presses keep a double click, modifiers and the order of keys, and the
   for (const stop of stops) stop();
 });
 
+test('keys typed behind a held press go to the field that was clicked', async () => {
+  const seen = [];
+  const stops = [
+    await desktop.onPersonInput((event) => seen.push(event)),
+    await desktop.holdPresses(() => until(() => seen.some(({ text }) => text === 'z'))),
+  ];
+  await rig.person.click(centreOf(form.places.pin));
+  for (const key of 'xyz') await rig.person.press(key);
+  await eventually(async () => expect((await form.read()).texts).toMatchObject({ name: '', pin: 'xyz' }));
+  for (const stop of stops) stop();
+});
+
 test('a submenu and a drop-down each give their own items', async () => {
   await rig.person.click(offsetBy({ x: 9, y: 9 }, form.places.bar));
   await expectOnTop(['Save', 'Export']);
