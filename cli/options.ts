@@ -1,9 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
 
 export const targetOption = (): Option =>
-  new Option('--target <target>', 'local, sandbox[:NAME], ssh://user@host[:port] or worker:NAME').default(
-    'local',
-  );
+  new Option(
+    '--target <target>',
+    'local, sandbox[:NAME], ssh://user@host[:port], arena://host[:port] or worker:NAME',
+  ).default('local');
 
 export function positiveInteger(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);

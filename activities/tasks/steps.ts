@@ -142,7 +142,7 @@ export const stepKinds = new Map<string, StepKind>(
   }),
 );
 
-const waitsForApplication = new Set(['open', 'sleep', 'activate_window']);
+const waitsForApplication = new Set(['launch', 'open', 'sleep', 'activate_window']);
 
 /** Gives the time that went on waiting for applications. */
 export async function takeSteps(visit: Visit, part: 'config' | 'postconfig'): Promise<number> {

@@ -12,6 +12,7 @@ export const testPackages = [
   ...['dbus-x11', 'x11-utils', 'x11-xserver-utils', 'xinput', 'xclip', 'xauth'],
   ...['python3-tk', 'python3-gi', 'gir1.2-gtk-3.0', 'zenity', 'pcmanfm', 'sqlite3', 'fonts-urw-base35'],
   ...['xterm', 'espeak-ng', 'pulseaudio', 'pulseaudio-utils', 'gnome-keyring'],
+  ...['python3-flask', 'wmctrl'],
   ...['openssh-client', 'openssh-server', 'openssl'],
   ...['wine', 'wine64', 'fonts-wine', 'binutils-mingw-w64-x86-64'],
 ];

@@ -19,7 +19,7 @@ const userState = () =>
 export async function openPlace(env: NodeJS.ProcessEnv): Promise<Place> {
   const desktop = await openDesktop(env);
   // A home folder may be mounted on several machines.
-  const id = sha256(`${hostname()}\n${desktop.id}`).slice(0, 16);
+  const id = sha256(`${env.REPRISE_MACHINE_NAME || hostname()}\n${desktop.id}`).slice(0, 16);
   const folder = env.REPRISE_DESKTOP_STATE || join(userState(), 'desktops', id);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const auditFolder = env.REPRISE_AUDIT_LOGS || join(folder, 'audit');

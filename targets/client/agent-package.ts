@@ -14,6 +14,7 @@ type Manifest = Partial<Record<'dependencies' | 'optionalDependencies', Record<s
 const lockFile = join(packageRoot, 'package-lock.json');
 const shelf = join(packageRoot, 'dist', 'agents');
 const fetchMs = 300_000;
+const nodeVersion = '22.24.0';
 
 const addons = ['sharp', 'koffi', 'tesseract.js', '@tesseract.js-data/eng'];
 const macAddons = ['@nut-tree-fork/nut-js'];
@@ -55,13 +56,7 @@ async function copyInstalled(names: string[], folder: string): Promise<void> {
   }
 }
 
-/** Our lock file goes along, so that npm takes the same versions and checks their hashes. */
-async function fetchFor(machine: Machine, folder: string): Promise<void> {
-  const ours = await manifestIn(packageRoot);
-  const ranges = { ...ours.dependencies, ...ours.optionalDependencies };
-  const dependencies = Object.fromEntries((await addonsFor(machine)).map((name) => [name, ranges[name]]));
-  await writeFile(join(folder, 'package.json'), JSON.stringify({ dependencies }));
-  await cp(lockFile, join(folder, 'package-lock.json'));
+async function npmInstall(machine: Machine, folder: string): Promise<void> {
   const { os, cpu, libc = 'glibc' } = machine;
   const quietly = ['--ignore-scripts', '--no-bin-links', '--no-audit', '--no-fund', '--no-update-notifier'];
   const args = [
@@ -82,12 +77,22 @@ async function fetchFor(machine: Machine, folder: string): Promise<void> {
   });
 }
 
-async function assemble(machine: Machine, folder: string): Promise<void> {
+/** Our lock file goes along, so that npm takes the same versions and checks their hashes. */
+async function fetchFor(machine: Machine, folder: string): Promise<void> {
+  const ours = await manifestIn(packageRoot);
+  const ranges = { ...ours.dependencies, ...ours.optionalDependencies };
+  const dependencies = Object.fromEntries((await addonsFor(machine)).map((name) => [name, ranges[name]]));
+  await writeFile(join(folder, 'package.json'), JSON.stringify({ dependencies }));
+  await cp(lockFile, join(folder, 'package-lock.json'));
+  await npmInstall(machine, folder);
+}
+
+/** A folder appears whole or not at all. */
+async function makeOnce(folder: string, fill: (draft: string) => Promise<void>): Promise<void> {
+  await mkdir(shelf, { recursive: true });
   const draft = await mkdtemp(join(shelf, 'draft-'));
   try {
-    await cp(agentBundle, join(draft, 'agent.mjs'));
-    if (isLikeThisMachine(machine)) await copyInstalled(await addonsFor(machine), draft);
-    else await fetchFor(machine, draft);
+    await fill(draft);
     await rename(draft, folder);
   } catch (error) {
     // Another process may have made the same package meanwhile.
@@ -95,6 +100,28 @@ async function assemble(machine: Machine, folder: string): Promise<void> {
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
+}
+
+const assemble = (machine: Machine, folder: string) =>
+  makeOnce(folder, async (draft) => {
+    await cp(agentBundle, join(draft, 'agent.mjs'));
+    if (isLikeThisMachine(machine)) await copyInstalled(await addonsFor(machine), draft);
+    else await fetchFor(machine, draft);
+  });
+
+const nodeBuildFor = ({ os, cpu }: Machine) => `node-${os === 'win32' ? 'win' : os}-${cpu}`;
+
+export const nodePackageName = (machine: Machine): string => `${nodeBuildFor(machine)}-${nodeVersion}`;
+
+/** A local folder with Node's one program, for a machine that has none. */
+export async function nodePackage(machine: Machine): Promise<string> {
+  const [build, folder] = [nodeBuildFor(machine), join(shelf, nodePackageName(machine))];
+  async function fetchInto(draft: string): Promise<void> {
+    await writeFile(join(draft, 'package.json'), JSON.stringify({ dependencies: { [build]: nodeVersion } }));
+    await npmInstall(machine, draft);
+  }
+  if (!existsSync(folder)) await makeOnce(folder, fetchInto);
+  return join(folder, 'node_modules', build, 'bin');
 }
 
 /** A local folder with `agent.mjs` and the native addons that it needs on `machine`. Made once for each build. */

@@ -35,6 +35,8 @@ export async function greet({ streams, peer, end, failure }: Launched): Promise<
 export async function connectAgent(target: Target, env: NodeJS.ProcessEnv): Promise<AgentConnection> {
   if (target.kind === 'ssh')
     return greet(await (await import('./ssh/launch-ssh.ts')).launchOverSsh(target, env));
+  if (target.kind === 'arena')
+    return greet(await (await import('./arena/launch-arena.ts')).launchInArena(target));
   if (target.kind === 'windows') return greet(await launchOnWindows(target, env));
   return greet(launchLocal(env));
 }

@@ -1,9 +1,24 @@
+import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+
 /** With `shell`, the machine's own shell reads it. */
 export type Command = { command: string | string[]; shell?: boolean };
 export type Ran = { code: number; stdout: string; stderr: string };
 
 /** Part of a title in any case, unless it is `strict` or names the application's class. */
 export type WindowQuery = { name: string; strict: boolean; byClass: boolean };
+
+export function fits(
+  { title, application, kind }: WindowInfo,
+  { name, strict, byClass }: WindowQuery,
+): boolean {
+  if (kind !== 'main' && kind !== 'dialog') return false;
+  if (byClass)
+    return name
+      .toLowerCase()
+      .split('.')
+      .some((part) => application.includes(part));
+  return strict ? title === name : title.toLowerCase().includes(name.toLowerCase());
+}
 
 /**
  * Where a task is set up and evaluated: a confined sandbox or a VM, never the user's own desktop.

@@ -9,7 +9,9 @@ export type SshTarget = {
   node?: string;
 };
 export type WindowsTarget = { kind: 'windows'; background: boolean };
-export type Target = { kind: 'local' } | { kind: 'sandbox' } | WindowsTarget | SshTarget;
+/** `address` is `host:port`. */
+export type ArenaTarget = { kind: 'arena'; address: string };
+export type Target = { kind: 'local' } | { kind: 'sandbox' } | WindowsTarget | SshTarget | ArenaTarget;
 
 // Neither may start with a hyphen or hold what a shell reads: both reach `ssh -G` and a ProxyCommand.
 const hostPattern = /^(?:\w[\w.-]*|[\da-f:.]+)$/i;
@@ -35,6 +37,15 @@ function parseSsh(text: string): SshTarget | undefined {
     : undefined;
 }
 
+const arenaPort = '5000';
+
+export function parseArena(text: string): ArenaTarget | undefined {
+  const url = URL.parse(text);
+  if (!url || url.href.replace(/\/$/, '') !== `arena://${url.host}` || url.port === '0') return undefined;
+  if (!hostPattern.test(url.hostname.replace(/^\[(.*)\]$/, '$1'))) return undefined;
+  return { kind: 'arena', address: `${url.hostname.toLowerCase()}:${url.port || arenaPort}` };
+}
+
 export function parseTarget(text: string): Target {
   if (text === 'local' || text === 'sandbox') return { kind: text };
   if (text === 'windows' || text === 'windows:background')
@@ -42,9 +53,9 @@ export function parseTarget(text: string): Target {
   if (URL.parse(text)?.password) {
     throw new UsageError('A target cannot hold a password. Log in with a key, from a file or the SSH agent.');
   }
-  const target = parseSsh(text);
+  const target = parseSsh(text) ?? parseArena(text);
   if (target) return target;
   throw new UsageError(
-    `"${text}" is not a target. Use local, sandbox, windows[:background] or ssh://[user@]host[:port][?display=:N].`,
+    `"${text}" is not a target. Use local, sandbox, windows[:background], ssh://[user@]host[:port][?display=:N] or arena://host[:port].`,
   );
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Monitor, WindowInfo } from '../../artifacts-schema/screen.ts';
 import { type Confinement, confine } from '../client/confine.ts';
-import type { Command, Machine, Ran, WindowQuery } from '../client/machine.ts';
+import { type Command, fits, type Machine, type Ran, type WindowQuery } from '../client/machine.ts';
 import { applicationSettings, sandboxMarker } from './environment.ts';
 import { endProcesses, processesWith } from './processes.ts';
 
@@ -50,16 +50,6 @@ function wordsOf({ command, shell }: Command): string[] {
   if (shell) return ['sh', '-c', ...words];
   const split = typeof command === 'string' ? splitWords(command) : words;
   return ['env', '--', ...split.map((word) => word.replace(/^~(?=\/)/, home))];
-}
-
-function fits({ title, application, kind }: WindowInfo, { name, strict, byClass }: WindowQuery): boolean {
-  if (kind !== 'main' && kind !== 'dialog') return false;
-  if (byClass)
-    return name
-      .toLowerCase()
-      .split('.')
-      .some((part) => application.includes(part));
-  return strict ? title === name : title.toLowerCase().includes(name.toLowerCase());
 }
 
 /** Runs each command in a confinement of its own. They share /home/user, /tmp and the sandbox's display. */

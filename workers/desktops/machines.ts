@@ -4,10 +4,12 @@ import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import { requireConfinement } from '../../targets/client/confine.ts';
 import type { Machine } from '../../targets/client/machine.ts';
+import { parseArena } from '../../targets/client/target.ts';
 import { SandboxMachine } from '../../targets/sandbox/machine.ts';
 import { startSandbox } from '../../targets/sandbox/sandbox.ts';
 import type { Variables } from '../environment.ts';
 import type { Stack } from '../stack/stack.ts';
+import { arenaMachineOf } from './arenas.ts';
 import { sandboxFolder, sandboxNamedBy } from './sandboxes.ts';
 
 type Host = Pick<Stack, 'home' | 'desktops'>;
@@ -18,10 +20,12 @@ async function machineOf(
   caller: Caller,
   appearance?: Variables,
 ): Promise<Machine> {
+  const arena = parseArena(target);
+  if (arena) return arenaMachineOf(desktops, arena, target, caller);
   const sandbox = sandboxNamedBy(target);
   if (sandbox === undefined) {
     throw new UsageError(
-      `A task's commands run only in a VM or a confined sandbox, and ${target} is neither. Use --target sandbox.`,
+      `A task's commands run only in a VM or a confined sandbox, and ${target} is neither. Use --target sandbox or arena://HOST.`,
     );
   }
   await requireConfinement();
