@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { artifact } from './artifact.ts';
-import { Pattern, Template, Values } from './template.ts';
+import { ParameterName, Pattern, Template, Values } from './template.ts';
 
 const ScriptStep = z.union([
   /** Waits for a window with such a title to have the focus. */
@@ -10,6 +10,8 @@ const ScriptStep = z.union([
   z.strictObject({ type: Template }),
   /** The lowest place that shows this text in the topmost window. */
   z.strictObject({ click: Template, times: z.literal([1, 2]).default(1) }),
+  /** Points at a text, and while recording presses the read key, as for `record --read`. */
+  z.strictObject({ read: ParameterName, from: Template }),
 ]);
 export type ScriptStep = z.infer<typeof ScriptStep>;
 
@@ -20,6 +22,16 @@ export const TaskFamily = artifact('task-family', {
   /** For a family that takes judgement: by variant, what a person would work out from the screen. */
   answers: z.record(z.string(), Values).default({}),
   /** Values with which the script does the task almost right. */
-  nearMiss: z.record(z.string(), Template).default({}),
+  nearMiss: z
+    .record(ParameterName, Template)
+    .refine((values) => Object.keys(values).length > 0, 'it needs a value'),
 });
 export type TaskFamily = z.infer<typeof TaskFamily>;
+
+/** A task is proved if it has no `fault`. A trial that was not reached has no score. */
+export const TaskProof = z.strictObject({
+  id: z.string(),
+  scores: z.strictObject({ untouched: z.number(), nearMiss: z.number(), right: z.number() }).partial(),
+  fault: z.string().optional(),
+});
+export type TaskProof = z.infer<typeof TaskProof>;

@@ -54,3 +54,10 @@ export async function evaluateTask(task: Task, site: TaskSite, { gaveUp = false 
   await takeSteps(visit, 'postconfig');
   return runChecks(visit);
 }
+
+/** All that the evaluator reads from the machine, unscored. */
+export async function resultsOf(task: Task, site: TaskSite): Promise<unknown[]> {
+  const visit = visitOf(task, site);
+  await takeSteps(visit, 'postconfig');
+  return Promise.all(task.checks.map(({ result }) => get(visit, result)));
+}

@@ -9,7 +9,13 @@ import { decodePng } from '../../targets/perception/pixels.ts';
 import { failureOf } from './commands.ts';
 import type { Script } from './family.ts';
 
-export type Player = { machine: Machine; agent: Pick<AgentConnection, 'call'>; signal?: AbortSignal };
+export type Player = {
+  machine: Machine;
+  agent: Pick<AgentConnection, 'call'>;
+  signal?: AbortSignal;
+  /** Given while a recorder listens for it. */
+  readKey?: string;
+};
 
 const patienceMs = 60_000;
 
@@ -58,9 +64,11 @@ async function playStep(player: Player, step: ScriptStep, values: Values): Promi
     await player.agent.call('catchUpRecording', {});
     return;
   }
-  const text = fill(step.click, values);
+  const text = fill('read' in step ? step.from : step.click, values);
   const { x, y } = await see(player, `the text "${text}"`, () => placeOf(player, text));
   await sendInput(player, 'mousemove', x, y);
+  if ('read' in step)
+    return player.readKey === undefined ? undefined : sendInput(player, 'key', player.readKey);
   await sendInput(player, 'click', '--repeat', step.times, '--delay', 60, 1);
 }
 

@@ -1,6 +1,8 @@
+import { rm } from 'node:fs/promises';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Task, TaskReset } from '../../artifacts-schema/task.ts';
 import type { Machine } from '../../targets/client/machine.ts';
+import { writePrivateFile } from '../store/private-files.ts';
 import { hasProgram } from './commands.ts';
 import { runChecks } from './evaluate.ts';
 import { type TaskSite, type Visit, visitOf } from './site.ts';
@@ -27,7 +29,7 @@ async function requirePrograms({ id, needs }: Task, machine: Machine): Promise<v
 }
 
 /** `postconfig` is left out, since it may save or close the application. */
-async function scoreAtStart(visit: Visit): Promise<number | undefined> {
+export async function scoreAtStart(visit: Visit): Promise<number | undefined> {
   const { infeasible, postconfig } = visit.task;
   if (infeasible) return undefined;
   const scored = runChecks(visit).then(({ score }) => score);
@@ -42,7 +44,9 @@ export async function setUpTask(task: Task, site: TaskSite): Promise<TaskReset> 
   const [{ machine }, { id, hash }, began] = [site, task, performance.now()];
   requireSupported(task);
   requireSystem(task, machine);
-  await machine.clear({ id, heldOut: task.variant?.role === 'held-out' });
+  await machine.clear();
+  if (task.variant?.role === 'held-out') await writePrivateFile(site.heldOutMarker, Buffer.from(id));
+  else await rm(site.heldOutMarker, { force: true });
   await requirePrograms(task, machine);
   // Published tasks have steps that fail harmlessly in the VM that they were written for.
   const visit = visitOf(task, site, machine.kind === 'sandbox');

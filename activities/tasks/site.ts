@@ -6,8 +6,13 @@ import type { Machine } from '../../targets/client/machine.ts';
 import { hashOf } from '../store/blobs.ts';
 import { readIfPresent, writePrivateFile } from '../store/private-files.ts';
 
-/** A machine, and the folder on this one in which downloads are kept. */
-export type TaskSite = { machine: Machine; cache: string };
+export type TaskSite = {
+  machine: Machine;
+  /** The folder on this machine in which downloads are kept. */
+  cache: string;
+  /** A file on this machine that is there while a held-out task is set up. */
+  heldOutMarker: string;
+};
 
 /** What steps and getters work with while one task is set up or evaluated. */
 export type Visit = TaskSite & {

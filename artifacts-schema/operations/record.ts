@@ -38,6 +38,6 @@ export const recordOperations = {
     }),
   },
   judgeRecording: { request: z.strictObject({ passed: z.boolean() }), reply: z.strictObject({}) },
-  /** Answers once the recorder has seen what became of all input so far. */
+  /** Answers once the application has handled, and any recorder has seen what became of all input so far. */
   catchUpRecording: { request: z.strictObject({}), reply: z.strictObject({}) },
 } satisfies Operations;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TaskProof } from '../task-family.ts';
 import { Task, TaskReset, TaskScore } from '../task.ts';
 import type { Operations } from './operation.ts';
 
@@ -17,4 +18,6 @@ export const taskOperations = {
     request: taskOnTarget.extend({ gaveUp: z.boolean() }),
     reply: TaskScore.extend({ id: z.string() }),
   },
+  /** `file` may be a folder. Each proof is also sent as it is made. */
+  proveTasks: { request: taskOnTarget, event: TaskProof, reply: z.array(TaskProof) },
 } satisfies Operations;

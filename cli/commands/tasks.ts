@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
+import type { TaskProof } from '../../artifacts-schema/task-family.ts';
 import { callStack } from '../../workers/client/session.ts';
 import { targetOption } from '../options.ts';
 import { progress, type Report, reporting, table } from '../output.ts';
@@ -44,6 +45,22 @@ async function evaluate(file: string, options: { target: string; gaveUp?: boolea
   };
 }
 
+function describeProof({ id, scores: { untouched, nearMiss, right }, fault }: TaskProof): string {
+  return `${id}: ${fault ?? `untouched ${untouched}, near miss ${nearMiss}, right result ${right}`}`;
+}
+
+async function prove(file: string, { target }: { target: string }): Promise<Report> {
+  const onEvent = (proof: TaskProof) => progress(describeProof(proof));
+  const proofs = await callStack('proveTasks', { file, target }, { onEvent });
+  const faulty = proofs.filter(({ fault }) => fault !== undefined);
+  const proved = proofs.length - faulty.length;
+  return {
+    json: { proved, tasks: proofs },
+    text: [...faulty.map(describeProof), `${proved} of ${proofs.length} proved.`].join('\n'),
+    exitCode: faulty.length === 0 ? 0 : exitCodes.failed_execution,
+  };
+}
+
 export function addTaskCommands(program: Command): void {
   const tasks = program.command('tasks').description('work with OSWorld and Windows Agent Arena task files');
   tasks
@@ -61,4 +78,9 @@ export function addTaskCommands(program: Command): void {
     .option('--gave-up', 'the agent called the task impossible')
     .addOption(targetOption().default('sandbox'))
     .action(reporting(evaluate));
+  tasks
+    .command('prove <folder>')
+    .description('show that evaluators fail an untouched desktop and a near miss, and pass the right result')
+    .addOption(targetOption().default('sandbox'))
+    .action(reporting(prove));
 }

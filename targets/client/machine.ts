@@ -32,8 +32,8 @@ export interface Machine {
   /** What `{CLIENT_PASSWORD}` stands for. */
   readonly password: string;
 
-  /** Takes away what the last task left, as far as this machine can, to make way for the given one. */
-  clear(task: { id: string; heldOut: boolean }): Promise<void>;
+  /** Takes away what the last task left, as far as this machine can. */
+  clear(): Promise<void>;
   /** Waits for the command to end. A program that is not there gives code 127. */
   run(command: Command): Promise<Ran>;
   launch(command: Command): Promise<void>;

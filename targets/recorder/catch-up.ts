@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Desktop } from '../desktop.ts';
 import { reportLagMs } from './lookout.ts';
+import { awaitStillness } from '../steps/stillness.ts';
 import type { Recording } from './recording.ts';
 
 /** How long the screen must be still, and how long to wait for that, since a clock never is. */
@@ -25,4 +26,10 @@ export async function catchUp(desktop: Desktop, recording: Recording, stillness:
   } while (remainingMs() > 0);
   await lookout.readTrees(applicationPatienceMs);
   await recording.written();
+}
+
+/** Paces a script that is not being recorded. */
+export async function settle(desktop: Desktop, signal: AbortSignal): Promise<void> {
+  const focused = (await desktop.windows()).find((window) => window.focused);
+  if (focused) await awaitStillness({ desktop, signal }, focused);
 }

@@ -3,7 +3,7 @@ import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { recordOperations } from '../../artifacts-schema/operations/record.ts';
 import type { Desktop } from '../desktop.ts';
 import { startWatching } from '../verify/watch.ts';
-import { catchUp, type Stillness } from './catch-up.ts';
+import { catchUp, settle, type Stillness } from './catch-up.ts';
 import { HoldBack } from './hold-back.ts';
 import { Publisher } from './publisher.ts';
 import { Recording } from './recording.ts';
@@ -38,8 +38,9 @@ export function createRecordHandlers({ desktop }: { desktop: Desktop }): Handler
       onVerdict?.(passed);
       return {};
     },
-    async catchUpRecording() {
+    async catchUpRecording(_, { signal }) {
       if (current) await catchUp(desktop, current, betweenActions);
+      else await settle(desktop, signal);
       return {};
     },
     async record(

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Monitor, WindowInfo } from '../../artifacts-schema/screen.ts';
@@ -26,11 +26,6 @@ const noSuchFile = 44;
 const settingsAndCaches = ['/etc', '/var/cache/fontconfig', '/var/lib/libreoffice', '/var/spool/libreoffice'];
 
 const machineFolder = (sandboxFolder: string) => join(sandboxFolder, 'transient/machine');
-const heldOutFile = (folder: string) => join(folder, 'held-out');
-
-/** The id of the held-out task that is set up in a sandbox, if one is. */
-export const heldOutTaskIn = (sandboxFolder: string): Promise<string | undefined> =>
-  readFile(heldOutFile(machineFolder(sandboxFolder)), 'utf8').catch(() => undefined);
 
 const quoting = /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs;
 
@@ -66,7 +61,7 @@ export class SandboxMachine implements Machine {
     this.#screen = screen;
   }
 
-  async clear({ id, heldOut }: { id: string; heldOut: boolean }): Promise<void> {
+  async clear(): Promise<void> {
     const running = () => processesWith(`${machineMarker}=${this.#folder}`);
     await endProcesses(running());
     if (running().length > 0) throw new Error("The last task's programs do not end. Stop the sandbox.");
@@ -75,7 +70,6 @@ export class SandboxMachine implements Machine {
     await remove().catch(() => promisify(execFile)('chmod', ['-R', 'u+rwX', this.#folder]).then(remove));
     for (const path of ['tmp', 'home/Desktop', 'home/Documents', 'home/Downloads', 'home/Pictures'])
       await mkdir(join(this.#folder, path), { recursive: true, mode: 0o700 });
-    if (heldOut) await writeFile(heldOutFile(this.#folder), id, { mode: 0o600 });
   }
 
   async run(command: Command): Promise<Ran> {

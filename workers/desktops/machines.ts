@@ -10,6 +10,7 @@ import { startSandbox } from '../../targets/sandbox/sandbox.ts';
 import type { Variables } from '../environment.ts';
 import type { Stack } from '../stack/stack.ts';
 import { arenaMachineOf } from './arenas.ts';
+import { heldOutMarker } from './held-out.ts';
 import { sandboxFolder, sandboxNamedBy } from './sandboxes.ts';
 
 type Host = Pick<Stack, 'home' | 'desktops'>;
@@ -51,5 +52,6 @@ export async function taskSiteOf(
   return {
     machine: await machineOf(host, target, caller, appearance),
     cache: join(host.home.root, 'task-files'),
+    heldOutMarker: heldOutMarker(host.home, target),
   };
 }

@@ -3,28 +3,17 @@ import { evaluateTask } from '../../activities/tasks/evaluate.ts';
 import { requireRecordable, type Script, scriptOf } from '../../activities/tasks/family.ts';
 import { loadTask } from '../../activities/tasks/load.ts';
 import { playScript, sendInput } from '../../activities/tasks/play-script.ts';
-import type { TaskSite } from '../../activities/tasks/site.ts';
+import { scoreAtStart } from '../../activities/tasks/set-up.ts';
+import { type TaskSite, visitOf } from '../../activities/tasks/site.ts';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { RecordedTask, Task } from '../../artifacts-schema/task.ts';
 import type { AgentConnection } from '../../targets/client/connect-agent.ts';
-import { heldOutTaskIn } from '../../targets/sandbox/machine.ts';
 import { taskSiteOf } from '../desktops/machines.ts';
-import { sandboxFolder, sandboxNamedBy } from '../desktops/sandboxes.ts';
 import type { Stack } from '../stack/stack.ts';
 
 /** An application may take a while to save. */
 const scriptPatienceMs = 30_000;
-
-/** Otherwise a held-out task could be set up, and then recorded without being named. */
-export async function refuseHeldOutDesktop({ home }: Stack, target: string): Promise<void> {
-  const sandbox = sandboxNamedBy(target);
-  const id = sandbox === undefined ? undefined : await heldOutTaskIn(sandboxFolder(home, sandbox));
-  if (id === undefined) return;
-  throw new UsageError(
-    `${target} holds ${id}, which is held out and cannot be recorded. Stop that sandbox, or use another.`,
-  );
-}
 
 /** The part that a task plays in its own recording: it says when that may end, and may do the demonstrating. */
 export class TaskRecording {
@@ -46,12 +35,20 @@ export class TaskRecording {
     const task = await loadTask(resolve(caller.directory, file));
     requireRecordable(task);
     const script = scripted ? await scriptOf(task) : undefined;
-    return new TaskRecording(task, await taskSiteOf(stack, target, caller), script);
+    const site = await taskSiteOf(stack, target, caller);
+    if ((await scoreAtStart(visitOf(task, site))) === 1)
+      throw new UsageError(`${task.id} was done before the recording began. Record again, and wait for GO.`);
+    return new TaskRecording(task, site, script);
   }
 
   get stamp(): RecordedTask {
     const { id, hash, variant } = this.task;
     return { id, hash, variant, scripted: this.#script !== undefined };
+  }
+
+  /** The values that the script reads from the screen, in order. */
+  get reads(): string[] {
+    return this.#script?.steps.flatMap((step) => ('read' in step ? step.read : [])) ?? [];
   }
 
   /** Answers the keep key. Gives the reason why the recording goes on, if it does. */
@@ -67,9 +64,13 @@ export class TaskRecording {
   }
 
   /** Plays the script, if there is one, and presses the keep key until the evaluator passes. */
-  async demonstrate(agent: AgentConnection, keepKey: string, signal: AbortSignal): Promise<void> {
+  async demonstrate(
+    agent: AgentConnection,
+    { keepKey, readKey }: { keepKey: string; readKey: string },
+    signal: AbortSignal,
+  ): Promise<void> {
     if (!this.#script) return;
-    const player = { machine: this.#site.machine, agent, signal };
+    const player = { machine: this.#site.machine, agent, signal, readKey };
     await playScript(player, this.#script);
     for (const deadline = Date.now() + scriptPatienceMs; ;) {
       this.#verdict = Promise.withResolvers();

@@ -16,10 +16,11 @@ import type { teachOperations } from '../../artifacts-schema/operations/teach.ts
 import type { AgentConnection } from '../../targets/client/connect-agent.ts';
 import { pathOnWindows } from '../../targets/client/windows-host.ts';
 import { ConnectionLost } from '../../targets/wire/calls.ts';
+import { refuseHeldOutDesktop } from '../desktops/held-out.ts';
 import type { Stack } from '../stack/stack.ts';
 import { withLease } from './lease.ts';
 import { gatherSecrets } from './secrets.ts';
-import { refuseHeldOutDesktop, TaskRecording } from './task-recording.ts';
+import { TaskRecording } from './task-recording.ts';
 
 function watchedPath(path: string, target: string, { directory }: Caller): string {
   if (/^(local|sandbox)/.test(target)) return resolve(directory, path);
@@ -42,7 +43,7 @@ async function recordInto(
   function onEvent(event: EventOf<typeof recordOperations.record>): void {
     if (event.kind === 'ready') {
       emit({ timeMs: event.timeMs });
-      task?.demonstrate(agent, request.keepKey, over.signal).catch(fail);
+      task?.demonstrate(agent, request, over.signal).catch(fail);
     } else if (event.kind === 'asked')
       task?.judge(agent).then((refusal) => refusal && emit({ refusal }), fail);
     else if (!failed.signal.aborted) {
@@ -101,8 +102,8 @@ export function teachService(
       const secretNames = [...new Set([...declared, ...(base ? secretsToWithhold(base) : [])])];
       const { secrets, secretsNeeded } = gatherSecrets(secretNames, request.secrets, caller);
       if (secretsNeeded.length > 0) return { secretsNeeded };
+      await refuseHeldOutDesktop(stack.home, target);
       const task = named && (await TaskRecording.open(stack, caller, target, named));
-      await refuseHeldOutDesktop(stack, target);
       const parameters = { ...task?.task.parameters, ...declaredValues };
       // What `postconfig` types is no part of the demonstration.
       const judged = task && { deaf: task.task.postconfig.length > 0 };
@@ -131,6 +132,7 @@ export function teachService(
               parameters: { ...(base && examplesOf(base)), ...parameters },
               secrets,
               judged,
+              reads: [...(task?.reads ?? []), ...request.reads],
             },
             context,
             task,

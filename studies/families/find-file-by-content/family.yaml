@@ -12,10 +12,11 @@ script:
   - press: Return
   - window: ${*}Results/${name} - Mousepad
 nearMiss:
-  source: birch.txt
+  source: ${decoy}
+# A decoy's reference has two digits the other way round.
 answers:
-  D0: { source: 'birch.txt' }
-  E1: { source: 'maple.txt' }
-  E2: { source: 'alder.txt' }
-  E3: { source: 'cedar.txt' }
-  E4: { source: 'maple.txt' }
+  D0: { source: birch.txt, decoy: alder.txt }
+  E1: { source: maple.txt, decoy: alder.txt }
+  E2: { source: alder.txt, decoy: birch.txt }
+  E3: { source: cedar.txt, decoy: alder.txt }
+  E4: { source: maple.txt, decoy: alder.txt }

@@ -6,9 +6,8 @@ script:
   - window: Find and Replace
   - type: ${old}
   - press: Tab
-  - press: Tab
   - type: ${new}
-  - click: Replace all in
+  - click: 'Replace all in:'
   - click: Replace All
   - click: Close
   - window: '*${*}letter.txt - Mousepad'
