@@ -29,8 +29,7 @@ export const createEvaluationActivities = (evaluations: Evaluations) => ({
   /** `name` is an evaluation's id, or a study's name. */
   claimEvaluation: (name: unknown): Promise<Omit<Page, 'due'>> =>
     discreetly(async () => {
-      const evaluation =
-        typeof name === 'string' && ((await evaluations.find(name)) ?? (await findStudy(evaluations, name)));
+      const evaluation = typeof name === 'string' && (await findStudy(evaluations, name));
       if (!evaluation) throw unauthorized();
       await claim(evaluations, evaluation);
       const { id, plan, state } = evaluation;

@@ -12,9 +12,19 @@ export async function writeFiles(folder: string, files: Record<string, string>):
   for (const [name, text] of Object.entries(files)) await writePrivateFile(join(folder, name), text);
 }
 
+async function studyFiles(store: Store, evaluation: Evaluation): Promise<Record<string, string>> {
+  const [{ findingsOf }, { analyse }, { reportFiles }] = await Promise.all([
+    import('./report/study-findings.ts'),
+    import('./report/analyse.ts'),
+    import('./report/report-files.ts'),
+  ]);
+  const findings = await findingsOf(store, evaluation);
+  return reportFiles(analyse(findings), findings.episodes);
+}
+
 async function filesOf(store: Store, evaluation: Evaluation): Promise<Record<string, string>> {
   const { plan, state } = evaluation;
-  if (plan.kind === 'study') return {};
+  if (plan.kind === 'study') return studyFiles(store, evaluation);
   if (!plan.suite) return {};
   const [{ summarise }, { suiteFiles }] = await Promise.all([
     import('./suite/summary.ts'),

@@ -1,27 +1,16 @@
 import { access, constants, rm, stat } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import Papa from 'papaparse';
 import writeExcelFile from 'write-excel-file/node';
 import { UsageError } from '../../../artifacts-schema/errors.ts';
 import type { Values } from '../../../artifacts-schema/template.ts';
 import { errorCodeOf, writePrivateFile } from '../../store/private-files.ts';
-import { guarded, resultColumns } from './formula-guard.ts';
+import { resultColumns } from './formula-guard.ts';
+import { delimited } from './write-delimited.ts';
 
 export type ResultRow = { cells: string[]; outcome: string; reason: string; runId?: string; outputs: Values };
 
 const maxCellLength = 32_767;
 const maxStandIns = 9;
-
-function delimited(table: string[][], delimiter: string): string {
-  // Quoted, so that a program which splits at any of these finds no formula in the middle of a cell.
-  const quotes = (cell: unknown) => /[,;\t]/.test(cell as string);
-  const text = `${Papa.unparse(
-    table.map((cells) => cells.map(guarded)),
-    { delimiter, quotes },
-  )}\r\n`;
-  // Without a byte order mark, Excel takes UTF-8 for the local code page.
-  return /\P{ASCII}/u.test(text) ? `\uFEFF${text}` : text;
-}
 
 function escaped(text: string): string {
   // The library looks texts up in a plain object, where it would find "constructor" and lose the cell.
