@@ -7,9 +7,22 @@ import { Narration } from './narration.ts';
 import { Pack } from './pack.ts';
 import { Receipt } from './receipt.ts';
 import { RunEntry } from './run.ts';
+import { StudyManifest } from './study/manifest.ts';
+import { StudyReport } from './study/report.ts';
 import { Trace } from './trace.ts';
 
-const documents = [Pack, Trace, Narration, Receipt, RunEntry, Exchange, BatchPlan, LedgerEntry];
+const documents = [
+  Pack,
+  Trace,
+  Narration,
+  Receipt,
+  RunEntry,
+  Exchange,
+  BatchPlan,
+  LedgerEntry,
+  StudyManifest,
+  StudyReport,
+];
 
 /** The documents that other programs have reason to read or write, by the `format` that each one names. */
 export const formats = new Map<string, z.ZodType>(

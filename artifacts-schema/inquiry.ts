@@ -11,6 +11,7 @@ export const Proposed = z.strictObject({
   name: z.string(),
   revision: Hash,
   base: Hash,
+  run: z.string(),
   after: Hash.optional(),
   /** One line for each difference from the revision that it was made from. */
   changes: z.array(z.string()),

@@ -9,6 +9,8 @@ export const PackChange = z.strictObject({
   revision: Hash,
   /** The confirmed revision that it was made from. Once another is confirmed, this one cannot be. */
   base: Hash.optional(),
+  /** The run that feedback was given on, or that was learned from. */
+  run: z.string().optional(),
 });
 export type PackChange = z.infer<typeof PackChange>;
 

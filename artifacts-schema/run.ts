@@ -42,8 +42,11 @@ export const RunRequest = z.strictObject({
   /** Whether other desktops may be writing to the data that its verifiers watch. */
   sharesData: z.boolean().optional(),
   agent: AgentSetup.optional(),
-  /** A run that is measured teaches its pack nothing. What it writes is no entry if its desktop `isReset`. */
-  episode: z.strictObject({ isReset: z.boolean() }).optional(),
+  /**
+   * A run that is measured teaches its pack nothing. What it writes is no entry if its desktop `isReset`, and on a
+   * task's own machine, which `isDisposable`, no commit waits for a person.
+   */
+  episode: z.strictObject({ isReset: z.boolean(), isDisposable: z.boolean() }).optional(),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
 

@@ -69,7 +69,7 @@ async function complete({ log }: Session, plan: Plan, aims: Aims): Promise<Plan>
   for (const planned of plan.steps) {
     planned.step.target = await aims.kept(store, planned.step.target);
     const approved = { runId: request.runId, log: log.head, step: planned.step, windows: plan.windows };
-    if ((needsApproval(planned) || plan.caution) && !request.agent?.solo)
+    if ((needsApproval(planned) || plan.caution) && !request.agent?.solo && !request.episode?.isDisposable)
       planned.approval = await store.put(Buffer.from(JSON.stringify(approved)));
   }
   return { ...plan, sign: await signOf(plan, aims) };

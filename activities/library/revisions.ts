@@ -8,9 +8,11 @@ import { readIndex, resolveIndex, updateIndex } from './indexes.ts';
 
 export type Revision = { revision: Hash; status: 'draft' | 'confirmed' | 'earlier'; pack: Pack };
 
-const noted = (index: PackIndex, kind: PackChange['kind'], revision: Hash, base?: Hash): PackIndex => ({
+type Origin = Pick<PackChange, 'base' | 'run'>;
+
+const noted = (index: PackIndex, kind: PackChange['kind'], revision: Hash, origin?: Origin): PackIndex => ({
   ...index,
-  history: [...index.history, { at: new Date().toISOString(), kind, revision, base }],
+  history: [...index.history, { at: new Date().toISOString(), kind, revision, ...origin }],
 });
 
 export const revisionsIn = (index: PackIndex): Hash[] => [
@@ -61,7 +63,7 @@ export async function addDraft(
   store: Store,
   pack: Pack,
   kind: Exclude<PackChange['kind'], 'confirmed' | 'rolled back'>,
-  base?: Hash,
+  origin?: Origin,
 ): Promise<Revision> {
   const revision = await putArtifact(store, Pack, pack);
   const updated = await updateIndex(store, pack.name, (index) => {
@@ -70,7 +72,7 @@ export async function addDraft(
       { ...index, draft: revision === index.confirmed ? undefined : revision },
       kind,
       revision,
-      base,
+      origin,
     );
   });
   return load(store, updated, revision);

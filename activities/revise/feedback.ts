@@ -135,15 +135,16 @@ export async function proposeFromFeedback(
   return {
     ...{ name, revision: await putArtifact(store, Pack, pack), changes, after: index.draft },
     base: draftsBase ?? confirmed.revision,
+    run: receipt.runId,
     conflicts: pack.questions.map((question) => question.text),
   };
 }
 
 /** Safe to repeat. */
-export async function makeDraft(store: Store, { name, revision, base, after }: Proposed): Promise<void> {
+export async function makeDraft(store: Store, { name, revision, base, run, after }: Proposed): Promise<void> {
   const index = await readIndex(store, name);
   if (revision === (index.draft ?? index.confirmed)) return;
   if (index.draft !== after)
     throw new UsageError(`"${name}" got another draft meanwhile. Give the feedback again.`);
-  await addDraft(store, await getArtifact(store, Pack, revision), 'feedback', base);
+  await addDraft(store, await getArtifact(store, Pack, revision), 'feedback', { base, run });
 }

@@ -114,5 +114,5 @@ export async function learnFrom({ store, request, standing }: RunLog, base: Pack
   if (!pack || index?.confirmed !== request.revision) return undefined;
   const hash = await putArtifact(store, Pack, pack);
   if (index.draft !== undefined) return index.draft === hash ? hash : undefined;
-  return (await addDraft(store, pack, 'learned', request.revision)).revision;
+  return (await addDraft(store, pack, 'learned', { base: request.revision, run: request.runId })).revision;
 }

@@ -9,13 +9,13 @@ import { type TaskSite, type Visit, visitOf } from './site.ts';
 import { takeSteps } from './steps.ts';
 import { requireSupported } from './support.ts';
 
-function requireSystem({ id, config, postconfig, checks }: Task, { system }: Machine): void {
-  if (
-    system !== 'windows' &&
-    /\b[A-Z]:\\\\|"cmd","\/c"|powershell/i.test(JSON.stringify([config, postconfig, checks]))
-  )
+export const isForWindows = ({ config, postconfig, checks }: Task): boolean =>
+  /\b[A-Z]:\\\\|"cmd","\/c"|powershell/i.test(JSON.stringify([config, postconfig, checks]));
+
+function requireSystem(task: Task, { system }: Machine): void {
+  if (system !== 'windows' && isForWindows(task))
     throw new UsageError(
-      `${id} is a task for Windows, and this machine runs Linux. Use a Windows VM as the target.`,
+      `${task.id} is a task for Windows, and this machine runs Linux. Use a Windows VM as the target.`,
     );
 }
 

@@ -43,7 +43,8 @@ async function settleRun(
   if (receipt.outcome === 'canceled' && !overdue) return { status: 'held', hold: 'stopped' };
   const isLost = overdue || failure !== undefined;
   if (isLost && worker !== thisWorker) return sitting.cutShort('The worker was restarted during the run.');
-  if (overdue && wait)
+  // To need an approval is the player's own doing.
+  if (overdue && wait && wait.kind !== 'approval')
     return sitting.count(lostTo({ phase: 'run', message: `The run waited in vain. ${wait.message}` }));
   if (overdue && play.claim !== 'done') play.reason = `The run took over ${sitting.spec.timeoutSeconds} s.`;
   return failure && sitting.count(lostTo(failure));

@@ -60,7 +60,10 @@ export async function requestRun(sitting: Sitting, player: Runner): Promise<Epis
     ...{ ...subject, runId, desktop, holder: id, agent: player.agent && { ...player.agent, keyHolder: id } },
     ...{ sharing: {}, rehearse: false, abandon: false },
     sharesData: evaluation.plan.targets.length > 1 && !spec.task,
-    episode: { isReset: spec.resets.length > 0 || spec.task !== undefined },
+    episode: {
+      isReset: spec.resets.length > 0 || spec.task !== undefined,
+      isDisposable: spec.task !== undefined,
+    },
   });
   return { status: 'run', runId, desktopQueue: taskQueue, timeoutMs: Math.ceil(spec.timeoutSeconds * 1000) };
 }

@@ -16,7 +16,8 @@ const accent = '#2a78d6';
 const share: Axis = { domain: [0, 1], format: percent };
 
 /** Nothing in these templates is a promise, so they give text at once. */
-export const markup = (template: ReturnType<typeof html>): string => (template as string).toString();
+export const markup = (template: ReturnType<typeof html>): string =>
+  (template as { toString(): string }).toString();
 
 const svgOf = (title: string, height: number, content: unknown): Plot => ({
   title,
