@@ -71,6 +71,8 @@ export const EpisodeSpec = z.strictObject({
   task: Hash.optional(),
   /** In order, before the task's set-up. */
   resets: z.array(Reset),
+  /** An arena's own runner has set the desktop up, and will throw away what is done there. */
+  resetElsewhere: z.boolean().optional(),
   drift: Drift.optional(),
   player: Player,
   /** Scores a case that has no task: it exits with 0 for a pass, and 1 for a failure. */

@@ -61,3 +61,8 @@ export async function findTrace(store: Store, name: string, prefix = ''): Promis
     `"${name}" has no trace ${prefix}. It has: ${traces.map((hash) => hash.slice(0, 12)).join(', ')}.`,
   );
 }
+
+export async function confirmedRevisions(store: Store): Promise<Hash[]> {
+  const indexes = await Promise.all((await packNames(store)).map((name) => readIndex(store, name)));
+  return indexes.flatMap(({ confirmed }) => confirmed ?? []);
+}

@@ -1,4 +1,5 @@
 import { batchOperations } from './batches.ts';
+import { bridgeOperations } from './bridge.ts';
 import { evaluationOperations, suiteOperations } from './evaluations.ts';
 import { instructionOperations } from './instructions.ts';
 import { lookOperations } from './look.ts';
@@ -22,6 +23,7 @@ export const serviceOperations = {
   ...scheduleOperations,
   ...evaluationOperations,
   ...suiteOperations,
+  ...bridgeOperations,
   ...retentionOperations,
   ...teachOperations,
   ...taskOperations,

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addArenaCommands } from './arena.ts';
 import { addBatchCommands } from './batch.ts';
 import { addEvalCommand } from './eval.ts';
 import { addGcCommand } from './gc.ts';
@@ -34,6 +35,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addReconcileCommand,
   addSchedulesCommand,
   addEvalCommand,
+  addArenaCommands,
   addPackFolderCommands,
   addTaskCommands,
   addModelCommands,

@@ -3,6 +3,7 @@ import type { ServiceOperations } from '../../artifacts-schema/operations/servic
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { batchService } from './batch.ts';
+import { bridgeService } from './bridge.ts';
 import { compileService } from './compile.ts';
 import { steeringEvaluations } from './evaluation-steering.ts';
 import { evaluationService } from './evaluations.ts';
@@ -35,6 +36,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...scheduleService(stack, caller),
   ...evaluationService(stack, caller),
   ...suiteService(stack, caller),
+  ...bridgeService(stack, caller),
   ...retentionService(stack, caller),
   ...targetService(stack, caller),
 });

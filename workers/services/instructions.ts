@@ -1,6 +1,6 @@
 import { inquiryName } from '../../activities/agent/inquiries.ts';
 import { routeByWording, unrouted } from '../../activities/agent/routing.ts';
-import { packNames, readIndex } from '../../activities/library/indexes.ts';
+import { confirmedRevisions } from '../../activities/library/indexes.ts';
 import { findRun } from '../../activities/run/open-runs.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { Inquiry } from '../../artifacts-schema/inquiry.ts';
@@ -50,8 +50,7 @@ export function instructionService(stack: Stack, caller: Caller): Handlers<typeo
   return {
     async route({ id, instruction: sentence, model }, { signal }) {
       checkSentence(sentence, 'the instruction');
-      const indexes = await Promise.all((await packNames(store)).map((name) => readIndex(store, name)));
-      const revisions = indexes.flatMap(({ confirmed }) => confirmed ?? []);
+      const revisions = await confirmedRevisions(store);
       if (revisions.length === 0)
         throw new UsageError('No pack is confirmed. Teach one with "reprise record NAME", or add --no-pack.');
       const packs = await Promise.all(revisions.map((revision) => work.records.pack(revision)));

@@ -6,7 +6,7 @@ import type { Home } from '../home.ts';
 
 // Node has no file lock, but SQLite has: the system drops it however its process ends.
 
-export type Role = 'supervisor' | 'worker';
+export type Role = 'supervisor' | 'worker' | 'bridge';
 
 const busy = 5;
 const held: DatabaseSync[] = [];

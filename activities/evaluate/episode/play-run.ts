@@ -61,7 +61,7 @@ export async function requestRun(sitting: Sitting, player: Runner): Promise<Epis
     ...{ sharing: {}, rehearse: false, abandon: false },
     sharesData: evaluation.plan.targets.length > 1 && !spec.task,
     episode: {
-      isReset: spec.resets.length > 0 || spec.task !== undefined,
+      isReset: spec.resetElsewhere === true || spec.resets.length > 0 || spec.task !== undefined,
       isDisposable: spec.task !== undefined,
     },
   });
