@@ -21,6 +21,14 @@ function checkValue(name: string, value: string): void {
   }
 }
 
+export function checkNames(names: string[]): void {
+  for (const [index, name] of names.entries()) {
+    const fault = ParameterName.safeParse(name).error?.issues[0]?.message;
+    if (fault) throw new UsageError(`"${name}" cannot name a parameter: ${fault}.`);
+    if (names.indexOf(name) < index) throw new UsageError(`"${name}" is declared twice. Keep one.`);
+  }
+}
+
 /** Refuses, before anyone has spent time demonstrating, what could not be compiled. */
 export function checkDeclarations({ parameters, optional, secrets, reads }: Declarations): void {
   if (secrets.some((name) => name.includes('='))) {
@@ -28,12 +36,7 @@ export function checkDeclarations({ parameters, optional, secrets, reads }: Decl
       '--secret takes only a name. Its value comes from REPRISE_SECRET_<NAME> or a prompt.',
     );
   }
-  const names = [...Object.keys(parameters), ...secrets, ...reads];
-  for (const [index, name] of names.entries()) {
-    const fault = ParameterName.safeParse(name).error?.issues[0]?.message;
-    if (fault) throw new UsageError(`"${name}" cannot name a parameter: ${fault}.`);
-    if (names.indexOf(name) < index) throw new UsageError(`"${name}" is declared twice. Keep one.`);
-  }
+  checkNames([...Object.keys(parameters), ...secrets, ...reads]);
   for (const [name, value] of Object.entries(parameters)) checkValue(name, value);
   const undeclared = optional.find((name) => !Object.hasOwn(parameters, name));
   if (undeclared)

@@ -16,8 +16,8 @@ export function splitReading(text: string): { after?: string; value: string; bef
 }
 
 export async function reading(
-  { demonstration, parameters, targets }: Workbench,
-  { spot, name }: Extract<Act, { kind: 'read' }>,
+  { demonstration, parameters, targets }: Pick<Workbench, 'demonstration' | 'parameters' | 'targets'>,
+  { spot, name }: Pick<Extract<Act, { kind: 'read' }>, 'spot' | 'name'>,
   view: View,
 ): Promise<{ action: Action; target: Target }> {
   const element = spot.element && !isContainer(spot.element) ? spot.element : undefined;

@@ -3,7 +3,8 @@ import { refuseNewer } from '../../artifacts-schema/artifact.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
 import { LocatedYaml } from './located-yaml.ts';
 
-export const documentOf = (pack: Pack): Document => new Document(pack, { aliasDuplicateObjects: false });
+export const documentOf = (pack: Partial<Pack>): Document =>
+  new Document(pack, { aliasDuplicateObjects: false });
 
 export function toYaml(document: Document): string {
   const holdsOnlyNumbers = (values: unknown[]) =>
@@ -15,6 +16,9 @@ export function toYaml(document: Document): string {
   // With no block scalars, an editor that trims lines or changes their endings cannot change a value.
   return document.toString({ lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, singleQuote: false });
 }
+
+/** A pack or a part of one, with its pictures named by hash. */
+export const yamlOf = (part: Partial<Pack>): string => toYaml(documentOf(part));
 
 export class PackYaml extends LocatedYaml {
   constructor(text: string, source: string) {

@@ -15,7 +15,7 @@ import { endpointOf, isLoopback, setUpModel } from './setup.ts';
 
 type Destination = Pick<ModelSetup, 'provider' | 'endpoint' | 'replayFrom'>;
 
-const keyVariables = {
+export const keyVariables = {
   openai: ['OPENAI_API_KEY'],
   anthropic: ['ANTHROPIC_API_KEY'],
   google: ['GOOGLE_API_KEY', 'GEMINI_API_KEY'],

@@ -17,7 +17,7 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 type Variables = Caller['environment'];
 type Place = Pick<Caller, 'environment' | 'directory'>;
 
-const services = {
+export const services = {
   openai: { variable: 'OPENAI_BASE_URL', usual: 'https://api.openai.com/v1' },
   anthropic: { variable: 'ANTHROPIC_BASE_URL', usual: 'https://api.anthropic.com' },
   google: { variable: 'GOOGLE_GEMINI_BASE_URL', usual: 'https://generativelanguage.googleapis.com' },

@@ -5,6 +5,7 @@ import { instructionOperations } from './instructions.ts';
 import { lookOperations } from './look.ts';
 import type { Operations } from './operation.ts';
 import { retentionOperations } from './retention.ts';
+import { reviewOperations } from './review.ts';
 import { runOperations } from './runs.ts';
 import { scheduleOperations } from './schedules.ts';
 import { offerOperations, stackOperations } from './stack.ts';
@@ -27,6 +28,7 @@ export const serviceOperations = {
   ...retentionOperations,
   ...teachOperations,
   ...taskOperations,
+  ...reviewOperations,
   ...targetOperations,
 } satisfies Operations;
 export type ServiceOperations = typeof serviceOperations;

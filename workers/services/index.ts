@@ -12,6 +12,7 @@ import { lookService } from './look.ts';
 import { offerService } from './offer.ts';
 import { receiptService } from './receipts.ts';
 import { retentionService } from './retention.ts';
+import { reviewService } from './review.ts';
 import { runService } from './run.ts';
 import { scheduleService } from './schedules.ts';
 import { statusService } from './status.ts';
@@ -28,6 +29,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...teachService(stack, caller),
   ...taskService(stack, caller),
   ...compileService(stack, caller),
+  ...reviewService(stack),
   ...runService(stack, caller),
   ...instructionService(stack, caller),
   ...steeringEvaluations(stack, caller, steeringService(stack, caller)),
