@@ -11,3 +11,9 @@ export function newWorkflowId(
     .replace('T', '-');
   return `${kind}-${stamp}-${crypto.randomUUID().slice(0, 6)}`;
 }
+
+/** When such an id was made. */
+export function startOf(id: string): string | undefined {
+  const [, year, month, day, hour, minute, second] = /-(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)/.exec(id) ?? [];
+  return year && `${year}-${month}-${day}T${hour}:${minute}:${second}Z`;
+}

@@ -15,7 +15,8 @@ const build = ['--no-deprecation', 'scripts/build/main.ts'];
 // An installed package comes built, and npm has installed what it depends on.
 const isCheckout = existsSync(join(root, 'scripts/build'));
 const quietly = '--disable-warning=ExperimentalWarning';
-const sourceFolders = ['artifacts-schema', 'targets', 'activities', 'workflows', 'workers', 'cli'];
+const tsc = 'node_modules/typescript/bin/tsc';
+const sourceFolders = ['artifacts-schema', 'targets', 'activities', 'workflows', 'workers', 'cli', 'console'];
 
 /** @param {boolean} desktopRequired */
 async function forProduct(desktopRequired) {
@@ -54,7 +55,7 @@ const tasks = {
       ['node_modules/prettier/bin/prettier.cjs', '--check', '.'],
     ],
   },
-  types: { steps: [['node_modules/typescript/bin/tsc']] },
+  types: { steps: [[tsc, '--project', 'console/page'], [tsc]] },
   imports: { steps: [['node_modules/dependency-cruiser/bin/dependency-cruiser.mjs', ...sourceFolders]] },
 };
 

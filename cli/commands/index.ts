@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addArenaCommands } from './arena.ts';
 import { addBatchCommands } from './batch.ts';
+import { addConsoleCommand } from './console.ts';
 import { addEvalCommand } from './eval.ts';
 import { addGcCommand } from './gc.ts';
 import { addInstructionCommands } from './instructions.ts';
@@ -25,6 +26,7 @@ import { addTargetCommands } from './targets.ts';
 
 /** In the order of `--help`. */
 export const commandGroups: ((program: Command) => void)[] = [
+  addConsoleCommand,
   addTeachCommands,
   addNarrationCommand,
   addPackCommands,

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
 import type { ShownReceipt } from '../../artifacts-schema/operations/runs.ts';
 import { callStack } from '../../workers/client/session.ts';
 import { positiveInteger } from '../options.ts';
-import { type Report, reporting, table } from '../output.ts';
+import { progress, type Report, reporting, table } from '../output.ts';
 
 export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
   const {
@@ -69,12 +69,19 @@ function writeFiles(folder: string, files: { file: string; bytes: Uint8Array }[]
   }
 }
 
-async function readReceipt(runId: string, { out }: { out?: string }): Promise<Report> {
+async function saveReport(runId: string, file: string): Promise<void> {
+  const html = await (await import('../../workers/client/run-report.ts')).runAsHtml(runId);
+  writeFiles(dirname(file), [{ file: basename(file), bytes: Buffer.from(html) }]);
+  progress(`Saved ${file}.`);
+}
+
+async function readReceipt(runId: string, { out, html }: { out?: string; html?: string }): Promise<Report> {
   const files: { file: string; bytes: Uint8Array }[] = [];
   const request = { runId, evidence: out !== undefined };
   const { json, text } = showReceipt(
     await callStack('readReceipt', request, { onEvent: (file) => files.push(file) }),
   );
+  if (html !== undefined) await saveReport(runId, resolve(html));
   if (out === undefined) return { json, text };
   const folder = resolve(out);
   writeFiles(folder, files);
@@ -94,5 +101,6 @@ export function addReceiptCommands(program: Command): void {
     .command('receipt <run>')
     .description("show a run's receipt")
     .option('--out <folder>', 'also save its log and pictures there')
+    .option('--html <file>', 'also save it as one page, with its pictures and timings')
     .action(reporting(readReceipt));
 }

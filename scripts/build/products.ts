@@ -10,6 +10,7 @@ export const root = join(import.meta.dirname, '../..');
 // These load native code, or start threads from their own files.
 const nativeAddons = ['koffi', 'sharp', 'usocket', 'tesseract.js', '@nut-tree-fork/*'];
 const modelLibraries = ['openai', '@anthropic-ai/*', '@google/genai', '@picovoice/*', 'audio-decode'];
+const loadedOnDemand = [...nativeAddons, '@aws-sdk/*', 'ssh2', ...modelLibraries];
 const agentSources = ['artifacts-schema', 'targets'];
 const hostSources = [...agentSources, 'activities', 'workflows', 'workers', 'cli'];
 
@@ -75,14 +76,40 @@ async function gatherHarness(): Promise<Output[]> {
   return [{ name: 'harness.json', contents: JSON.stringify(files) }];
 }
 
+/** What runs in the browser: the console, and the script of an exported run. */
+async function bundlePages(): Promise<Output[]> {
+  const esbuild = await import('esbuild');
+  const { outputFiles } = await esbuild.build({
+    absWorkingDir: join(root, 'console/page'),
+    entryPoints: [
+      { in: 'main.tsx', out: 'console-page' },
+      { in: 'styles/index.css', out: 'console-page' },
+      { in: 'report.tsx', out: 'console-report' },
+    ],
+    outdir: 'dist',
+    bundle: true,
+    format: 'esm',
+    minify: true,
+    charset: 'utf8',
+    plugins: [withoutZodLocales],
+    write: false,
+  });
+  return outputFiles.map(({ path, contents }) => ({ name: basename(path), contents }));
+}
+
 export const products: Record<string, Product> = {
   // Split, so that a command loads only what it uses.
   cli: program('cli', 'cli/main.ts', hostSources, {
     splitting: true,
     minify: true,
     keepNames: true,
-    external: [...nativeAddons, '@aws-sdk/*', 'ssh2', ...modelLibraries],
+    external: loadedOnDemand,
   }),
+  console: program('console', 'console/server/serve.ts', [...hostSources, 'console/server'], {
+    splitting: true,
+    external: loadedOnDemand,
+  }),
+  pages: { sources: ['artifacts-schema', 'console/page'], build: bundlePages },
   supervisor: program('supervisor', 'workers/supervisor.ts', hostSources, {}),
   worker: program('worker', 'workers/main.ts', hostSources, { splitting: true, packages: 'external' }),
   api: program('api', 'workers/client/index.ts', hostSources, { splitting: true, packages: 'external' }),

@@ -14,6 +14,7 @@ export const testPackages = [
   ...['xterm', 'espeak-ng', 'pulseaudio', 'pulseaudio-utils', 'gnome-keyring'],
   ...['python3-flask', 'wmctrl'],
   ...['openssh-client', 'openssh-server', 'openssl'],
+  ...['chromium'],
   ...['wine', 'wine64', 'fonts-wine', 'binutils-mingw-w64-x86-64'],
 ];
 

@@ -1,0 +1,34 @@
+import { chinese } from './chinese.ts';
+import { locale, preferences } from './preferences.ts';
+
+/** English is its own key, so a phrase with no translation does not compile. */
+export type Phrase = keyof typeof chinese;
+
+export function t(phrase: Phrase, values: Record<string, string | number> = {}): string {
+  const wording = preferences.language === 'zh' ? chinese[phrase] : phrase;
+  return wording.replaceAll(/\{(\w+)\}/g, (_, name: string) => values[name]?.toLocaleString(locale()) ?? '');
+}
+
+/** For a word of the schema's, such as an outcome. */
+export function term(word: string): string {
+  const spaced = word.replaceAll('_', ' ');
+  return Object.hasOwn(chinese, spaced) ? t(spaced as Phrase) : spaced;
+}
+
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
+export function moment(iso?: string): string {
+  const clock =
+    clocks.get(locale()) ??
+    new Intl.DateTimeFormat(locale(), { dateStyle: 'medium', timeStyle: 'medium', hour12: false });
+  clocks.set(locale(), clock);
+  return iso ? clock.format(new Date(iso)) : '';
+}
+
+export function span(ms?: number): string {
+  if (ms === undefined) return '';
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000)} min`;
+}
+
+export const dollars = (usd?: number): string => (usd === undefined ? '' : `$${usd.toFixed(4)}`);

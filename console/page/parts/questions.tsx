@@ -1,0 +1,92 @@
+import { type ComponentChildren, render } from 'preact';
+import { useState } from 'preact/hooks';
+import type { SecretsNeeded } from '../../../artifacts-schema/operations/runs.ts';
+import { t } from '../language.ts';
+import { Form, TextField } from './fields.tsx';
+
+type Question = { title: string; label: string; hint?: string; initial?: string; type?: 'password' };
+
+/** Gives what `draw` passes to `answer`, or nothing if the person cancels. */
+export function inDialog<T>(title: string, draw: (answer: (value?: T) => void) => ComponentChildren) {
+  const dialog = document.body.appendChild(document.createElement('dialog'));
+  const { promise, resolve } = Promise.withResolvers<T | undefined>();
+  dialog.ariaLabel = title;
+  dialog.addEventListener('close', () => resolve(undefined));
+  render(
+    <div class="stack">
+      <h2>{title}</h2>
+      {draw(resolve)}
+    </div>,
+    dialog,
+  );
+  dialog.showModal();
+  return promise.finally(() => {
+    dialog.close();
+    render(null, dialog);
+    dialog.remove();
+  });
+}
+
+function TextQuestion({
+  title: _,
+  initial = '',
+  answer,
+  ...field
+}: Question & { answer: (text?: string) => void }) {
+  const [text, setText] = useState(initial);
+  return (
+    <Form onSubmit={() => answer(text)}>
+      <TextField {...field} value={text} onChange={setText} required autofocus />
+      <div class="row end">
+        <button type="button" onClick={() => answer()}>
+          {t('Cancel')}
+        </button>
+        <button class="primary">{t('OK')}</button>
+      </div>
+    </Form>
+  );
+}
+
+export const askText = (question: Question) =>
+  inDialog<string>(question.title, (answer) => <TextQuestion {...question} answer={answer} />);
+
+/** Cancel has the focus, so that a second press of Enter chooses nothing. */
+export const askChoice = <Choice extends string>(
+  title: string,
+  body: ComponentChildren,
+  choices: [Choice, string][],
+) =>
+  inDialog<Choice>(title, (answer) => (
+    <>
+      {body}
+      <div class="row end">
+        <button autofocus onClick={() => answer()}>
+          {t('Cancel')}
+        </button>
+        {choices.map(([choice, text]) => (
+          <button class="primary" onClick={() => answer(choice)}>
+            {text}
+          </button>
+        ))}
+      </div>
+    </>
+  ));
+
+const needsSecrets = (reply: object): reply is SecretsNeeded => 'secretsNeeded' in reply;
+
+/** Asks the person for the secrets that a service lacks, and tries again. Nothing if they cancel. */
+export async function withSecrets<Reply extends object>(
+  attempt: (secrets: Record<string, string>) => Promise<Reply>,
+): Promise<Exclude<Reply, SecretsNeeded> | undefined> {
+  const secrets: Record<string, string> = {};
+  for (;;) {
+    const reply = await attempt(secrets);
+    if (!needsSecrets(reply)) return reply as Exclude<Reply, SecretsNeeded>;
+    for (const label of reply.secretsNeeded) {
+      const hint = t('It is held in memory, and never stored.');
+      const secret = await askText({ title: t('A secret is needed'), label, hint, type: 'password' });
+      if (secret === undefined) return undefined;
+      secrets[label] = secret;
+    }
+  }
+}

@@ -1,0 +1,9 @@
+import { desktopApi } from './desktops.ts';
+import { reviewApi } from './review.ts';
+import { runApi } from './runs.ts';
+import { settingsApi } from './settings.ts';
+import { teachApi } from './teach.ts';
+
+/** All that a page can ask. */
+export const api = { ...desktopApi, ...teachApi, ...reviewApi, ...runApi, ...settingsApi };
+export type Api = typeof api;
