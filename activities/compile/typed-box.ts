@@ -48,7 +48,7 @@ function boxesOf(before: Pixels, after: Pixels, change: Rect): TypedBox[] {
 }
 
 /** Finds the field from the pixels alone. `near` is the click that came before, which settles a choice. */
-function findTypedBox(before: Pixels, after: Pixels, near?: Point): TypedBox | undefined {
+export function findTypedBox(before: Pixels, after: Pixels, near?: Point): TypedBox | undefined {
   const boxes = changedAreas(before, after).flatMap((change) => boxesOf(before, after, change));
   const away = ({ box }: TypedBox) =>
     near

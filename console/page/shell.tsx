@@ -8,7 +8,7 @@ import { RunsPage } from './inspect/runs-page.tsx';
 import { t } from './language.ts';
 import { Preferences } from './mount.tsx';
 import { Empty, Notice } from './parts/states.tsx';
-import { PackPage } from './review/pack-page.tsx';
+import { PackPage, type Place } from './review/pack-page.tsx';
 import { PacksPage } from './review/packs-page.tsx';
 import { BatchPage } from './run/batch-page.tsx';
 import { BatchesPage } from './run/batches-page.tsx';
@@ -49,7 +49,7 @@ function Pages() {
     <Switch>
       <Route path="/" component={PacksPage} />
       <Route path="/packs" component={PacksPage} />
-      <Route path="/packs/:name/:tab?/:revision?">{(given) => <PackPage {...given} />}</Route>
+      <Route<Place> path="/packs/:name/:tab?/:revision?">{(given) => <PackPage {...given} />}</Route>
       <Route path="/teach/:name?">{(given) => <TeachPage {...given} />}</Route>
       <Route path="/start/:name?">{(given) => <StartPage {...given} />}</Route>
       <Route path="/runs">{() => <RunsPage />}</Route>

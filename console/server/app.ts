@@ -75,7 +75,8 @@ function addFiles(app: Hono): void {
 }
 
 export function createApp(port: number, token: string): Hono {
-  const app = new Hono().use(confine, admit(port, token));
+  const app = new Hono();
+  app.use(confine, admit(port, token));
   app.get('/:token', (context) => context.redirect(`/${token}/`));
   app.get('/:token/', (context) => context.html(page));
   addFiles(app);
@@ -84,7 +85,6 @@ export function createApp(port: number, token: string): Hono {
     onError: (context) => refuse(context, `That is over the limit of ${mostMegabytes} MB.`, 413),
   });
   app.post('/:token/api/:name', limit, (context) => call(context, context.req.param('name')));
-  return app.onError((error, context) =>
-    refuse(context, error.message, error instanceof UsageError ? 400 : 500),
-  );
+  app.onError((error, context) => refuse(context, error.message, error instanceof UsageError ? 400 : 500));
+  return app;
 }

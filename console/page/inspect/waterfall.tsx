@@ -1,7 +1,7 @@
-import { useContext, useEffect, useRef } from 'preact/hooks';
+import { useContext } from 'preact/hooks';
 import { withValues } from '../../../artifacts-schema/pack-description.ts';
 import { span, t, term } from '../language.ts';
-import { choosable, onArrows } from '../parts/choosing.tsx';
+import { choosable, onArrows, useChosenInView } from '../parts/choosing.tsx';
 import { Sources } from '../parts/sources.ts';
 import { Badge, toneOf } from '../parts/states.tsx';
 import { StepTitle } from '../parts/step-title.tsx';
@@ -48,21 +48,9 @@ export function MomentTitle({
   );
 }
 
-function useChosenInView(chosen?: Moment) {
-  const list = useRef<HTMLDivElement>(null);
-  useEffect(
-    () =>
-      void list.current
-        ?.querySelector('[aria-selected=true]')
-        ?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
-    [chosen?.id],
-  );
-  return list;
-}
-
 export function Filmstrip({ moments, chosen, onChoose }: Props) {
   const sources = useContext(Sources);
-  const list = useChosenInView(chosen);
+  const list = useChosenInView(chosen?.id);
   const shots = moments.flatMap((moment) => {
     const frame = moment.event.kind === 'step' && (moment.event.frames.after ?? moment.event.frames.before);
     return frame ? [{ moment, frame }] : [];
@@ -85,7 +73,7 @@ export function Filmstrip({ moments, chosen, onChoose }: Props) {
 }
 
 export function Waterfall({ moments, values, chosen, onChoose }: Props) {
-  const list = useChosenInView(chosen);
+  const list = useChosenInView(chosen?.id);
   const totalMs = moments.reduce((end, moment) => Math.max(end, moment.startMs + durationOf(moment)), 1);
   const share = (ms: number) => `${(100 * ms) / totalMs}%`;
   return (

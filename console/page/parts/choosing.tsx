@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { t, term } from '../language.ts';
 import { locale } from '../preferences.ts';
 import { toneOf } from './states.tsx';
@@ -32,6 +33,15 @@ export const choosable = (chosen: boolean, choose: () => void, role: 'option' | 
   tabIndex: chosen ? 0 : -1,
   onClick: choose,
 });
+
+/** Gives the `ref` for a list that scrolls. */
+export function useChosenInView(id?: string, inline: ScrollLogicalPosition = 'nearest') {
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector('[aria-selected=true]')?.scrollIntoView({ block: 'nearest', inline });
+  }, [id]);
+  return list;
+}
 
 type TabsProps<Id> = {
   tabs: ([Id, string] | false | undefined)[];

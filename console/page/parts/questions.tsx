@@ -4,7 +4,7 @@ import type { SecretsNeeded } from '../../../artifacts-schema/operations/runs.ts
 import { t } from '../language.ts';
 import { Form, TextField } from './fields.tsx';
 
-type Question = { title: string; label: string; hint?: string; initial?: string; type?: 'password' };
+type Question = { label: string; hint?: string; initial?: string; type?: 'password' };
 
 /** Gives what `draw` passes to `answer`, or nothing if the person cancels. */
 export function inDialog<T>(title: string, draw: (answer: (value?: T) => void) => ComponentChildren) {
@@ -27,12 +27,7 @@ export function inDialog<T>(title: string, draw: (answer: (value?: T) => void) =
   });
 }
 
-function TextQuestion({
-  title: _,
-  initial = '',
-  answer,
-  ...field
-}: Question & { answer: (text?: string) => void }) {
+function TextQuestion({ initial = '', answer, ...field }: Question & { answer: (text?: string) => void }) {
   const [text, setText] = useState(initial);
   return (
     <Form onSubmit={() => answer(text)}>
@@ -47,8 +42,8 @@ function TextQuestion({
   );
 }
 
-export const askText = (question: Question) =>
-  inDialog<string>(question.title, (answer) => <TextQuestion {...question} answer={answer} />);
+export const askText = ({ title, ...question }: Question & { title: string }) =>
+  inDialog<string>(title, (answer) => <TextQuestion {...question} answer={answer} />);
 
 /** Cancel has the focus, so that a second press of Enter chooses nothing. */
 export const askChoice = <Choice extends string>(

@@ -1,4 +1,4 @@
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
+import { type Edge, type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { Point, Rect } from '../../../artifacts-schema/geometry.ts';
 import type { Detour, Goal } from '../../../artifacts-schema/interpretation.ts';
 import { routinesOf } from '../../../artifacts-schema/pack-graph.ts';
@@ -74,11 +74,9 @@ export function drawingOf(pack: Pack): Drawing {
   return {
     ...{ width, height },
     parts: parts.map((part, index) => ({ ...part, box: boxOf(index) })),
-    lines: graph
-      .edges()
-      .map((edge) => ({
-        points: graph.edge(edge).points ?? [],
-        dashed: [edge.v, edge.w].some(sendsNothing),
-      })),
+    lines: graph.edges().map((edge: Edge) => ({
+      points: graph.edge(edge).points ?? [],
+      dashed: [edge.v, edge.w].some(sendsNothing),
+    })),
   };
 }

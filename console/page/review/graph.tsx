@@ -1,10 +1,10 @@
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Goal } from '../../../artifacts-schema/interpretation.ts';
 import { describeSign } from '../../../artifacts-schema/pack-description.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import { t, term } from '../language.ts';
-import { choosable, onArrows } from '../parts/choosing.tsx';
+import { choosable, onArrows, useChosenInView } from '../parts/choosing.tsx';
 import { Badge } from '../parts/states.tsx';
 import { StepTitle, TemplateText } from '../parts/step-title.tsx';
 import { type Drawing, drawingOf } from './graph-layout.ts';
@@ -83,14 +83,7 @@ const Lines = ({ width, height, lines }: Drawing) => (
 export function Graph(props: Props) {
   const { pack } = props;
   const drawing = useMemo(() => (pack.transitions.length <= mostDrawn ? drawingOf(pack) : undefined), [pack]);
-  const pane = useRef<HTMLDivElement>(null);
-  useLayoutEffect(
-    () =>
-      void pane.current
-        ?.querySelector('[aria-selected=true]')
-        ?.scrollIntoView({ block: 'nearest', inline: 'center' }),
-    [],
-  );
+  const pane = useChosenInView(props.chosen, 'center');
   return (
     <div ref={pane} class="graph" role="listbox" aria-label={t('Steps')} onKeyDown={onArrows}>
       {drawing ? (

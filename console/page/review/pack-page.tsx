@@ -14,7 +14,7 @@ import { RevisionsTab } from './revisions-tab.tsx';
 import { StepsTab } from './steps-tab.tsx';
 import { SourceTab, VerifierTab } from './verifier-tab.tsx';
 
-type Place = { name: string; tab?: string; revision?: string };
+export type Place = { name: string; tab?: string; revision?: string };
 
 const tabs = [
   ['steps', 'Steps', StepsTab],

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
-import type { Policy } from '../../../artifacts-schema/presence.ts';
+
 import { newWorkflowId } from '../../../artifacts-schema/workflow-id.ts';
 import { ask, type Options, type RequestOf, toBase64, useTask } from '../api.ts';
 import { t } from '../language.ts';
@@ -10,12 +10,12 @@ import { Check, Form, More, Select, TextField } from '../parts/fields.tsx';
 import { askChoice, withSecrets } from '../parts/questions.tsx';
 import { Progress } from '../parts/states.tsx';
 import { useDraft } from '../parts/use-draft.ts';
-import { policies, targetHint } from './run-form.tsx';
+import { policies, targetHint, usualPolicy } from './run-form.tsx';
 
 const blank = {
   ...{ key: '', groupBy: '', sheet: '', encoding: '', delimiter: '', dateFormat: '', locale: '' },
   hiddenRows: '' as '' | 'enter' | 'skip',
-  policy: 'detect-and-halt' as Policy,
+  policy: usualPolicy,
   columns: {} as Record<string, string>,
   allowEmpty: false,
   rehearse: false,

@@ -17,6 +17,8 @@ import { Consequences } from '../review/confirm.tsx';
 import { TransitionTitle } from '../review/graph.tsx';
 import { shownValues, ValuesForm } from './values-form.tsx';
 
+export const usualPolicy = 'detect-and-halt' as Policy;
+
 export const policies = (): [Policy, string][] => [
   ['detect-and-halt', t('Pause when a person does')],
   ['exclusive', t('Do not start if a person is at work')],
@@ -61,7 +63,7 @@ export function RunForm({ pack, canRun, given }: Props) {
   const [draft, bind] = useDraft({
     values: shownValues(parameters, given),
     target: lastTarget(),
-    policy: 'detect-and-halt' as Policy,
+    policy: usualPolicy,
     model: '',
     rehearse: false,
   });
