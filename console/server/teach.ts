@@ -26,8 +26,9 @@ async function record({ narrate, ...request }: z.infer<typeof Recording>, { sign
   checkDeclarations({ ...request, secrets: request.secretNames });
   const narrator =
     narrate && (await openNarrator(request.name, { language: narrate }, (note) => tell({ note })));
-  function onEvent({ timeMs }: { timeMs: number }): void {
-    narrator?.begin(timeMs);
+  function onEvent(event: { timeMs: number } | { refusal: string }): void {
+    if ('refusal' in event) return tell({ note: event.refusal });
+    narrator?.begin(event.timeMs);
     tell({ recording: true });
   }
   const recorded = await callStack('recordTrace', request, { signal, onEvent }).finally(() =>

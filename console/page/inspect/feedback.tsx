@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { newWorkflowId } from '../../../artifacts-schema/workflow-id.ts';
 import { ask, type ReplyOf, useAnswer, useTask } from '../api.ts';
 import { t } from '../language.ts';
 import { Check, Form, ModelField, TextField } from '../parts/fields.tsx';
@@ -47,7 +48,13 @@ export function Feedback({ runId }: { runId: string }) {
   const request = { runId, text, graph, model: { model: model || undefined } };
   return (
     <>
-      <Form onSubmit={() => task.start((options) => ask('feedback', request, options).then(setDrafted))}>
+      <Form
+        onSubmit={() =>
+          task.start((options) =>
+            ask('feedback', { ...request, id: newWorkflowId('feedback') }, options).then(setDrafted),
+          )
+        }
+      >
         <TextField label={t('What should it do differently?')} rows={3} required {...bind('text')} />
         <ModelField {...bind('model')} />
         <Check label={t('Revise the steps, and not the guidance')} {...bind('graph')} />

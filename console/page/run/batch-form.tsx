@@ -6,14 +6,14 @@ import { newWorkflowId } from '../../../artifacts-schema/workflow-id.ts';
 import { ask, type Options, type RequestOf, toBase64, useTask } from '../api.ts';
 import { t } from '../language.ts';
 import { lastTarget, TargetField } from '../parts/desktop.tsx';
-import { Check, Form, More, Select, TextField } from '../parts/fields.tsx';
+import { Check, Form, ModelField, More, Select, TextField } from '../parts/fields.tsx';
 import { askChoice, withSecrets } from '../parts/questions.tsx';
 import { Progress } from '../parts/states.tsx';
 import { useDraft } from '../parts/use-draft.ts';
-import { policies, targetHint, usualPolicy } from './run-form.tsx';
+import { agentChoice, policies, targetHint, usualPolicy } from './run-form.tsx';
 
 const blank = {
-  ...{ key: '', groupBy: '', sheet: '', encoding: '', delimiter: '', dateFormat: '', locale: '' },
+  ...{ model: '', key: '', groupBy: '', sheet: '', encoding: '', delimiter: '', dateFormat: '', locale: '' },
   hiddenRows: '' as '' | 'enter' | 'skip',
   policy: usualPolicy,
   columns: {} as Record<string, string>,
@@ -34,6 +34,7 @@ function optionsOf(
   return {
     ...{ name, allowEmpty, rehearse, again: false, pauseAfter: 5, targets: [target], sharing: { policy } },
     ...{ key: given('key'), groupBy: given('groupBy') },
+    agent: agentChoice(draft.model),
     reading: {
       ...{ map, sheet: given('sheet'), encoding: given('encoding'), delimiter: given('delimiter') },
       ...{ dateFormat: given('dateFormat'), locale: given('locale'), hiddenRows: given('hiddenRows') },
@@ -116,6 +117,7 @@ export function BatchForm({ pack, canRun }: { pack: Pack; canRun: boolean }) {
           {...bind('hiddenRows')}
         />
         <Select label={t('If someone uses the desktop')} options={policies()} {...bind('policy')} />
+        <ModelField {...bind('model')} />
         <Check label={t('Allow empty cells')} {...bind('allowEmpty')} />
       </More>
       <Check label={t('Rehearse: stop before the first commit')} {...bind('rehearse')} />

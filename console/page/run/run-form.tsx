@@ -24,6 +24,13 @@ export const policies = (): [Policy, string][] => [
   ['exclusive', t('Do not start if a person is at work')],
 ];
 
+export const agentChoice = (model: string) => ({
+  run: { model: model || undefined },
+  recovery: {},
+  strong: {},
+  limits: {},
+});
+
 export const targetHint = (target: string) =>
   target === 'local'
     ? t('This is your own desktop. Moving the mouse pauses the run, and F9 stops it.')
@@ -71,7 +78,7 @@ export function RunForm({ pack, canRun, given }: Props) {
   const task = useTask();
   const { values, target, policy, model, rehearse } = draft;
   async function run(): Promise<void> {
-    const agent = { run: { model: model || undefined }, recovery: {}, strong: {}, limits: {} };
+    const agent = agentChoice(model);
     const request = {
       runId: newWorkflowId('run'),
       name,

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { newWorkflowId } from '../../../artifacts-schema/workflow-id.ts';
 import { ask, type ReplyOf, useAnswer, useTask } from '../api.ts';
 import { t } from '../language.ts';
 import { Tabs } from '../parts/choosing.tsx';
@@ -18,7 +19,9 @@ function Sentence({ onRouted }: { onRouted: (choice: Choice) => void }) {
   return (
     <Form
       onSubmit={() =>
-        task.start((options) => ask('route', { instruction, model: {} }, options).then(onRouted))
+        task.start((options) =>
+          ask('route', { id: newWorkflowId('route'), instruction, model: {} }, options).then(onRouted),
+        )
       }
     >
       <div class="fields">
