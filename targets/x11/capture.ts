@@ -3,18 +3,19 @@ import type { Segment } from 'x11';
 import { areaOf, intersection, relativeTo, type Point, type Rect } from '../../artifacts-schema/geometry.ts';
 import type { Pixels } from '../perception/pixels.ts';
 import { unlessLost, type Connection } from './connection.ts';
+import { type DamagedArea, joined } from './damage.ts';
 
 const zPixmap = 2;
 const allPlanes = 0xffff_ffff;
-const opaqueBlack = 0xff00_0000;
+const opaqueBlack = 0xff00_0000 | 0;
 
 const wordsOf = (bytes: Uint8Array) =>
   bytes.byteOffset % 4 === 0
-    ? new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2)
-    : new Uint32Array(Uint8Array.from(bytes).buffer);
+    ? new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2)
+    : new Int32Array(Uint8Array.from(bytes).buffer);
 
 function blackPixels({ width, height }: Rect): Pixels {
-  return { width, height, data: new Uint8Array(new Uint32Array(width * height).fill(opaqueBlack).buffer) };
+  return { width, height, data: new Uint8Array(new Int32Array(width * height).fill(opaqueBlack).buffer) };
 }
 
 /** The server's pixels are blue, green, red and a spare byte. */
@@ -41,18 +42,47 @@ function paste(target: Pixels, source: Pixels, at: Point): void {
   }
 }
 
+function showsAt(frame: Pixels, { x, y }: Point, { width, height, data }: Pixels): boolean {
+  for (let row = 0; row < height; row++) {
+    const start = ((y + row) * frame.width + x) * 4;
+    const own = frame.data.subarray(start, start + width * 4);
+    if (Buffer.compare(own, data.subarray(row * width * 4, (row + 1) * width * 4)) !== 0) return false;
+  }
+  return true;
+}
+
+/** A frame of `area` with one part read anew. If that is unchanged it is the very same, and what was worked out from it holds. */
+function revised(last: Pixels | undefined, area: Rect, part: Rect, fresh: Pixels): Pixels {
+  const at = relativeTo(part, area);
+  if (last && showsAt(last, at, fresh)) return last;
+  if (!last || areaOf(part) === areaOf(area)) return { ...fresh, data: new Uint8Array(fresh.data) };
+  const frame = { ...last, data: new Uint8Array(last.data) };
+  paste(frame, fresh, at);
+  return frame;
+}
+
+type Patch = { at: Point; pixels: Pixels };
+/** The last frame of an area. `outdated` is around all that has been drawn since. */
+type Shot = { frame: WeakRef<Pixels>; outdated?: Rect; patch?: Patch; trustedUntilMs: number };
+
+/** Some drivers draw without a damage event. All is read this often, and always once that has been seen to happen. */
+const trustMs = 250;
+
+/** It reads again only what damage events say was drawn. */
 export class Camera {
   /** Shown in place of what the screen has there. */
-  patch?: { at: Point; pixels: Pixels };
+  patch?: Patch;
   readonly #x: Connection;
-  readonly #recent = new LRUCache<string, WeakRef<Pixels>>({ max: 8 });
+  readonly #damaged: DamagedArea;
+  readonly #recent = new LRUCache<string, Shot>({ max: 8 });
+  #trustsDamage = true;
   #segment?: Segment;
   #canShare = true;
   /** The one segment serves one capture at a time. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(x: Connection) {
-    this.#x = x;
+  constructor(x: Connection, damaged: DamagedArea) {
+    [this.#x, this.#damaged] = [x, damaged];
   }
 
   async close(): Promise<void> {
@@ -79,7 +109,31 @@ export class Camera {
   }
 
   async #capture(area: Rect): Promise<Pixels> {
-    const screen = await this.screen();
+    const [screen, drawn] = await Promise.all([this.screen(), this.#damaged.take()]);
+    for (const shot of this.#recent.values()) shot.outdated = joined(shot.outdated, drawn);
+    const key = JSON.stringify([area, screen]);
+    const shot = this.#recent.get(key);
+    const last = shot?.frame.deref();
+    const isTrusted =
+      last &&
+      shot &&
+      this.#trustsDamage &&
+      shot.patch === this.patch &&
+      performance.now() < shot.trustedUntilMs;
+    const { patch } = this;
+    const due = isTrusted ? shot.outdated && intersection(shot.outdated, area) : area;
+    const frame =
+      last && !due ? last : revised(last, area, due ?? area, await this.#look(due ?? area, screen));
+    const wasQuiet =
+      shot && !shot.outdated && !this.#damaged.latest && shot.patch === patch && patch === this.patch;
+    if (last && frame !== last && wasQuiet) this.#trustsDamage = false;
+    const trustedUntilMs = isTrusted ? shot.trustedUntilMs : performance.now() + trustMs;
+    this.#recent.set(key, { frame: new WeakRef(frame), patch, trustedUntilMs });
+    return frame;
+  }
+
+  /** The pixels last only until the next look. */
+  async #look(area: Rect, screen: Rect): Promise<Pixels> {
     const visible = intersection(area, screen);
     // A patch that is lifted while we read still covers this frame.
     const earlierPatch = this.patch;
@@ -93,17 +147,7 @@ export class Camera {
     if (visible && native) paintNative(pixels, relativeTo(visible, area), native);
     const patch = this.patch ?? earlierPatch;
     if (patch) paste(pixels, patch.pixels, relativeTo(patch.at, area));
-    return isWhole ? this.#keep(pixels) : pixels;
-  }
-
-  /** An unchanged screen gives the very same frame, and what was worked out from that still holds. */
-  #keep(passing: Pixels): Pixels {
-    const size = `${passing.width}x${passing.height}`;
-    const last = this.#recent.get(size)?.deref();
-    if (last && Buffer.compare(last.data, passing.data) === 0) return last;
-    const frame = { ...passing, data: new Uint8Array(passing.data) };
-    this.#recent.set(size, new WeakRef(frame));
-    return frame;
+    return pixels;
   }
 
   async #read({ x, y, width, height }: Rect, screen: Rect): Promise<Uint8Array> {

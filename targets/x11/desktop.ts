@@ -5,7 +5,7 @@ import { Barriers } from './barriers.ts';
 import { buttonsIn } from './buttons.ts';
 import { Camera } from './capture.ts';
 import { Connection } from './connection.ts';
-import { watchDamage } from './damage.ts';
+import { DamagedArea, watchDamage } from './damage.ts';
 import { addressOf, offerSandbox, type Environment } from './display.ts';
 import { PressHolder } from './hold-presses.ts';
 import { indicatorOn } from './indicator.ts';
@@ -115,7 +115,7 @@ async function screenSide(x: Connection, windows: Windows, camera: Camera, sessi
 async function assemble(x: Connection, env: Environment): Promise<Desktop> {
   const { host, number } = addressOf(env);
   const [windows, saver] = await Promise.all([Windows.open(x), x.extension('screen-saver')]);
-  const camera = new Camera(x);
+  const camera = new Camera(x, await DamagedArea.open(x));
   const session = new Session(env);
   const lost = x.lost.then(() => session.close());
   return {
