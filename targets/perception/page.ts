@@ -1,28 +1,54 @@
-import type { Rect } from '../../artifacts-schema/geometry.ts';
+import { intersection, type Rect } from '../../artifacts-schema/geometry.ts';
 import { withoutCaret, withoutIcon } from './adornments.ts';
 import { letteringOf } from './glyphs.ts';
 import { unknown } from './grey.ts';
 import { inkOf, type Ink } from './ink.ts';
 import { Line } from './lines.ts';
 import { typefaceOf, type Typeface } from './typeface.ts';
-import { drawingOf, indexIn, type Drawing } from './marks.ts';
-import { phrasesOf, rightOf } from './phrases.ts';
+import { drawingOf, indexIn, type Drawing, type Mark } from './marks.ts';
+import { type Phrase, phrasesOf, rightOf } from './phrases.ts';
 import { boundsOf, oncePerFrame, type Pixels } from './pixels.ts';
+import { redrawingOf } from './redrawing.ts';
 
 /** The phrases of an area that could be text. */
 export type Page = { drawing: Drawing; texts: Ink[]; typeface: (tallest: number) => Typeface };
 
 const tallestText = 120;
 
-const wholePageOf = oncePerFrame((frame) => pageIn(drawingOf(frame, boundsOf(frame))));
+/** The frame that was last read whole. Held weakly, since it can be very large. */
+let last: WeakRef<Pixels> | undefined;
+
+/** A window mostly shows what it did a moment ago, so only what has changed is read again. */
+const wholePageOf = oncePerFrame((frame): Page => {
+  const earlier = last?.deref();
+  const redrawing = earlier && redrawingOf(frame, earlier, wholePageOf(earlier).drawing);
+  const page = pageIn(redrawing?.drawing ?? drawingOf(frame, boundsOf(frame)), redrawing?.bands);
+  last = new WeakRef(frame);
+  return page;
+});
+
+/** The ink of each phrase that has been lifted, by its first mark. A mark outlives its frame only if it is unchanged. */
+const lifted = new WeakMap<Mark, { marks: Mark[]; ink: Ink }>();
+
+function inkIn(drawing: Drawing, phrase: Phrase, redrawn?: Rect[]): Ink {
+  const { area, marks } = phrase;
+  const [first] = marks;
+  const known = first && redrawn?.every((band) => !intersection(band, area)) ? lifted.get(first) : undefined;
+  if (known?.marks.length === marks.length && known.marks.every((mark, index) => mark === marks[index]))
+    return known.ink;
+  const ink = withoutIcon(drawing, withoutCaret(inkOf(drawing, phrase)));
+  if (first) lifted.set(first, { marks, ink });
+  return ink;
+}
 
 export const pageOf = (frame: Pixels, area?: Rect): Page =>
   area ? pageIn(drawingOf(frame, area)) : wholePageOf(frame);
 
-export function pageIn(drawing: Drawing): Page {
+/** `redrawn` is given for a drawing that differs from an earlier one only there. */
+export function pageIn(drawing: Drawing, redrawn?: Rect[]): Page {
   const texts = phrasesOf(drawing)
     .filter((phrase) => phrase.area.height <= tallestText)
-    .map((phrase) => withoutIcon(drawing, withoutCaret(inkOf(drawing, phrase))))
+    .map((phrase) => inkIn(drawing, phrase, redrawn))
     .filter((ink) => ink.area.height >= 5);
   const typefaces = new Map<number, Typeface>();
   const typeface = (tallest: number) => {
