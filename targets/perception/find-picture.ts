@@ -1,5 +1,5 @@
 import type { Point, Rect } from '../../artifacts-schema/geometry.ts';
-import { findRescaled } from './find-rescaled.ts';
+import { findRescaled, type Found } from './find-rescaled.ts';
 import { brightness, stepBetween } from './grey.ts';
 import { likenessAt, type Likeness } from './likeness.ts';
 import { drawingOfPicture, type Drawing } from './marks.ts';
@@ -19,7 +19,7 @@ const mostPlaces = 200;
  * Every place that shows `picture`, whose transparent pixels are not compared.
  * Given the picture's `point`, a search that finds nothing like it goes on, far more slowly, in other sizes and fonts.
  */
-export async function findPicture(frame: Pixels, picture: Pixels, point?: Point): Promise<Rect[]> {
+export async function findPicture(frame: Pixels, picture: Pixels, point?: Point): Promise<Found[]> {
   const places = placesLike(frame, picture);
   if (places.length === 0 && point) return findRescaled(frame, picture, point);
   return places.filter((place) => place.likeness === 'same').map((place) => place.area);

@@ -4,6 +4,7 @@ import {
   distance,
   grow,
   type Point,
+  project,
   type Rect,
   union,
 } from '../../artifacts-schema/geometry.ts';
@@ -25,13 +26,16 @@ import { captionOf, findWrapped } from './wrapped-captions.ts';
 /** A picture that is one line of text, with the click on it (a caption) or across one border from it (a field). */
 type Captioned = { page: Page; ink: Ink; point: Point; isLabel: boolean };
 
+/** `isEstimate` says that the point was only worked out, by scaling a distance. */
+export type Found = Rect & { isEstimate?: true };
+
 const greatestChange = 2.5;
 
 /**
  * Finds a picture in a window drawn at another display scale or in another font. Text is drawn anew at each size, and padding
  * may not grow with it, so the picture is read and its control found again. Icons and canvases are not found.
  */
-export async function findRescaled(frame: Pixels, picture: Pixels, point: Point): Promise<Rect[]> {
+export async function findRescaled(frame: Pixels, picture: Pixels, point: Point): Promise<Found[]> {
   const own = pageIn(drawingOfPicture(picture));
   const wanted = captioned(own, point);
   if (!wanted) {
@@ -108,19 +112,23 @@ const outlineAt = ({ width, height }: Pixels, point: Point, click: Point, scale:
   height: Math.round(height * scale),
 });
 
-function placeOf(wanted: Captioned, picture: Pixels, page: Page, { area }: Ink): Rect | undefined {
-  const scale = area.width / wanted.ink.area.width;
-  const click = wanted.isLabel ? fieldOf(wanted, page, area, scale) : centreOf(area);
-  return click && outlineAt(picture, wanted.point, click, scale);
+function placeOf(wanted: Captioned, picture: Pixels, page: Page, { area }: Ink): Found | undefined {
+  const { ink, point, isLabel } = wanted;
+  const scale = area.width / ink.area.width;
+  const box = isLabel ? fieldOf(wanted, page, area, scale) : area;
+  if (!box || !isLabel || isField(box)) return box && outlineAt(picture, point, centreOf(box), scale);
+  // A tall box may be a canvas, in which the place matters.
+  const click = project(point, ink.area, { ...area, height: ink.area.height * scale });
+  return contains(box, click) ? { ...outlineAt(picture, point, click, scale), isEstimate: true } : undefined;
 }
 
-/** A point in the field next to the label, which a demonstration here would have named by that label. */
+/** The field or empty text area next to the label, which a demonstration here would have named by that label. */
 function fieldOf(
   { ink, point }: Captioned,
   { drawing, texts }: Page,
   label: Rect,
   scale: number,
-): Point | undefined {
+): Rect | undefined {
   const isBeside = gapDown(ink.area, dotAt(point)) <= ink.area.height / 2 && point.x > rightOf(ink.area);
   const furthest = distance(point, ink.area) * Math.max(1, scale);
   const guesses = Array.from({ length: furthest / 4 }, (_, step) =>
@@ -140,12 +148,18 @@ function fieldOf(
       ? gapAcross(box, label) >= 0
       : gapDown(box, label) >= 0 && gapDown(box, label) <= label.height * 1.5;
     const outside = phrases.filter((phrase) => !contains(box, centreOf(phrase)));
+    if (!isClosed || !isNext) return false;
+    if (!isField(box))
+      return bottomOf(box) < drawing.height - 3 && !phrases.some((phrase) => holdsWords(box, phrase));
     const [anchors] = anchorChoices(drawing, outside, centreOf(box));
-    return isField(box) && isClosed && isNext && anchors?.length === 1 && anchors[0] === label;
+    return anchors?.length === 1 && anchors[0] === label;
   };
-  const box = guesses
+  return guesses
     .filter((guess) => contains(grow(drawing.area, -1), guess))
     .map((guess) => boxAround(drawing, guess))
     .find(isItsField);
-  return box && centreOf(box);
 }
+
+/** The grip in the corner of a text area is about square. */
+const holdsWords = (box: Rect, phrase: Rect) =>
+  contains(box, centreOf(phrase)) && phrase.width > 1.5 * phrase.height;

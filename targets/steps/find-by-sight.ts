@@ -4,6 +4,7 @@ import type { Picture, Target } from '../../artifacts-schema/target.ts';
 import { fill } from '../../artifacts-schema/template.ts';
 import { blankAround, fieldAround, sheetIn } from '../perception/field-box.ts';
 import { findPicture } from '../perception/find-picture.ts';
+import type { Found } from '../perception/find-rescaled.ts';
 import { findTextOn, textHeightAt } from '../perception/find-text.ts';
 import { type Page, pageOf } from '../perception/page.ts';
 import { gapDown } from '../perception/phrases.ts';
@@ -25,10 +26,10 @@ export async function findByPicture(
   orRead?: 'or read',
 ): Promise<Located[]> {
   const [frame, picture] = await Promise.all([watch.desktop.capture(window.bounds), watch.picture(image)]);
-  const located = (place: Rect, by: Located['by']): Located => {
+  const located = ({ isEstimate, ...place }: Found, by: Located['by']): Located => {
     const area = offsetBy(place, window.bounds);
     const at = offsetBy(scaled(point, place.width / picture.width), area);
-    return { window, area, point: at, by, redrawn: by === 'text' };
+    return { window, area, point: at, by, redrawn: by === 'text', estimated: isEstimate };
   };
   const exact = await findPicture(frame, picture);
   if (exact.length > 0 || !orRead) return exact.map((place) => located(place, 'picture'));

@@ -18,8 +18,10 @@ export function describeElement({ role, name, label, row }: ElementEvidence, val
   return `the ${role}${quote('', name)}${quote('labelled ', label)}${quote('in the row of ', row)}`;
 }
 
-export function describeTarget({ element, text }: Target, values: Values): string {
+export function describeTarget({ element, text, caption }: Target, values: Values): string {
   if (element) return describeElement(element, values);
+  if (text !== undefined && caption !== undefined)
+    return `"${caption}" on the line of "${spelled(text, values)}"`;
   return text === undefined ? 'the control in the picture' : `the text "${spelled(text, values)}"`;
 }
 
