@@ -1,7 +1,7 @@
 import { Course, modes } from '../drift/course.ts';
 import { orderDesk } from '../drift/order-desk.ts';
 import { Rig } from '../drift/rig.ts';
-import { atMost, type Figure, median } from './figure.ts';
+import { atMost, chosenBy, type Figure, median } from './figure.ts';
 import { residentMegabytes } from './memory.ts';
 
 const runs = Number(process.env.SIZE_RUNS ?? 3);
@@ -10,7 +10,7 @@ const runs = Number(process.env.SIZE_RUNS ?? 3);
 const settings = [
   { name: 'small', screen: '1280x900', rows: 40, drifts: ['none'] },
   { name: '4K', screen: '3840x2160', rows: 40, drifts: ['none', 'maximised'] },
-  { name: '5,000 rows', screen: '1280x900', rows: 5000, drifts: ['none', 'scrolled-away'] },
+  { name: '5000-rows', screen: '1280x900', rows: 5000, drifts: ['none', 'scrolled-away'] },
 ];
 
 async function timeRuns(course: Course, name: string, drift: string): Promise<Figure> {
@@ -34,10 +34,14 @@ async function timeRuns(course: Course, name: string, drift: string): Promise<Fi
 
 export default async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
-  for (const { name, screen, rows, drifts } of settings) {
+  const chosen = chosenBy(
+    'SIZE_SETTINGS',
+    settings.map(({ name }) => name),
+  );
+  for (const { name, screen, rows, drifts } of settings.filter((setting) => chosen.includes(setting.name))) {
     const rig = await Rig.open(screen);
     try {
-      for (const mode of modes) {
+      for (const mode of chosenBy('SIZE_MODES', modes)) {
         const course = new Course(rig, 'orders', orderDesk(rows), mode);
         await course.confirm(await course.teach(), () => 10_000);
         for (const drift of drifts) figures.push(await timeRuns(course, `${name}, ${mode}, ${drift}`, drift));

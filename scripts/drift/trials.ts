@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { messageOf } from '../../artifacts-schema/errors.ts';
+import { defaultTimeoutMs } from '../../targets/steps/session.ts';
 import { generalDrifts, quietOffice } from './appearance.ts';
 import type { Application } from './application.ts';
 import { browser } from './browser.ts';
@@ -26,8 +27,8 @@ export type Trial = { name: Name; drift: string; kind: Kind; seed: string };
 type Outcome = { score: Score | 'unscored'; reason: string; overheadMs?: number };
 export type Result = Trial & Outcome & { mode: Mode; load: number };
 
-/** A halt costs this much. It is longer than any slow answer in the trials. */
-const stepTimeoutMs = 3000;
+/** A halt waits out its step, so trials that must halt get less than usual. It is longer than any slow answer in them. */
+const timeoutMsFor = (kind: Kind) => (kind === 'hostile' ? 3000 : defaultTimeoutMs);
 
 /** Every drift of an application once, after some runs on an unchanged screen. */
 export function trialsOf(name: Name, seed: number, unchanged: number): Trial[] {
@@ -75,16 +76,20 @@ type Attempt = (trial: Trial) => Promise<Outcome>;
 /** A task that cannot be taught halts in every trial. A fault of the rig says nothing about a run. */
 async function teach(rig: Rig, name: Name, mode: Mode): Promise<Attempt> {
   const course = new Course(rig, name, applications[name], mode);
-  try {
-    await course.confirm(await course.teach(), () => stepTimeoutMs);
-  } catch (error) {
-    return () => Promise.resolve({ score: 'halted', reason: `not taught: ${messageOf(error)}` });
-  }
-  return ({ drift, seed }) =>
-    course.attempt(drift, seed).then(
-      ({ score, reason, overheadMs }) => ({ score, reason, overheadMs }),
-      (error: unknown) => ({ score: 'unscored', reason: messageOf(error) }),
-    );
+  const pack = await course.teach().catch(messageOf);
+  if (typeof pack === 'string')
+    return () => Promise.resolve({ score: 'halted', reason: `not taught: ${pack}` });
+  let confirmedMs: number | undefined;
+  return async ({ drift, seed, kind }) => {
+    try {
+      if (confirmedMs !== timeoutMsFor(kind)) await course.confirm(pack, () => timeoutMsFor(kind));
+      confirmedMs = timeoutMsFor(kind);
+      const { score, reason, overheadMs } = await course.attempt(drift, seed);
+      return { score, reason, overheadMs };
+    } catch (error) {
+      return { score: 'unscored', reason: messageOf(error) };
+    }
+  };
 }
 
 /** Runs the trials that have no result yet, on a desktop of their own. Each application is taught once. */
