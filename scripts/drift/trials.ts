@@ -32,7 +32,7 @@ const timeoutMsFor = (kind: Kind) => (kind === 'hostile' ? 3000 : defaultTimeout
 
 /** Every drift of an application once, after some runs on an unchanged screen. */
 export function trialsOf(name: Name, seed: number, unchanged: number): Trial[] {
-  const { harmless, hostile, lacks = [] } = applications[name] as Application;
+  const { harmless, hostile, lacks = [] } = applications[name];
   const trial = (kind: Kind) => (drift: string, index: number) => ({
     name,
     drift,

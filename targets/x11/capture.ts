@@ -61,6 +61,7 @@ function revised(last: Pixels | undefined, area: Rect, part: Rect, fresh: Pixels
   return frame;
 }
 
+type Damage = Pick<DamagedArea, 'take' | 'latest'>;
 type Patch = { at: Point; pixels: Pixels };
 /** The last frame of an area. `outdated` is around all that has been drawn since. */
 type Shot = { frame: WeakRef<Pixels>; outdated?: Rect; patch?: Patch; trustedUntilMs: number };
@@ -73,7 +74,7 @@ export class Camera {
   /** Shown in place of what the screen has there. */
   patch?: Patch;
   readonly #x: Connection;
-  readonly #damaged: DamagedArea;
+  readonly #damaged: Damage;
   readonly #recent = new LRUCache<string, Shot>({ max: 8 });
   #trustsDamage = true;
   #segment?: Segment;
@@ -81,7 +82,7 @@ export class Camera {
   /** The one segment serves one capture at a time. */
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(x: Connection, damaged: DamagedArea) {
+  constructor(x: Connection, damaged: Damage) {
     [this.#x, this.#damaged] = [x, damaged];
   }
 

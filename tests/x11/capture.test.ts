@@ -42,7 +42,7 @@ test('a capture shows all that was drawn before it, even while another was being
 });
 
 test('damage events are no longer relied on once a change has come without one', async () => {
-  const camera = new Camera(x, { take: () => Promise.resolve(undefined) });
+  const camera = new Camera(x, { take: () => Promise.resolve(undefined), latest: undefined });
   const spot = { x: 5, y: 5 };
   const held = [await camera.capture(area)];
   await paint(spot, 250);
