@@ -39,3 +39,20 @@ export function chosenBy<Name extends string>(variable: string, known: readonly 
     throw new Error(`${variable} has "${unknown}". Choose from: ${known.join(', ')}.`);
   return known.filter((name) => given.includes(name));
 }
+
+/** The median time of some work. */
+export async function timed(
+  name: string,
+  times: number,
+  work: () => Promise<unknown>,
+  goalMs?: number,
+): Promise<Figure> {
+  const samples: number[] = [];
+  while (samples.length < times) {
+    const start = performance.now();
+    await work();
+    samples.push(performance.now() - start);
+  }
+  const value = median(samples);
+  return { name, value, unit: 'ms', ...(goalMs && { goal: `at most ${goalMs}`, met: value <= goalMs }) };
+}

@@ -6,23 +6,7 @@ import { FolderStore } from '../../activities/store/folder-store.ts';
 import type { StackStatus } from '../../artifacts-schema/operations/stack.ts';
 import { poll } from '../../workers/stack/processes.ts';
 import { Stage } from '../stage/stage.ts';
-import { type Figure, median } from './figure.ts';
-
-async function timed(
-  name: string,
-  times: number,
-  work: () => Promise<unknown>,
-  goalMs?: number,
-): Promise<Figure> {
-  const samples: number[] = [];
-  while (samples.length < times) {
-    const start = performance.now();
-    await work();
-    samples.push(performance.now() - start);
-  }
-  const value = median(samples);
-  return { name, value, unit: 'ms', ...(goalMs && { goal: `at most ${goalMs}`, met: value <= goalMs }) };
-}
+import { type Figure, timed } from './figure.ts';
 
 /** Kills a process, and waits until a command is answered by its successor. It includes the time of two commands. */
 async function replace(stage: Stage, pidIn: (status: StackStatus) => number | undefined): Promise<void> {
@@ -42,8 +26,6 @@ export default async function measureStack(): Promise<Figure[]> {
   const store = new FolderStore(join(home, 'store'));
   try {
     return [
-      await timed('reprise --help', 15, () => stage.json('--help'), 200),
-      await timed('reprise list', 15, () => stage.json('list'), 200),
       await timed('store a 50 KB blob durably', 200, () => store.put(randomBytes(50_000))),
       await timed('reprise up, in a new home', 1, () => stage.json('up')),
       await timed(

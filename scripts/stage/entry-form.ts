@@ -3,10 +3,14 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Point } from '../../artifacts-schema/geometry.ts';
 import type { Stage } from './stage.ts';
 
 const glanceMs = 250;
 const lineHeight = 40;
+
+const click = (stage: Stage, form: Point, x: number, line: number) =>
+  stage.xdotool('mousemove', form.x + x, form.y + 25 + line * lineHeight, 'click', 1);
 
 /** An application whose own database says what really happened. */
 export class EntryForm {
@@ -30,20 +34,22 @@ export class EntryForm {
     return stage.focused(/^Entry form$/);
   }
 
+  clickField = (stage: Stage, form: Point, line: number) => click(stage, form, 200, line);
+
+  clickSave = (stage: Stage, form: Point) => click(stage, form, 35, this.#fields.length);
+
   /** Plays a person who fills the form in and saves it, and leaves it open. `options` are for `record`. */
   async teach(stage: Stage, name: string, values: string[], options: string[]): Promise<void> {
     const { bounds } = await this.open(stage);
-    const click = (x: number, line: number) =>
-      stage.xdotool('mousemove', bounds.x + x, bounds.y + 25 + line * lineHeight, 'click', 1);
     const byKeysAlone = values.length === 1;
     await stage.record([name, '--watch', this.database, ...options], async () => {
       for (const [line, value] of values.entries()) {
-        if (!byKeysAlone) await (line === 0 ? click(200, 0) : stage.press('Tab'));
+        if (!byKeysAlone) await (line === 0 ? this.clickField(stage, bounds, 0) : stage.press('Tab'));
         await pause(glanceMs);
         await stage.xdotool('type', value);
         await pause(glanceMs);
       }
-      await (byKeysAlone ? stage.press('Return') : click(35, values.length));
+      await (byKeysAlone ? stage.press('Return') : this.clickSave(stage, bounds));
       while (this.count() === 0) await pause(glanceMs);
       await pause(glanceMs);
     });
