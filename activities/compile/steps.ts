@@ -82,7 +82,8 @@ export class StepWriter implements Workbench {
     if (!area) return;
     const known = this.restless.areasIn(window).length;
     await this.restless.watch(demonstration, entry, area);
-    this.targets.addVolatile(window, area, viewOf(demonstration.sceneAfter(lastEventOf(entry)), window));
+    const filled = await demonstration.frame(viewOf(demonstration.sceneAfter(lastEventOf(entry)), window));
+    this.targets.addVolatile(window, area, filled);
     for (const changing of this.restless.areasIn(window).slice(known))
       this.targets.addVolatile(window, changing);
   }

@@ -18,7 +18,7 @@ import { findTextOn } from '../../targets/perception/find-text.ts';
 import { pageOf } from '../../targets/perception/page.ts';
 import { encodePng, type Pixels } from '../../targets/perception/pixels.ts';
 import { textAt } from '../../targets/perception/read-text.ts';
-import { showsSameField } from '../../targets/perception/same-field.ts';
+import { sameFieldAs } from '../../targets/perception/same-field.ts';
 import { type Demonstration, viewOf } from './demonstration.ts';
 import { describeElement, isContainer } from './element-target.ts';
 import { isMultiline } from './entries.ts';
@@ -35,7 +35,7 @@ const scrolls = ({ role }: Element) =>
 /** Turns places in the demonstration into evidence by which a run finds them again. */
 export class Targets {
   /** Where text is typed, by window. Those pixels differ from run to run. */
-  private readonly volatile = new Map<string, { area: Rect; filled?: View }[]>();
+  private readonly volatile = new Map<string, { area: Rect; isIn?: (frame: Pixels) => boolean }[]>();
   private readonly demonstration: Demonstration;
   private readonly parameters: Parameters;
 
@@ -44,17 +44,17 @@ export class Targets {
   }
 
   /** `filled` shows a field in that area. Another page of the window may have its own controls there. */
-  addVolatile({ id }: WindowInfo, area: Rect, filled?: View): void {
-    this.volatile.set(id, [...(this.volatile.get(id) ?? []), { area, filled }]);
+  addVolatile({ id }: WindowInfo, area: Rect, filled?: Pixels): void {
+    this.volatile.set(id, [
+      ...(this.volatile.get(id) ?? []),
+      { area, isIn: filled && sameFieldAs(filled, area) },
+    ]);
   }
 
-  private async volatileIn(view: View, frame: Pixels): Promise<Rect[]> {
-    const areas = [];
-    for (const { area, filled } of this.volatile.get(view.window.id) ?? []) {
-      const other = await this.demonstration.frame(filled);
-      if (!other || showsSameField(other, frame, area)) areas.push(area);
-    }
-    return areas;
+  private volatileIn({ window }: View, frame: Pixels): Rect[] {
+    return (this.volatile.get(window.id) ?? [])
+      .filter(({ isIn }) => isIn?.(frame) ?? true)
+      .map(({ area }) => area);
   }
 
   async ofPointer(spot: Spot, view: View, scrolling = false): Promise<Target> {
@@ -125,7 +125,7 @@ export class Targets {
     const earlier = frames
       .filter((frame) => frame !== undefined)
       .filter(({ width, height }) => width === at?.width && height === at.height);
-    const chosen = at && choosePicture({ at, earlier }, point, await this.volatileIn(view, at));
+    const chosen = at && choosePicture({ at, earlier }, point, this.volatileIn(view, at));
     return (
       chosen && { image: await demonstration.store.put(await encodePng(chosen.pixels)), point: chosen.point }
     );
@@ -134,7 +134,7 @@ export class Targets {
   /** A picture of the demonstrated value would send every run to the demonstrated row. */
   private async byValueOnScreen(frame: Pixels, point: Point, view: View): Promise<Target | undefined> {
     const { parameters } = this;
-    const typedAreas = await this.volatileIn(view, frame);
+    const typedAreas = this.volatileIn(view, frame);
     if (Object.keys(parameters.declared).length === 0 || typedAreas.some((area) => contains(area, point)))
       return undefined;
     const page = pageOf(frame);

@@ -25,7 +25,8 @@ async function connect({ env, target }: Stage): Promise<Client> {
 async function oneRun(stage: Stage, form: EntryForm, mcp: Client): Promise<Figure[]> {
   const { target } = stage;
   const interfaces: Record<string, (reference: string) => Promise<unknown>> = {
-    'the command line': (reference) => stage.json('run', 'entry', '--set', `reference=${reference}`, '--target', target),
+    'the command line': (reference) =>
+      stage.json('run', 'entry', '--set', `reference=${reference}`, '--target', target),
     MCP: (reference) => mcp.callTool({ name: 'entry', arguments: { reference } }),
     'the API': (reference) => runPack('entry', { reference }, { target }),
   };
@@ -37,7 +38,11 @@ async function oneRun(stage: Stage, form: EntryForm, mcp: Client): Promise<Figur
       if (form.entries().at(-1)?.[0] !== reference) throw new Error(`${name} did not enter ${reference}.`);
       times.set(name, [...(times.get(name) ?? []), value]);
     }
-  return [...times].map(([name, each]) => ({ name: `a run through ${name}`, value: median(each), unit: 'ms' }));
+  return [...times].map(([name, each]) => ({
+    name: `a run through ${name}`,
+    value: median(each),
+    unit: 'ms',
+  }));
 }
 
 const reading = async (stage: Stage, mcp: Client, packs: string): Promise<Figure[]> => [

@@ -50,12 +50,17 @@ export default async function measure(): Promise<Figure[]> {
       await command('export', 'long', join(folder, 'pack')),
       await command('import', join(folder, 'pack')),
     ];
-    const run = await stage.json<{ steps: number; durationMs: number }>('run', 'long', '--target', stage.target);
+    const run = await stage.json<{ steps: number; durationMs: number }>(
+      'run',
+      'long',
+      '--target',
+      stage.target,
+    );
     if (JSON.stringify(form.entries()) !== JSON.stringify([...entries, ...entries]))
       throw new Error('The database does not hold what was demonstrated.');
     return [...figures, { name: `a run of its ${run.steps} steps`, value: run.durationMs, unit: 'ms' }];
   } finally {
     await stage.reprise(['down']);
-    if (!process.env.BENCH_KEEP) rmSync(folder, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -8,9 +8,11 @@ import { clip, crop, type Pixels } from './pixels.ts';
 /** How far from a field's side its border may be. A rounded corner puts the left and right ones further. */
 const reach = { down: 5, across: 14 };
 
+const surroundingsOf = (frame: Pixels, area: Rect) => clip(frame, grow(area, 2 * reach.across));
+
 /** Whether a border runs along an area's top, bottom, left and right. */
 function bordersOf(frame: Pixels, area: Rect): boolean[] {
-  const around = clip(frame, grow(area, 2 * reach.across));
+  const around = surroundingsOf(frame, area);
   if (!around) return [];
   const drawing = drawingOf(frame, around);
   const crosses = (kind: number, { x, y, width, height }: Rect) => {
@@ -38,15 +40,28 @@ function bordersOf(frame: Pixels, area: Rect): boolean[] {
   ];
 }
 
-/** Whether the field that `filled` shows in `area` is there in `frame` too, and not some other page of the window. */
-export function showsSameField(filled: Pixels, frame: Pixels, area: Rect): boolean {
-  const inside = clip(filled, area);
-  if (!inside || filled.width !== frame.width || filled.height !== frame.height) return true;
-  const borders = bordersOf(frame, area);
-  if (bordersOf(filled, area).every((had, side) => !had || borders[side])) return true;
+/**
+ * Makes a test of whether the field that `filled` shows in `area` is there in a frame too, and not some other page of
+ * the window. It keeps only the field's surroundings, since a long form has one for each field.
+ */
+export function sameFieldAs(filled: Pixels, area: Rect): (frame: Pixels) => boolean {
+  const [inside, around] = [clip(filled, area), surroundingsOf(filled, area)];
+  if (!inside || !around) return () => true;
+  const { width, height } = filled;
+  const had = bordersOf(filled, area);
   // Some fields have a border only while they have the focus.
   const text = grow(inside, -reach.down);
-  return (
-    text.width > 0 && text.height > 0 && changedAreas(crop(filled, text), crop(frame, text)).length === 0
-  );
+  const typed = text.width > 0 && text.height > 0 ? crop(filled, text) : undefined;
+  const isIn = (frame: Pixels) =>
+    bordersOf(frame, area).every((has, side) => has || !had[side]) ||
+    (typed !== undefined && changedAreas(typed, crop(frame, text)).length === 0);
+
+  // From one step to the next, most fields stay as they were.
+  let last: { data: Uint8Array; answer: boolean } | undefined;
+  return (frame) => {
+    if (frame.width !== width || frame.height !== height) return true;
+    const { data } = crop(frame, around);
+    if (!last || Buffer.compare(last.data, data) !== 0) last = { data, answer: isIn(frame) };
+    return last.answer;
+  };
 }
