@@ -16,7 +16,7 @@ const [frameMs, longestStillMs, lastFrameMs] = [50, 700, 3000];
 const folder = mkdtempSync(join(tmpdir(), 'reprise-'));
 const notes = join(folder, 'notes');
 const stage = new Stage('film', { ...process.env, REPRISE_HOME: join(folder, 'home') });
-const frames: { png: Buffer; caption: string; ms: number }[] = [];
+const frames: { png: Uint8Array; caption: string; ms: number }[] = [];
 let caption = '';
 
 async function film(work: () => Promise<void>): Promise<void> {
@@ -25,7 +25,7 @@ async function film(work: () => Promise<void>): Promise<void> {
   while (!(await Promise.race([done, pause(frameMs)]))) {
     const png = await encodePng(await desktop.capture(screen));
     const last = frames.at(-1);
-    if (last?.caption !== caption || !last.png.equals(png))
+    if (last?.caption !== caption || Buffer.compare(last.png, png) !== 0)
       frames.push({ png, caption, ms: performance.now() });
   }
   await desktop.close();
