@@ -64,7 +64,7 @@ const Rollouts = Grants.extend({
     (words) => ['{harness}', '{split_file}', '{results_root}'].every((token) => words.includes(token)),
     'expected {harness}, {split_file} and {results_root}, each quoted and as a whole argument',
   ).optional(),
-  seconds: count(86_400, 2_592_000),
+  seconds: count(86_400, 2_000_000),
 }).refine(({ model, command }) => !model || !command, {
   path: ['command'],
   error: 'give a "model" for our own agent or a "command", not both',

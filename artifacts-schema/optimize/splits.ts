@@ -10,6 +10,7 @@ export const Suite = z.record(PathPart, z.array(PathPart).max(100_000));
 export type Suite = z.infer<typeof Suite>;
 
 export const SplitSummary = z.strictObject({ count: z.int(), domains: z.record(z.string(), z.int()) });
+export type SplitSummary = z.infer<typeof SplitSummary>;
 
 /** `packed` is the suite, gzipped and in base64, so that no glance or search of files shows an id. It is not a cipher. */
 export const SealedTest = artifact('sealed-test', {
@@ -29,9 +30,9 @@ export const TaskCard = z.strictObject({
   feasible: z.boolean(),
   /** The kinds of its set-up steps. */
   setup: z.array(z.string()),
-  hint: z.string().optional(),
-  /** The SHA-256 of its file, where there is one. */
-  digest: z.string().optional(),
+  family: z.string(),
+  /** The stored task, where there is a file for it. No role is shown this. */
+  definition: Hash.optional(),
 });
 export type TaskCard = z.infer<typeof TaskCard>;
 
