@@ -8,6 +8,7 @@ import { compileTrace } from '../activities/compile/compile-trace.ts';
 import { createEvaluationActivities } from '../activities/evaluate/evaluation-activities.ts';
 import { createEpisodeActivities } from '../activities/evaluate/home-activities.ts';
 import { createNightlyActivities } from '../activities/evaluate/suite/nightly-activities.ts';
+import { createCampaignActivities } from '../activities/optimize/campaign/activities.ts';
 import { createDesktopActivities } from '../activities/run/desktop-activities.ts';
 import { createReceiptActivities } from '../activities/run/receipt.ts';
 import type { OpenDesktop } from './desktops/registry.ts';
@@ -17,6 +18,7 @@ import { openScheduled } from './services/schedules.ts';
 import { gatherSecrets } from './services/secrets.ts';
 import { openNightly } from './services/suites.ts';
 import type { Stack } from './stack/stack.ts';
+import { createStudio } from './studio.ts';
 
 /** They run beside the workflows, and touch no desktop. */
 export const controlActivities = ({ work, store }: Stack) => ({
@@ -36,6 +38,7 @@ export const homeActivities = (stack: Stack) => ({
     (schedule, signal) => openScheduled(stack, schedule, signal),
     showNotification,
   ),
+  ...createCampaignActivities(createStudio(stack)),
   ...createEpisodeActivities(createLab(stack)),
   ...createNightlyActivities(stack.work.evaluations, (schedule, id) => openNightly(stack, schedule, id)),
 });

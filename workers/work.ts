@@ -3,6 +3,7 @@ import { Harnesses } from '../activities/agent/harnesses.ts';
 import { Models } from '../activities/models/models.ts';
 import { Batches } from '../activities/batch/batches.ts';
 import { Evaluations } from '../activities/evaluate/evaluations.ts';
+import { Campaigns } from '../activities/optimize/campaign/campaigns.ts';
 import { Spools } from '../activities/record/spool.ts';
 import type { Provisions } from '../activities/run/attendance.ts';
 import { Records } from '../activities/run/records.ts';
@@ -16,6 +17,7 @@ export function createWork(home: Home, store: Store) {
     records,
     batches: new Batches(records),
     evaluations: new Evaluations(store),
+    campaigns: new Campaigns(store),
     models: new Models(store),
     briefings: new Briefings(store),
     harnesses: new Harnesses(store),

@@ -6,3 +6,4 @@ export { startScheduledBatch } from './scheduled-batch.ts';
 export { runEpisode } from './episode.ts';
 export { runEvaluation, runStudy } from './evaluation.ts';
 export { runNightlySuite } from './nightly.ts';
+export { runCampaign } from './campaign.ts';

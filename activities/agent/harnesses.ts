@@ -8,6 +8,8 @@ import { type Decision, Harness, type Situation } from '../../artifacts-schema/h
 import { getArtifact, putArtifact, type Store } from '../store/store.ts';
 import { startHost } from './harness-host.ts';
 
+export const harnessFault = 'The harness gave no usable answer';
+
 const answerMs = 20_000;
 const idleMs = 120_000;
 const text = z.string().max(400_000);
@@ -77,7 +79,7 @@ async function exchange(child: ChildProcess, situation: Situation): Promise<Deci
     return data;
   } catch (cause) {
     child.kill();
-    throw new Error(`The harness gave no usable answer: ${messageOf(cause)}`, { cause });
+    throw new Error(`${harnessFault}: ${messageOf(cause)}`, { cause });
   } finally {
     over.abort();
   }

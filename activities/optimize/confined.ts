@@ -10,8 +10,6 @@ export type Program = Partial<Grants> & { command: string[]; directory: string; 
 /** `fault` is absent if it exited with 0. `output` is the end of what it printed. */
 export type Ended = { fault?: string; output: string };
 
-export type RunProgram = (program: Program) => Promise<Ended>;
-
 const keptOutput = 4000;
 
 export const filledIn = (command: string[], values: Record<string, string>): string[] =>

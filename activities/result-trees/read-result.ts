@@ -7,7 +7,7 @@ import { kindOf, pointOf } from './actions.ts';
 import { parseJsonAt, readPlainText } from './plain-files.ts';
 
 /** `picture` is the path of the screen after the action. */
-export type ResultStep = Omit<RolloutStep, 'frame'> & { picture?: string };
+export type ResultStep = Omit<RolloutStep, 'frame' | 'before'> & { picture?: string };
 
 export type TaskResult = {
   /** Absent if the run was never scored, which is not a score of 0. */

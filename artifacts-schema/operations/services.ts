@@ -1,5 +1,6 @@
 import { batchOperations } from './batches.ts';
 import { bridgeOperations } from './bridge.ts';
+import { campaignOperations } from './campaigns.ts';
 import { evaluationOperations, suiteOperations } from './evaluations.ts';
 import { instructionOperations } from './instructions.ts';
 import { lookOperations } from './look.ts';
@@ -25,6 +26,7 @@ export const serviceOperations = {
   ...evaluationOperations,
   ...suiteOperations,
   ...bridgeOperations,
+  ...campaignOperations,
   ...retentionOperations,
   ...teachOperations,
   ...taskOperations,

@@ -17,6 +17,8 @@ export const RolloutStep = z.strictObject({
   /** The agent's reason. */
   said: z.string(),
   notes: z.string(),
+  /** The window that it acted on, where frames show only windows. Otherwise the last frame precedes it. */
+  before: Hash.optional(),
   /** The screen after it. */
   frame: Hash.optional(),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { longestHorizon } from '../agent.ts';
 import { GateName } from './gate.ts';
 
 const text = z.string().min(1).max(4000);
@@ -58,7 +59,9 @@ const Engineer = Grants.extend({
 const Rollouts = Grants.extend({
   model: text.optional(),
   effort: text.optional(),
+  /** Calls of the model, each of which plans up to `horizon` actions. */
   maxSteps: count(15, 1000),
+  horizon: count(5, longestHorizon),
   sandboxes: count(1, 16),
   command: Argv.refine(
     (words) => ['{harness}', '{split_file}', '{results_root}'].every((token) => words.includes(token)),

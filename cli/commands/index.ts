@@ -9,6 +9,7 @@ import { addLookCommands } from './look.ts';
 import { addMcpCommand } from './mcp.ts';
 import { addModelCommands } from './models.ts';
 import { addNarrationCommand } from './narration.ts';
+import { addOptimizeCommand } from './optimize.ts';
 import { addPackFolderCommands } from './pack-folders.ts';
 import { addPackCommands } from './packs.ts';
 import { addReceiptCommands } from './receipts.ts';
@@ -18,6 +19,7 @@ import { addSandboxCommands } from './sandbox.ts';
 import { addSchedulesCommand } from './schedules.ts';
 import { addSchemaCommand } from './schema.ts';
 import { addSetupCommands } from './setup.ts';
+import { addSplitsCommand } from './splits.ts';
 import { addStackCommands } from './stack.ts';
 import { addTaskCommands } from './tasks.ts';
 import { addTeachCommands } from './teach.ts';
@@ -38,6 +40,8 @@ export const commandGroups: ((program: Command) => void)[] = [
   addSchedulesCommand,
   addEvalCommand,
   addArenaCommands,
+  addSplitsCommand,
+  addOptimizeCommand,
   addPackFolderCommands,
   addTaskCommands,
   addModelCommands,

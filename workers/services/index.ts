@@ -4,6 +4,7 @@ import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { Stack } from '../stack/stack.ts';
 import { batchService } from './batch.ts';
 import { bridgeService } from './bridge.ts';
+import { campaignService, stoppingCampaigns } from './campaigns.ts';
 import { compileService } from './compile.ts';
 import { steeringEvaluations } from './evaluation-steering.ts';
 import { evaluationService } from './evaluations.ts';
@@ -32,13 +33,14 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...reviewService(stack),
   ...runService(stack, caller),
   ...instructionService(stack, caller),
-  ...steeringEvaluations(stack, caller, steeringService(stack, caller)),
+  ...stoppingCampaigns(stack, steeringEvaluations(stack, caller, steeringService(stack, caller))),
   ...receiptService(stack),
   ...batchService(stack, caller),
   ...scheduleService(stack, caller),
   ...evaluationService(stack, caller),
   ...suiteService(stack, caller),
   ...bridgeService(stack, caller),
+  ...campaignService(stack, caller),
   ...retentionService(stack, caller),
   ...targetService(stack, caller),
 });

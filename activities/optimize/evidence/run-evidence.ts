@@ -51,21 +51,23 @@ export class RunEvidence {
 
   static async of(store: Store, { trajectory, task }: Rollout): Promise<RunEvidence> {
     if (!trajectory) throw new Error(`${task} is not a Search task, so no role may see its runs.`);
-    return new RunEvidence(store, await getArtifact(store, Trajectory, trajectory));
+    return new RunEvidence(store, await getArtifact(store, Trajectory, trajectory)).#measure();
   }
 
   /** Decodes every frame, two at a time. One that cannot be decoded counts as absent. */
-  async measure(): Promise<this> {
-    let before: Grey | undefined;
+  async #measure(): Promise<this> {
+    const decode = async (frame?: Hash) =>
+      frame ? greyOf(await this.#store.get(frame)).catch(() => undefined) : undefined;
+    let last: Grey | undefined;
     for (const [index, frame] of this.#frames.entries()) {
-      const after = frame ? await greyOf(await this.#store.get(frame)).catch(() => undefined) : undefined;
-      if (!after) this.#frames[index] = undefined;
       const step = this.steps[index - 1];
-      if (step && before && after) {
-        step.screen = await shareChanged(before, after);
-        step.local = step.point && (await shareChanged(before, after, step.point));
-      }
-      before = after;
+      const [before, after] = [step?.before ? await decode(step.before) : last, await decode(frame)];
+      if (!after) this.#frames[index] = undefined;
+      last = after;
+      if (!step || !before || !after) continue;
+      const isSameView = before.width === after.width && before.height === after.height;
+      step.screen = isSameView ? await shareChanged(before, after) : 1;
+      step.local = isSameView && step.point ? await shareChanged(before, after, step.point) : undefined;
     }
     return this;
   }
@@ -97,9 +99,9 @@ export class RunEvidence {
   }
 
   async frame(label: string, number: number): Promise<Part[]> {
-    const frame = this.#frames[number];
+    const { point: click, before } = this.steps[number] ?? {};
+    const frame = (click && before) ?? this.#frames[number];
     if (!frame) return [];
-    const click = this.steps[number]?.point;
     const when = number === 0 ? 'before step 1' : `after step ${number}`;
     return [
       { text: `${label}, ${when}${click ? `. The ring is where step ${number + 1} clicks` : ''}:` },
@@ -116,7 +118,7 @@ export class RunEvidence {
     const parts: Part[] = [];
     for (const { point, index } of clicks) {
       parts.push({ text: `${label}, around the click of step ${index + 1}, before and after it:` });
-      for (const frame of this.#frames.slice(index, index + 2))
+      for (const frame of [this.steps[index]?.before ?? this.#frames[index], this.#frames[index + 1]])
         if (frame) parts.push({ image: await cropAround(await this.#store.get(frame), point) });
     }
     return parts;

@@ -16,8 +16,8 @@ const parsePython = ['python3', '-I', '-c', 'import ast, sys\nfor path in sys.ar
 async function commandFaults(campaign: OpenCampaign, sources: Sources, commands: string[][]): Promise<string[]> {
   if (commands.length === 0) return [];
   const { harness } = campaign.settings;
-  await makePrivateFolder(campaign.folder);
-  const directory = await mkdtemp(join(campaign.folder, 'check-'));
+  await makePrivateFolder(campaign.state.folder);
+  const directory = await mkdtemp(join(campaign.state.folder, 'check-'));
   try {
     await writeSources(directory, shownOf(sources, harness));
     for (const command of commands) {
@@ -31,10 +31,10 @@ async function commandFaults(campaign: OpenCampaign, sources: Sources, commands:
   }
 }
 
-async function smokeFaults({ store, settings, services }: OpenCampaign, sources: Sources): Promise<string[]> {
+async function smokeFaults({ store, settings, studio }: OpenCampaign, sources: Sources): Promise<string[]> {
   try {
     const hash = await putSources(store, settings, sources);
-    for (const situation of smokeSituations) await services.harnesses.decide(hash, situation);
+    for (const situation of smokeSituations) await studio.harnesses.decide(hash, situation);
     return [];
   } catch (error) {
     return [messageOf(error)];
@@ -50,7 +50,7 @@ export async function level1(campaign: OpenCampaign, sources: Sources): Promise<
 /** L0 and then L1, as faults that name their level. */
 export async function checkEdits(campaign: OpenCampaign, edits: Edits): Promise<string[]> {
   const { settings, tasks } = campaign;
-  const base = await campaign.sources();
+  const base = await campaign.sources(campaign.state.harness);
   const sources = withEdits(base, edits);
   const changes = changesBetween(base, sources);
   const ids = [...tasks.search, ...tasks.validation, ...tasks.test].map(({ task }) => idOf(task));

@@ -1,0 +1,1 @@
+export { makeSplits } from '../../activities/optimize/splits/make-splits.ts';
