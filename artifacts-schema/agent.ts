@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Hash } from './artifact.ts';
+import { Point } from './geometry.ts';
 import { ModelCall, ModelChoice, ModelLimits, ModelSetup } from './model.ts';
 import { Sign, Step } from './step.ts';
 import { Id, WindowEvidence } from './target.ts';
@@ -59,6 +60,8 @@ export const PlannedStep = z.strictObject({
   standsFor: Id.optional(),
   /** What a person must name before it is sent. */
   approval: Hash.optional(),
+  /** Where a click was aimed, from the corner of its window. It is only for showing. */
+  point: Point.optional(),
   /** What it does, in words that may quote the screen and the run's values. */
   description: z.string(),
 });

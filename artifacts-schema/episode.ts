@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AgentSetup } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
+import { Point } from './geometry.ts';
 import { Tokens } from './model.ts';
 import { outcomes } from './outcome.ts';
 import { PackName } from './pack.ts';
@@ -95,6 +96,8 @@ export const Move = z.strictObject({
   status: z.enum(['done', 'halted', 'unknown', 'interrupted']),
   /** A model's reason for the plan that this move begins. */
   thought: z.string().optional(),
+  /** Where a planned click was aimed, in the frame before it. */
+  point: Point.optional(),
   frames: Frames,
 });
 export type Move = z.infer<typeof Move>;
@@ -105,6 +108,8 @@ export const Play = z.strictObject({
   reason: z.string(),
   run: z.strictObject({ runId: RunId, receipt: Hash, outcome: z.enum(outcomes) }).optional(),
   trajectory: z.array(Move),
+  /** A model's reason for its last plan, such as why the task is done. */
+  lastThought: z.string().optional(),
   /** Each is absent when it is not known. */
   actions: z.int().optional(),
   modelCalls: z.int().optional(),

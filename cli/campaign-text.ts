@@ -17,20 +17,37 @@ const stopReasons = {
 function reportText({ test, silentWrong, domains }: FinalReport): string {
   const cell = ({ estimate, interval }: Comparison['final'], write = points) =>
     `${estimate === null ? '' : write(estimate)} (${interval?.map(write).join(' to ') ?? 'no interval'})`;
-  const row = ([name, { baseline, final, delta }]: [string, Comparison]) => [name, String(delta.clusters), cell(baseline), cell(final), cell(delta, signed)];
-  const rows = [...Object.entries(domains), ...Object.entries({ 'all of Test': test, 'wrongly said done': silentWrong })];
-  return table([['PER CENT, WITH 95% INTERVAL', 'FAMILIES', 'BASELINE', 'FINAL', 'CHANGE'], ...rows.map(row)]);
+  const row = ([name, { baseline, final, delta }]: [string, Comparison]) => [
+    name,
+    String(delta.clusters),
+    cell(baseline),
+    cell(final),
+    cell(delta, signed),
+  ];
+  const rows = [
+    ...Object.entries(domains),
+    ...Object.entries({ 'all of Test': test, 'wrongly said done': silentWrong }),
+  ];
+  return table([
+    ['PER CENT, WITH 95% INTERVAL', 'FAMILIES', 'BASELINE', 'FINAL', 'CHANGE'],
+    ...rows.map(row),
+  ]);
 }
 
 export function statusText(status: CampaignStatus): string {
-  const { name, phase, stopped, round, rounds, attemptsUsed, attempts, scores, costUsd, report, trouble } = status;
-  const where = stopped ? `as ${stopReasons[stopped]}` : `round ${round} of ${rounds}, ${attemptsUsed} of ${attempts} attempts used`;
+  const { name, phase, stopped, round, rounds, attemptsUsed, attempts, scores, costUsd, report, trouble } =
+    status;
+  const where = stopped
+    ? `as ${stopReasons[stopped]}`
+    : `round ${round} of ${rounds}, ${attemptsUsed} of ${attempts} attempts used`;
   const cost = costUsd === undefined ? '' : ` ($${costUsd.toFixed(2)})`;
   return [
     `${name}: ${phase}, ${where}.`,
     `Harness: ${status.harness}${scores ? `, at ${points(scores.search)}% in Search and ${points(scores.validation)}% in Validation` : ''}`,
     `Promotions: ${status.promotions}. Rollouts: ${status.rollouts}. Calls of the roles: ${status.modelCalls}${cost}.`,
-    ...status.due.flatMap(({ id, tasks, folder }) => (folder ? [`Due: ${id}, ${tasks} tasks, in ${folder}`] : [])),
+    ...status.due.flatMap(({ id, tasks, folder }) =>
+      folder ? [`Due: ${id}, ${tasks} tasks, in ${folder}`] : [],
+    ),
     ...(report ? [`Test was opened: ${status.test?.reason}`, reportText(report)] : []),
     ...(trouble ? [`Trouble: ${trouble}`] : []),
     `Next: ${status.next}`,
@@ -42,17 +59,41 @@ export const listText = (campaigns: CampaignStatus[]): string =>
     ? 'There are no campaigns. Begin one with "reprise optimize init".'
     : table([
         ['NAME', 'PHASE', 'PROMOTIONS', 'HARNESS', 'NEXT'],
-        ...campaigns.map(({ name, phase, promotions, harness, next }) => [name, phase, String(promotions), shortHash(harness), next]),
+        ...campaigns.map(({ name, phase, promotions, harness, next }) => [
+          name,
+          phase,
+          String(promotions),
+          shortHash(harness),
+          next,
+        ]),
       ]);
 
-function entryText({ number, round, outcome, reason, proposal, gate, behaviour, repairs, rollouts }: LedgerEntry): string {
+function entryText({
+  number,
+  round,
+  outcome,
+  reason,
+  proposal,
+  gate,
+  behaviour,
+  repairs,
+  rollouts,
+}: LedgerEntry): string {
   return [
     `Attempt ${number}, round ${round}: ${outcome.replace('_', ' ')}. ${reason}`,
     ...(proposal ? [proposal.summary] : []),
     ...repairs.flat().map((fault) => `Sent back: ${fault.split('\n')[0]}`),
-    ...(gate ? [`Search ${signed(gate.searchDelta)}, Validation ${signed(gate.validationDelta)}, in ${rollouts} rollouts.`] : []),
-    ...behaviour.map(({ statement, tasks }) => `"${statement}": ${tasks.map(({ verdict }) => verdict.replace('_', ' ')).join(', ')}`),
+    ...(gate
+      ? [
+          `Search ${signed(gate.searchDelta)}, Validation ${signed(gate.validationDelta)}, in ${rollouts} rollouts.`,
+        ]
+      : []),
+    ...behaviour.map(
+      ({ statement, tasks }) =>
+        `"${statement}": ${tasks.map(({ verdict }) => verdict.replace('_', ' ')).join(', ')}`,
+    ),
   ].join('\n  ');
 }
 
-export const ledgerText = (ledger: LedgerEntry[]): string => ledger.map(entryText).join('\n') || 'No attempt has ended yet.';
+export const ledgerText = (ledger: LedgerEntry[]): string =>
+  ledger.map(entryText).join('\n') || 'No attempt has ended yet.';

@@ -10,7 +10,7 @@ import { wordsOfControls } from '../../targets/perception/window-words.ts';
 import { withCountersFree } from '../compile/patterns.ts';
 import { Untranslatable } from '../models/computer/keys.ts';
 import { type Aim, type Aims, Unusable } from './aim.ts';
-import { actionOf, describe, leavesFocus, summaryOf, usualEffectOf } from './planned-actions.ts';
+import { actionOf, clickOf, describe, leavesFocus, summaryOf, usualEffectOf } from './planned-actions.ts';
 import { isSameAs, mayCommit } from './planned-commits.ts';
 import type { Expectation, WantedPlan, WantedStep } from './reply.ts';
 
@@ -92,7 +92,12 @@ export class Grounding {
       ...{ action, commits, effects: this.#effects(expect, aim.place, id), timeoutMs: plannedTimeoutMs },
     };
     const standsFor = commits ? this.#taughtCommit(action, aim) : undefined;
-    this.plan.steps.push({ step, standsFor, description: describe(action, aim, values) });
+    this.plan.steps.push({
+      step,
+      standsFor,
+      point: clickOf(action, aim),
+      description: describe(action, aim, values),
+    });
     const element = !commits && leavesFocus(action, aim) ? aim.element : undefined;
     this.#keyboard =
       expect === 'closes' ? undefined : { place: aim.place, element, known: element !== undefined };

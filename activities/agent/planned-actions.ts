@@ -1,3 +1,4 @@
+import { centreOf, type Point, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import { fill, type Values } from '../../artifacts-schema/template.ts';
 import { labelOf } from '../../targets/perception/element-evidence.ts';
@@ -65,4 +66,10 @@ export function usualEffectOf(action: Action, aim: Aim, commits: boolean): Expec
   const isSeen =
     action.kind === 'key' ? action.key === 'Escape' : action.kind === 'click' && !entersField(action, aim);
   return commits || isSeen ? 'reacts' : 'nothing';
+}
+
+/** Where a click goes, from the corner of its window. */
+export function clickOf({ kind }: Action, { point, element, place }: Aim): Point | undefined {
+  if (kind !== 'click') return undefined;
+  return point ?? (element && relativeTo(centreOf(element.bounds), place.window.bounds));
 }

@@ -19,12 +19,20 @@ async function wrapped(program: Program, caller: Caller, acceptsUnconfined: bool
   const { command, directory, network, read: readable, write: writable } = program;
   const given = Object.entries({ ...caller.environment, ...caller.secrets });
   const env = Object.fromEntries(given.filter(([name]) => program.env?.includes(name)));
-  return confine(command, { readable, writable, directory, network, env: { HOME: '/tmp', LANG: 'C.UTF-8', ...env } }).catch(
-    (error: unknown) => {
-      if (!acceptsUnconfined) throw error;
-      return { program: command[0] ?? '', args: command.slice(1), env: { PATH: caller.environment.PATH ?? '', ...env } };
-    },
-  );
+  return confine(command, {
+    readable,
+    writable,
+    directory,
+    network,
+    env: { HOME: '/tmp', LANG: 'C.UTF-8', ...env },
+  }).catch((error: unknown) => {
+    if (!acceptsUnconfined) throw error;
+    return {
+      program: command[0] ?? '',
+      args: command.slice(1),
+      env: { PATH: caller.environment.PATH ?? '', ...env },
+    };
+  });
 }
 
 /** Runs a program that sees only what it is granted. `signal` kills it, and throws. */
@@ -35,7 +43,12 @@ export async function runConfined(
   const { program: file, args, env } = await wrapped(program, caller, acceptsUnconfined);
   signal.throwIfAborted();
   const detached = process.platform !== 'win32';
-  const child = spawn(file, args, { env, cwd: program.directory, detached, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(file, args, {
+    env,
+    cwd: program.directory,
+    detached,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   let [output, fault]: [string, string?] = [''];
   for (const stream of [child.stdout, child.stderr])
     stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-keptOutput)));
@@ -45,12 +58,15 @@ export async function runConfined(
   }
   const timer = setTimeout(kill, program.seconds * 1000);
   signal.addEventListener('abort', kill);
-  await once(child, 'close').catch((error: unknown) => (fault = `could not be started (${messageOf(error)})`));
+  await once(child, 'close').catch(
+    (error: unknown) => (fault = `could not be started (${messageOf(error)})`),
+  );
   clearTimeout(timer);
   signal.removeEventListener('abort', kill);
   signal.throwIfAborted();
   if (child.exitCode !== 0) fault ??= `exited with ${child.exitCode ?? child.signalCode}`;
   // Its output goes to a model and into the store.
-  for (const secret of Object.values(caller.secrets)) if (secret.length >= 8) output = output.replaceAll(secret, '***');
+  for (const secret of Object.values(caller.secrets))
+    if (secret.length >= 8) output = output.replaceAll(secret, '***');
   return { fault, output: output.trim() };
 }

@@ -19,7 +19,8 @@ export async function readNamedText(path: string): Promise<string> {
   return text;
 }
 
-export const readNamedJson = async (path: string): Promise<unknown> => parseJsonAt(path, await readNamedText(path));
+export const readNamedJson = async (path: string): Promise<unknown> =>
+  parseJsonAt(path, await readNamedText(path));
 
 export function parsedAs<T>(schema: z.ZodType<T>, document: unknown, path: string, what: string): T {
   const parsed = schema.safeParse(document);

@@ -65,7 +65,13 @@ export const Campaign = artifact('campaign', {
   /** Finished passes, by id. */
   passes: z.record(z.string(), Hash),
   /** The passes that are due, and if they are ours to run, their evaluation and the workflow that opened it. */
-  plan: z.strictObject({ passes: z.array(Pass), evaluation: z.string().optional(), openedBy: z.string().optional() }).optional(),
+  plan: z
+    .strictObject({
+      passes: z.array(Pass),
+      evaluation: z.string().optional(),
+      openedBy: z.string().optional(),
+    })
+    .optional(),
   /** The ids of the passes that measure `harness`. */
   baseline: z.array(z.string()).optional(),
   diagnosis: Hash.optional(),

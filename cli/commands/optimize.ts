@@ -31,33 +31,57 @@ async function run(name: string): Promise<Report> {
     progress(`Running ${name} as ${url ?? id}. Ctrl+C pauses it.`);
     return id;
   }
-  await stoppable(start, () => callStack('followCampaign', { name }, { onEvent: ({ news }) => progress(news) }));
+  await stoppable(start, () =>
+    callStack('followCampaign', { name }, { onEvent: ({ news }) => progress(news) }),
+  );
   const shown = await (await client()).showCampaign(name);
-  const isAtEnd = ['stopped', 'finished'].includes(shown.phase) || shown.brief !== undefined || shown.due.some(({ folder }) => folder);
-  return { json: shown, text: statusText(shown), exitCode: shown.trouble ? 1 : isAtEnd ? 0 : exitCodes.canceled };
+  const isAtEnd =
+    ['stopped', 'finished'].includes(shown.phase) ||
+    shown.brief !== undefined ||
+    shown.due.some(({ folder }) => folder);
+  return {
+    json: shown,
+    text: statusText(shown),
+    exitCode: shown.trouble ? 1 : isAtEnd ? 0 : exitCodes.canceled,
+  };
 }
 
 const onward = (name: string, options: Onward) => (options.run ? run(name) : status(name));
 
 function refusal(heading: string, faults: string[], json: object): Report {
-  const more = faults.length > faultsShown ? [`and ${faults.length - faultsShown} more, which --json lists`] : [];
+  const more =
+    faults.length > faultsShown ? [`and ${faults.length - faultsShown} more, which --json lists`] : [];
   return { json, text: [heading, ...faults.slice(0, faultsShown), ...more].join('\n  '), exitCode: badInput };
 }
 
 const rerunLines = (rerun: Rerun) =>
-  Object.entries(rerun).flatMap(([pass, tasks]) => Object.entries(tasks).map(([task, why]) => `${pass} ${task}: ${why}`));
+  Object.entries(rerun).flatMap(([pass, tasks]) =>
+    Object.entries(tasks).map(([task, why]) => `${pass} ${task}: ${why}`),
+  );
 
-async function ingest(name: string, options: Onward & { pass?: Record<string, string>; vouch?: true }): Promise<Report> {
-  const roots = Object.fromEntries(Object.entries(options.pass ?? {}).map(([id, root]) => [id, resolve(root)]));
-  const { ingested, rerun } = await callStack('ingestRollouts', { name, roots, vouched: options.vouch === true });
-  if (ingested.length === 0) return refusal('Nothing was ingested. Make these rollouts again:', rerunLines(rerun), { rerun });
+async function ingest(
+  name: string,
+  options: Onward & { pass?: Record<string, string>; vouch?: true },
+): Promise<Report> {
+  const roots = Object.fromEntries(
+    Object.entries(options.pass ?? {}).map(([id, root]) => [id, resolve(root)]),
+  );
+  const { ingested, rerun } = await callStack('ingestRollouts', {
+    name,
+    roots,
+    vouched: options.vouch === true,
+  });
+  if (ingested.length === 0)
+    return refusal('Nothing was ingested. Make these rollouts again:', rerunLines(rerun), { rerun });
   progress(`Ingested ${ingested.join(', ')}.`);
   return onward(name, options);
 }
 
 async function submit(name: string, options: Onward): Promise<Report> {
   const { faults } = await callStack('submitWork', { name });
-  return faults.length > 0 ? refusal('It was sent back, which uses no attempt:', faults, { faults }) : onward(name, options);
+  return faults.length > 0
+    ? refusal('It was sent back, which uses no attempt:', faults, { faults })
+    : onward(name, options);
 }
 
 const abort = (stop: boolean) => async (name: string) => {
@@ -67,26 +91,51 @@ const abort = (stop: boolean) => async (name: string) => {
 
 function addSteps(optimize: Command): void {
   const step = (usage: string, description: string) =>
-    optimize.command(usage).description(description).option('--no-run', 'do not carry the campaign on afterwards');
+    optimize
+      .command(usage)
+      .description(description)
+      .option('--no-run', 'do not carry the campaign on afterwards');
   optimize
     .command('init <name>')
     .description('check the settings, and freeze them with the tasks and the harness')
     .option('--config <file>', 'the settings', 'optimize.yaml')
-    .option('--allow-unconfined', 'accept that the Engineer and candidates run unconfined where they cannot be confined')
+    .option(
+      '--allow-unconfined',
+      'accept that the Engineer and candidates run unconfined where they cannot be confined',
+    )
     .action(
-      reporting(async (name: string, { config, allowUnconfined }: { config: string; allowUnconfined?: true }) => {
-        await callStack('initCampaign', { name, file: resolve(config), acceptsUnconfined: allowUnconfined === true });
-        return status(name);
-      }),
+      reporting(
+        async (name: string, { config, allowUnconfined }: { config: string; allowUnconfined?: true }) => {
+          await callStack('initCampaign', {
+            name,
+            file: resolve(config),
+            acceptsUnconfined: allowUnconfined === true,
+          });
+          return status(name);
+        },
+      ),
     );
-  optimize.command('run <name>').description('carry it on until it stops or needs you').action(reporting(run));
+  optimize
+    .command('run <name>')
+    .description('carry it on until it stops or needs you')
+    .action(reporting(run));
   step('ingest <name>', 'take the rollouts that were made elsewhere')
-    .option('--pass <id=folder>', "a pass's results, if they are not in its own folder (repeatable)", assignment)
+    .option(
+      '--pass <id=folder>',
+      "a pass's results, if they are not in its own folder (repeatable)",
+      assignment,
+    )
     .option('--vouch', "take a tree with no run_manifest.json as made by its pass's harness")
     .action(reporting(ingest));
   step('submit <name>', "take a coding agent's proposal, or after that its edit").action(reporting(submit));
-  optimize.command('abort <name>').description('give up the open attempt').action(reporting(abort(false)));
-  optimize.command('stop <name>').description('end the search for good, so that Test can be opened').action(reporting(abort(true)));
+  optimize
+    .command('abort <name>')
+    .description('give up the open attempt')
+    .action(reporting(abort(false)));
+  optimize
+    .command('stop <name>')
+    .description('end the search for good, so that Test can be opened')
+    .action(reporting(abort(true)));
   step('test <name>', 'open Test, once, and compare the first and the final harness on it')
     .requiredOption('--reason <text>', 'why it is opened, for the record')
     .action(

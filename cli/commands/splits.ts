@@ -12,7 +12,9 @@ async function make(given: Given): Promise<Report> {
   const splits = [made.search, made.validation, made.test];
   const domains = new Set(splits.flatMap((split) => Object.keys(split.domains)).toSorted());
   if (made.withoutFile > 0)
-    progress(`${made.withoutFile} tasks have no file in ${given.examples}, so only their ids say which are variants of another.`);
+    progress(
+      `${made.withoutFile} tasks have no file in ${given.examples}, so only their ids say which are variants of another.`,
+    );
   const rows = [
     ['DOMAIN', 'SEARCH', 'VALIDATION', 'TEST'],
     ...[...domains].map((domain) => [domain, ...splits.map((split) => String(split.domains[domain] ?? 0))]),
@@ -24,7 +26,7 @@ async function make(given: Given): Promise<Report> {
 export function addSplitsCommand(program: Command): void {
   program
     .command('splits')
-    .description("divide tasks for the harness optimiser")
+    .description('divide tasks for the harness optimiser')
     .command('make')
     .description('write Search, Validation and a sealed Test, stratified by domain')
     .requiredOption('--examples <folder>', 'holds <domain>/<id>.json')

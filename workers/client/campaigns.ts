@@ -41,13 +41,18 @@ export async function campaignDiff(name: string, attempt?: number): Promise<stri
     return diffOf(changesBetween(await sources(campaign.baselineHarness), await sources(campaign.harness)));
   const { candidate } = [...campaign.ledger, campaign.attempt].find((each) => each?.number === attempt) ?? {};
   if (candidate) return (await store.get(candidate.diff)).toString();
-  throw new UsageError(`${name} has no attempt ${attempt} with an edit. See "reprise optimize ledger ${name}".`);
+  throw new UsageError(
+    `${name} has no attempt ${attempt} with an edit. See "reprise optimize ledger ${name}".`,
+  );
 }
 
 /** Writes the current harness into a folder that is new or empty, and gives its hash. */
 export async function exportHarness(name: string, folder: string): Promise<string> {
   const { store, campaign } = await open(name);
-  const isFree = await readdir(folder).then(({ length }) => length === 0, (error: unknown) => errorCodeOf(error) === 'ENOENT');
+  const isFree = await readdir(folder).then(
+    ({ length }) => length === 0,
+    (error: unknown) => errorCodeOf(error) === 'ENOENT',
+  );
   if (!isFree) throw new UsageError(`${folder} is not an empty folder. Name a new one.`);
   await writeSources(folder, await getSources(store, campaign.settings, campaign.harness));
   return campaign.harness;

@@ -6,7 +6,12 @@ import type { Stack } from '../stack/stack.ts';
 import { shippedHarness } from './agent.ts';
 import { setUpSolo } from './solo.ts';
 
-export const foundingOf = (stack: Stack, caller: Caller, name: string, request: Pick<Founding, 'file' | 'acceptsUnconfined'>): Founding => ({
+export const foundingOf = (
+  stack: Stack,
+  caller: Caller,
+  name: string,
+  request: Pick<Founding, 'file' | 'acceptsUnconfined'>,
+): Founding => ({
   ...{ ...request, installation, home: stack.home.root, store: stack.store, homeQueue: stack.homeQueue },
   shippedHarness: () => shippedHarness(stack.store),
   chooseModel: (choice) => stack.work.models.choose(keyHolderOf(name), 'strong', choice, caller),

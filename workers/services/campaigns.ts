@@ -22,11 +22,16 @@ async function provideKeys({ work }: Stack, caller: Caller, { name, models, plan
 }
 
 const cancel = ({ temporal }: Stack, workflowId: string) =>
-  temporal.workflow.getHandle(workflowId).cancel().catch(() => {});
+  temporal.workflow
+    .getHandle(workflowId)
+    .cancel()
+    .catch(() => {});
 
 /** A workflow that was terminated could not say that it had ended. */
 async function release({ work }: Stack, name: string, workflowId: string): Promise<void> {
-  await work.campaigns.change(name, (now) => (now.workflowId === workflowId ? { workflowId: undefined } : undefined));
+  await work.campaigns.change(name, (now) =>
+    now.workflowId === workflowId ? { workflowId: undefined } : undefined,
+  );
 }
 
 /** The workflow is named in the store before it is started, so after a kill between the two it is started here. */
@@ -44,7 +49,9 @@ async function start(stack: Stack, name: string): Promise<string> {
 async function openAtRest(stack: Stack, caller: Caller, name: string, signal: AbortSignal) {
   const state = await stack.work.campaigns.read(name);
   if (state.workflowId)
-    throw new UsageError(`${name} is running. Follow it with "reprise optimize run ${name}" until it needs you.`);
+    throw new UsageError(
+      `${name} is running. Follow it with "reprise optimize run ${name}" until it needs you.`,
+    );
   await provideKeys(stack, caller, state);
   const { OpenCampaign } = await import('../../activities/optimize/campaign/open-campaign.ts');
   return OpenCampaign.open(createStudio(stack), state, signal);
@@ -79,7 +86,12 @@ export const campaignService = (stack: Stack, caller: Caller): Handlers<typeof c
     await stack.work.campaigns.change(name, async (now) => {
       running = now.workflowId;
       const stopping = stop && !now.stopped ? ({ stopped: 'operator_stop', plan: undefined } as const) : {};
-      return { ...(await abandoned(stack.store, now)), ...stopping, workflowId: undefined, trouble: undefined };
+      return {
+        ...(await abandoned(stack.store, now)),
+        ...stopping,
+        workflowId: undefined,
+        trouble: undefined,
+      };
     });
     if (running) await cancel(stack, running);
     if (running) await awaitClosing(stack, running, signal);
@@ -107,7 +119,10 @@ export const campaignService = (stack: Stack, caller: Caller): Handlers<typeof c
 });
 
 /** `stop` ends a campaign's workflow, and with it any rollouts. `optimize run` takes it up again. */
-export function stoppingCampaigns<Steering extends Pick<Handlers<ServiceOperations>, 'stop'>>(stack: Stack, others: Steering): Steering {
+export function stoppingCampaigns<Steering extends Pick<Handlers<ServiceOperations>, 'stop'>>(
+  stack: Stack,
+  others: Steering,
+): Steering {
   async function stopCampaigns(id?: string): Promise<string[]> {
     const running = (await stack.work.campaigns.all()).flatMap(({ workflowId }) => workflowId ?? []);
     const chosen = running.filter((each) => each === (id ?? each));
@@ -115,9 +130,12 @@ export function stoppingCampaigns<Steering extends Pick<Handlers<ServiceOperatio
     return chosen;
   }
   const stop: Handlers<ServiceOperations>['stop'] = async (request, context) => {
-    if (/^campaign-\d{8}-\d{9}-\w{6}$/.test(request.id ?? '')) return { stopped: await stopCampaigns(request.id) };
+    if (/^campaign-\d{8}-\d{9}-\w{6}$/.test(request.id ?? ''))
+      return { stopped: await stopCampaigns(request.id) };
     const { stopped } = await others.stop(request, context);
-    return { stopped: [...stopped, ...(request.id === undefined ? await stopCampaigns().catch(() => []) : [])] };
+    return {
+      stopped: [...stopped, ...(request.id === undefined ? await stopCampaigns().catch(() => []) : [])],
+    };
   };
   return { ...others, stop };
 }

@@ -72,15 +72,15 @@ function trajectoryOf({ standing }: RunLog, { steps }: Receipt): Move[] {
   const plans = standing.agency.episodes.flat().flatMap(({ plan }) => plan ?? []);
   const planned = new Map(
     plans.flatMap(({ steps: moves, reason }) =>
-      moves.map(({ step, description }, index) => [
+      moves.map(({ step, description, point }, index) => [
         step.id,
-        { description, reason: index === 0 ? reason : undefined },
+        { description, point, reason: index === 0 ? reason : undefined },
       ]),
     ),
   );
   return steps.map(({ step, summary, status, frames }) => {
-    const { description = summary, reason } = planned.get(step) ?? {};
-    return { action: description, thought: reason, status, frames };
+    const { description = summary, reason, point } = planned.get(step) ?? {};
+    return { action: description, thought: reason, point, status, frames };
   });
 }
 
@@ -123,6 +123,7 @@ export async function accountOfRun(
     reason,
     run: { runId, receipt: hash, outcome },
     trajectory: trajectoryOf(log, receipt),
+    lastThought: turns.at(-1)?.plan?.reason,
     actions: steps.filter(({ status }) => status !== 'halted').length,
     modelCalls,
     recoveries: turns.filter(

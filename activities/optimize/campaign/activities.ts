@@ -42,7 +42,13 @@ export function createCampaignActivities(studio: Studio) {
     const key = `${name} ${job}`;
     return discreetly((signal) => {
       const result = (underWay.get(key) ?? Promise.resolve()).then(() => attend(name, signal, work));
-      underWay.set(key, result.then(() => {}, () => {}));
+      underWay.set(
+        key,
+        result.then(
+          () => {},
+          () => {},
+        ),
+      );
       return result;
     });
   }
@@ -58,7 +64,9 @@ export function createCampaignActivities(studio: Studio) {
       discreetly(async () => {
         const { workflowId } = currentWorkflow();
         if ((await campaigns.find(name))?.workflowId !== workflowId) return;
-        await campaigns.change(name, (now) => (now.workflowId === workflowId ? { workflowId: undefined } : undefined));
+        await campaigns.change(name, (now) =>
+          now.workflowId === workflowId ? { workflowId: undefined } : undefined,
+        );
       }),
   };
 }

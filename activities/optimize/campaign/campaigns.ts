@@ -13,7 +13,9 @@ export const memoName = (name: string, key: string): string => `campaign-work/${
 /** What the worker keeps the keys of a campaign's models under. */
 export const keyHolderOf = campaignName;
 
-export type Change = (current: Campaign) => Partial<Campaign> | undefined | Promise<Partial<Campaign> | undefined>;
+export type Change = (
+  current: Campaign,
+) => Partial<Campaign> | undefined | Promise<Partial<Campaign> | undefined>;
 
 /** The campaigns in a store. */
 export class Campaigns {

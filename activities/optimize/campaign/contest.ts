@@ -18,7 +18,9 @@ const requiredOf = ({ attempt }: OpenCampaign) =>
 
 /** The Validator hears each required prediction on each of its tasks. */
 const hearingsOf = (campaign: OpenCampaign) =>
-  requiredOf(campaign).flatMap((prediction) => [...new Set(prediction.tasks)].map((task) => ({ prediction, task })));
+  requiredOf(campaign).flatMap((prediction) =>
+    [...new Set(prediction.tasks)].map((task) => ({ prediction, task })),
+  );
 
 const keyOf = ({ attempt }: OpenCampaign, item: number) => `attempt-${attempt.number}/judgement-${item}`;
 
@@ -36,7 +38,7 @@ async function race(campaign: OpenCampaign): Promise<Race> {
   });
   const harnesses = { candidate: attempt.candidate!.harness, incumbent: attempt.base };
   const ours: string[] = [];
-  for (let turn = gate.next(), count = 0; ; ) {
+  for (let turn = gate.next(), count = 0; ;) {
     if (turn.done) return { ours, verdict: turn.value };
     const passes = turn.value.map(({ side, tasks }) => ({
       id: `${passPrefixOf(attempt)}${++count}-${side}`,
@@ -45,7 +47,9 @@ async function race(campaign: OpenCampaign): Promise<Race> {
     }));
     if (passes.some(({ id }) => !state.passes[id])) return { ours, due: passes };
     ours.push(...passes.filter(({ harness }) => harness === harnesses.candidate).map(({ id }) => id));
-    turn = gate.next(await Promise.all(passes.map(async ({ id }) => measures(await readPass(store, state, id)))));
+    turn = gate.next(
+      await Promise.all(passes.map(async ({ id }) => measures(await readPass(store, state, id)))),
+    );
   }
 }
 
@@ -56,7 +60,9 @@ export async function hear(campaign: OpenCampaign, item: number): Promise<void> 
   if (!prediction || !card || (await campaign.recall(Judgement, keyOf(campaign, item)))) return;
   const ask = await campaign.askerOf('validator');
   const evidenceIn = (runs: Map<string, Rollout[]>) =>
-    Promise.all((runs.get(card.task) ?? []).slice(0, settings.repeats).map((run) => RunEvidence.of(store, run)));
+    Promise.all(
+      (runs.get(card.task) ?? []).slice(0, settings.repeats).map((run) => RunEvidence.of(store, run)),
+    );
   const hearing = {
     ...{ prediction, card, old: await evidenceIn(await baselineRuns(store, state)) },
     new: await evidenceIn(await runsByTask(store, state, (await race(campaign)).ours)),
@@ -69,10 +75,15 @@ export async function contest(campaign: OpenCampaign): Promise<Move | void> {
   const raced = await race(campaign);
   if ('due' in raced) return obtain(campaign, raced.due);
   const hearings = hearingsOf(campaign);
-  const heard = await Promise.all(hearings.map((_, item) => campaign.recall(Judgement, keyOf(campaign, item))));
-  if (heard.includes(undefined)) return { kind: 'validate', items: heard.flatMap((each, item) => (each ? [] : [item])) };
+  const heard = await Promise.all(
+    hearings.map((_, item) => campaign.recall(Judgement, keyOf(campaign, item))),
+  );
+  if (heard.includes(undefined))
+    return { kind: 'validate', items: heard.flatMap((each, item) => (each ? [] : [item])) };
   const behaviour = requiredOf(campaign).map((prediction) => {
-    const tasks = heard.flatMap((each, item) => (each && hearings[item]?.prediction === prediction ? [each] : []));
+    const tasks = heard.flatMap((each, item) =>
+      each && hearings[item]?.prediction === prediction ? [each] : [],
+    );
     return { statement: prediction.statement, passed: isBorneOut(tasks), tasks };
   });
   const { verdict: gate, ours } = raced;

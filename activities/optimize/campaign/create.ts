@@ -41,11 +41,15 @@ async function withRealPaths({ content, folder }: SpecFile<Settings>): Promise<S
 async function seedHarness(settings: Settings, { store, shippedHarness }: Founding): Promise<Hash> {
   const { root, checks } = settings.harness;
   if (!root && !settings.rollout.model)
-    throw new UsageError('give harness.root, or give rollout.model to optimise the harness that Reprise ships');
+    throw new UsageError(
+      'give harness.root, or give rollout.model to optimise the harness that Reprise ships',
+    );
   if (!root) return shippedHarness();
   const sources = await readSources(root, settings.harness);
   if (!sources.has(cardOf(settings)))
-    throw new UsageError(`${root} needs a ${cardOf(settings)} that describes its loop, its actions and its trajectories`);
+    throw new UsageError(
+      `${root} needs a ${cardOf(settings)} that describes its loop, its actions and its trajectories`,
+    );
   if (!isOurs(settings) && checks.length === 0)
     throw new UsageError('harness.checks needs a command that shows that the harness still starts');
   return putSources(store, settings, sources);
@@ -68,11 +72,14 @@ export async function createCampaign(name: string, founding: Founding): Promise<
   const { store, homeQueue, acceptsUnconfined } = founding;
   const taken = new UsageError(`There is a campaign "${name}" already. Choose another name.`);
   if (!CampaignName.safeParse(name).success)
-    throw new UsageError(`"${name}" cannot name a campaign. Use up to 64 lower-case letters, digits, - and _.`);
+    throw new UsageError(
+      `"${name}" cannot name a campaign. Use up to 64 lower-case letters, digits, - and _.`,
+    );
   if (await store.resolve(campaignName(name))) throw taken;
   const file = await SpecFile.read(founding.file, Settings);
   const settings = await withRealPaths(file);
-  const runsPrograms = !isOurs(settings) || settings.harness.checks.length > 0 || settings.engineer.backend === 'command';
+  const runsPrograms =
+    !isOurs(settings) || settings.harness.checks.length > 0 || settings.engineer.backend === 'command';
   await checkReach(settings, founding, acceptsUnconfined, runsPrograms);
   const harness = await file.at(['harness'], () => seedHarness(settings, founding));
   const tasks = await readTaskSet(store, settings);
@@ -82,7 +89,9 @@ export async function createCampaign(name: string, founding: Founding): Promise<
     ...{ name, createdAt: new Date().toISOString(), settings, acceptsUnconfined, homeQueue },
     folder: join(founding.home, 'campaigns', name),
     models: await modelsOf(file, founding),
-    agent: settings.rollout.model ? await file.at(['rollout', 'model'], () => founding.setUpAgent(settings.rollout, harness)) : undefined,
+    agent: settings.rollout.model
+      ? await file.at(['rollout', 'model'], () => founding.setUpAgent(settings.rollout, harness))
+      : undefined,
     tasks: await putArtifact(store, TaskSet, tasks),
     testCommitment: commitmentOf(tasksOf(tasks.test)),
     ...{ baselineHarness: harness, harness, identity: {}, passes: {}, ledger: [], evaluations: 0 },

@@ -20,7 +20,10 @@ async function analysesOf(campaign: OpenCampaign): Promise<{ item: number; analy
     runs.get(task)?.some(({ measure }) => measure.score === 0) ? [item] : [],
   );
   return Promise.all(
-    failing.map(async (item) => ({ item, analysis: await campaign.recall(Analysis, keyOf(campaign, 'analysis', item)) })),
+    failing.map(async (item) => ({
+      item,
+      analysis: await campaign.recall(Analysis, keyOf(campaign, 'analysis', item)),
+    })),
   );
 }
 
@@ -53,13 +56,19 @@ export async function diagnose(campaign: OpenCampaign): Promise<Move | void> {
     return { kind: 'analyze', items: wanted.filter(({ analysis }) => !analysis).map(({ item }) => item) };
   if (analyses.length > 0 && analyses.every(({ status }) => status === 'dropout')) {
     // That says nothing of the harness, so it must not stop the campaign for good.
-    for (const { item } of wanted) await campaign.remember(Analysis, keyOf(campaign, 'analysis', item), undefined);
-    throw new UsageError(`The Analyst gave no finding that the runs bear out. ${analyses[0]?.dropped[0] ?? 'Its replies were unusable.'}`);
+    for (const { item } of wanted)
+      await campaign.remember(Analysis, keyOf(campaign, 'analysis', item), undefined);
+    throw new UsageError(
+      `The Analyst gave no finding that the runs bear out. ${analyses[0]?.dropped[0] ?? 'Its replies were unusable.'}`,
+    );
   }
   const found = analyses.flatMap(({ findings }) => findings.map(({ category }) => category));
   const items = Category.options.flatMap((category, item) => (found.includes(category) ? [item] : []));
-  const clusters = await Promise.all(items.map((item) => campaign.recall(Clusters, keyOf(campaign, 'clusters', item))));
-  if (clusters.includes(undefined)) return { kind: 'cluster', items: items.filter((_, index) => !clusters[index]) };
+  const clusters = await Promise.all(
+    items.map((item) => campaign.recall(Clusters, keyOf(campaign, 'clusters', item))),
+  );
+  if (clusters.includes(undefined))
+    return { kind: 'cluster', items: items.filter((_, index) => !clusters[index]) };
   const queue = queueOf(clusters.filter((each) => each !== undefined));
   const diagnosis = { format: 'reprise.campaign-diagnosis', version: 1, analyses, queue } as const;
   return campaign.change({

@@ -6,4 +6,5 @@ import type { Pass } from '../../../artifacts-schema/optimize/rollout.ts';
 export const passFolderOf = ({ folder }: Campaign, { id }: Pass): string => join(folder, 'passes', id);
 
 /** All that the Engineer of the open attempt may see. */
-export const workspaceOf = ({ folder, attempt }: Campaign): string => join(folder, `attempt-${attempt?.number}`);
+export const workspaceOf = ({ folder, attempt }: Campaign): string =>
+  join(folder, `attempt-${attempt?.number}`);

@@ -15,7 +15,8 @@ const atOnce = 4;
 export const chores: Record<Chore, (campaign: OpenCampaign, item: number) => Promise<void>> = {
   analyze: analyzeTask,
   cluster: clusterCategory,
-  engineer: (campaign) => (campaign.settings.engineer.backend === 'api' ? takeTurn : runEngineerCommand)(campaign),
+  engineer: (campaign) =>
+    (campaign.settings.engineer.backend === 'api' ? takeTurn : runEngineerCommand)(campaign),
   validate: hear,
   rollOut: runRolloutCommand,
 };

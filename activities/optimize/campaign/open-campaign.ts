@@ -35,12 +35,19 @@ export class OpenCampaign {
   }
 
   static async open(studio: Studio, state: Campaign, signal: AbortSignal): Promise<OpenCampaign> {
-    return new OpenCampaign(studio, state, await getArtifact(studio.campaigns.store, TaskSet, state.tasks), signal);
+    return new OpenCampaign(
+      studio,
+      state,
+      await getArtifact(studio.campaigns.store, TaskSet, state.tasks),
+      signal,
+    );
   }
 
   get attempt(): Attempt {
     if (this.state.attempt) return this.state.attempt;
-    throw new UsageError(`${this.state.name} has no open attempt. See "reprise optimize status ${this.state.name}".`);
+    throw new UsageError(
+      `${this.state.name} has no open attempt. See "reprise optimize status ${this.state.name}".`,
+    );
   }
 
   /** Work that was aborted, or overtaken by another workflow, may still be running, and must change nothing. */
@@ -71,15 +78,22 @@ export class OpenCampaign {
     const { name, acceptsUnconfined } = this.state;
     if (program.env?.some((variable) => variable !== 'PATH'))
       await this.#whenProvided(async () => {
-        if (!this.studio.campaigns.callers.has(name)) throw new Error("The worker has lost the command's variables.");
+        if (!this.studio.campaigns.callers.has(name))
+          throw new Error("The worker has lost the command's variables.");
       });
-    return runConfined(program, { caller: this.studio.callerOf(name), acceptsUnconfined, signal: this.signal });
+    return runConfined(program, {
+      caller: this.studio.callerOf(name),
+      acceptsUnconfined,
+      signal: this.signal,
+    });
   }
 
   async askerOf(role: Role): Promise<Ask> {
     const setup = this.state.models[role];
     if (!setup) throw new UsageError(`The campaign has no model for the ${role}.`);
-    const model = await this.#whenProvided(() => this.studio.models.open(keyHolderOf(this.state.name), setup));
+    const model = await this.#whenProvided(() =>
+      this.studio.models.open(keyHolderOf(this.state.name), setup),
+    );
     return async (prompt, schema, check) => {
       const budget = new Budget();
       try {
@@ -95,17 +109,22 @@ export class OpenCampaign {
 
   async #account(calls: ModelCall[]): Promise<void> {
     const cost = totalCostOf(calls);
-    await updateNamed(this.store, Spending, memoName(this.state.name, 'spending'), async (last): Promise<Spending> => {
-      const earlier = last ? last.costUsd : 0;
-      return {
-        format: 'reprise.campaign-spending',
-        version: 1,
-        previous: last && (await putArtifact(this.store, Spending, last)),
-        calls,
-        count: (last?.count ?? 0) + calls.length,
-        costUsd: cost === undefined || earlier === undefined ? undefined : cost + earlier,
-      };
-    });
+    await updateNamed(
+      this.store,
+      Spending,
+      memoName(this.state.name, 'spending'),
+      async (last): Promise<Spending> => {
+        const earlier = last ? last.costUsd : 0;
+        return {
+          format: 'reprise.campaign-spending',
+          version: 1,
+          previous: last && (await putArtifact(this.store, Spending, last)),
+          calls,
+          count: (last?.count ?? 0) + calls.length,
+          costUsd: cost === undefined || earlier === undefined ? undefined : cost + earlier,
+        };
+      },
+    );
   }
 
   /** Waits for a command to bring what a restarted worker lacks. */

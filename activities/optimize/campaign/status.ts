@@ -1,7 +1,12 @@
 import { join } from 'node:path';
 import { type Campaign, FinalReport, Spending } from '../../../artifacts-schema/optimize/campaign.ts';
 import { type TaskCard, TaskSet } from '../../../artifacts-schema/optimize/splits.ts';
-import { attemptsUsedIn, type CampaignStatus, phaseOf, roundOf } from '../../../artifacts-schema/optimize/status.ts';
+import {
+  attemptsUsedIn,
+  type CampaignStatus,
+  phaseOf,
+  roundOf,
+} from '../../../artifacts-schema/optimize/status.ts';
 import { mean } from '../../../artifacts-schema/optimize/sums.ts';
 import { EvaluationState } from '../../../artifacts-schema/evaluation.ts';
 import { evaluationName } from '../../evaluate/evaluations.ts';
@@ -36,15 +41,22 @@ function nextStepOf(campaign: Campaign): string {
 
 async function scoresOf(store: Store, campaign: Campaign): Promise<CampaignStatus['scores']> {
   if (!campaign.baseline) return undefined;
-  const [runs, tasks] = await Promise.all([baselineRuns(store, campaign), getArtifact(store, TaskSet, campaign.tasks)]);
+  const [runs, tasks] = await Promise.all([
+    baselineRuns(store, campaign),
+    getArtifact(store, TaskSet, campaign.tasks),
+  ]);
   const level = (cards: TaskCard[]) =>
     mean(cards.map(({ task }) => mean((runs.get(task) ?? []).map(({ measure }) => measure.score))));
   return { search: level(tasks.search), validation: level(tasks.validation) };
 }
 
-async function liveOf(store: Store, { plan, workflowId, trouble }: Campaign): Promise<Pick<CampaignStatus, 'progress' | 'trouble'>> {
+async function liveOf(
+  store: Store,
+  { plan, workflowId, trouble }: Campaign,
+): Promise<Pick<CampaignStatus, 'progress' | 'trouble'>> {
   const id = workflowId && plan?.evaluation;
-  const { counts, note } = (id ? await getNamed(store, EvaluationState, evaluationName(id)) : undefined) ?? {};
+  const { counts, note } =
+    (id ? await getNamed(store, EvaluationState, evaluationName(id)) : undefined) ?? {};
   const isRunning = counts && counts.notRun > 0;
   return {
     progress: isRunning ? { done: counts.scheduled - counts.notRun, scheduled: counts.scheduled } : undefined,
@@ -58,9 +70,15 @@ export async function newsOf(store: Store, campaign: Campaign): Promise<string> 
   const { attempt, ledger, stopped } = campaign;
   const [phase, last, [due]] = [phaseOf(campaign), ledger.at(-1), duePasses(campaign)];
   return [
-    ...(last && phase === 'engineering' ? [`Attempt ${last.number} was ${last.outcome.replace('_', ' ')}.`] : []),
+    ...(last && phase === 'engineering'
+      ? [`Attempt ${last.number} was ${last.outcome.replace('_', ' ')}.`]
+      : []),
     `${stopped ? 'Search has ended' : `Round ${roundOf(campaign)}`}${attempt ? `, attempt ${attempt.number}` : ''}: ${phase}.`,
-    ...(progress ? [`${progress.done} of ${progress.scheduled} rollouts done.`] : due ? [`Pass ${due.id}.`] : []),
+    ...(progress
+      ? [`${progress.done} of ${progress.scheduled} rollouts done.`]
+      : due
+        ? [`Pass ${due.id}.`]
+        : []),
     ...(trouble ? [trouble] : []),
   ].join(' ');
 }
@@ -73,7 +91,11 @@ export async function statusOf(store: Store, campaign: Campaign): Promise<Campai
     ...{ name, createdAt, phase: phaseOf(campaign), next: nextStepOf({ ...campaign, trouble }) },
     ...{ stopped, trouble, workflowId, baselineHarness, harness, gate: settings.gate },
     ...{ round: Math.min(roundOf(campaign), settings.rounds), rounds: settings.rounds },
-    ...{ attemptsUsed: attemptsUsedIn(campaign), attempts: settings.attempts, promotions: roundOf(campaign) - 1 },
+    ...{
+      attemptsUsed: attemptsUsedIn(campaign),
+      attempts: settings.attempts,
+      promotions: roundOf(campaign) - 1,
+    },
     rollouts: await countRollouts(store, campaign, Object.keys(campaign.passes)),
     scores: await scoresOf(store, campaign),
     due: duePasses(campaign).map((pass) => ({

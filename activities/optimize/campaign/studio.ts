@@ -6,7 +6,10 @@ import type { Evaluations } from '../../evaluate/evaluations.ts';
 import type { Models } from '../../models/models.ts';
 import type { Campaigns } from './campaigns.ts';
 
-export type RolloutPlan = Pick<EvaluationPlan, 'name' | 'specs' | 'schedule'> & { id: string; sandboxes: number };
+export type RolloutPlan = Pick<EvaluationPlan, 'name' | 'specs' | 'schedule'> & {
+  id: string;
+  sandboxes: number;
+};
 
 /** What the worker lends to campaigns. */
 export type Studio = {

@@ -25,7 +25,12 @@ const list = (lines: string[]) => lines.map((line) => `- ${line}`).join('\n');
 const leadText = ({ id, lane, category, label, mechanism, target, tasks, findings }: Lead) =>
   [
     `### ${id}: ${label}`,
-    list([`${lane}, ${category}`, `Mechanism: ${mechanism}`, `Wanted: ${target}`, `Tasks: ${tasks.join(', ')}`]),
+    list([
+      `${lane}, ${category}`,
+      `Mechanism: ${mechanism}`,
+      `Wanted: ${target}`,
+      `Tasks: ${tasks.join(', ')}`,
+    ]),
     ...findings.slice(0, most.findings).map(findingText),
   ].join('\n\n');
 
@@ -33,7 +38,11 @@ function manifestText(settings: Settings): string {
   const { editable, create, readOnly, forbidden, maxFiles, maxLines, checks, invariants } = settings.harness;
   const some = (name: string, items: string[]) => (items.length > 0 ? [`${name}: ${items.join(', ')}`] : []);
   return list([
-    ...[...some('May be edited', editable), ...some('May be created', create), ...some('Read-only', readOnly)],
+    ...[
+      ...some('May be edited', editable),
+      ...some('May be created', create),
+      ...some('Read-only', readOnly),
+    ],
     `At most ${maxFiles} files and ${maxLines} changed lines. No change of dependencies, and no task id.`,
     `${cardOf(settings)} must be brought up to date in the same edit.`,
     ...some('Forbidden patterns', forbidden),
@@ -47,7 +56,8 @@ async function entryText({ store, state }: OpenCampaign, entry: LedgerEntry): Pr
   const { number, base, outcome, reason, proposal, candidate, gate, behaviour, repairs } = entry;
   const points = (delta: number) => `${delta > 0 ? '+' : ''}${(100 * delta).toFixed(1)}`;
   const isHere = base === state.harness;
-  const diff = isHere && candidate ? (await store.get(candidate.diff)).toString().slice(0, most.diff) : undefined;
+  const diff =
+    isHere && candidate ? (await store.get(candidate.diff)).toString().slice(0, most.diff) : undefined;
   return [
     `### Attempt ${number}, at ${isHere ? 'this' : 'an earlier'} harness: ${outcome}`,
     list([
@@ -67,7 +77,9 @@ async function entryText({ store, state }: OpenCampaign, entry: LedgerEntry): Pr
 /** What stays the same through an attempt. All of it comes from Search. */
 export async function briefOf(campaign: OpenCampaign): Promise<string> {
   const { settings, state } = campaign;
-  const entries = await Promise.all(state.ledger.slice(-most.entries).map((entry) => entryText(campaign, entry)));
+  const entries = await Promise.all(
+    state.ledger.slice(-most.entries).map((entry) => entryText(campaign, entry)),
+  );
   return [
     `## The harness\n\n${textOf(await campaign.sources(state.harness), cardOf(settings))}`,
     ...(isOurs(settings) ? [`An example of what \`decide\` is given:\n\n${JSON.stringify(midTask)}`] : []),
@@ -82,7 +94,9 @@ export function standingOf({ number, proposal, repairs }: Attempt): string {
   const faults = repairs.at(-1);
   return [
     `## Attempt ${number}`,
-    proposal ? `Your proposal is frozen. Now make its edit.\n\n${JSON.stringify(proposal)}` : 'Nothing is proposed yet, so nothing can be edited.',
+    proposal
+      ? `Your proposal is frozen. Now make its edit.\n\n${JSON.stringify(proposal)}`
+      : 'Nothing is proposed yet, so nothing can be edited.',
     ...(faults ? [`The last work that was sent back had these faults:\n\n${list(faults)}`] : []),
   ].join('\n\n');
 }

@@ -19,13 +19,27 @@ async function proposalFaults(campaign: OpenCampaign, proposal: Proposal): Promi
   const leads = (await leadsOf(campaign)).filter(({ id }) => targets.includes(id));
   const sources = shownOf(await campaign.sources(campaign.state.harness), campaign.settings.harness);
   const isAnswered = ({ number }: Attempt) =>
-    priorAttempts.some(({ attempt, response }) => attempt === number && response.split(/\s+/).length >= fewestWords);
+    priorAttempts.some(
+      ({ attempt, response }) => attempt === number && response.split(/\s+/).length >= fewestWords,
+    );
   return [
     ...targets.filter((id) => !leads.some((lead) => lead.id === id)).map((id) => `There is no lead ${id}.`),
-    ...locations.filter(({ path, anchor }) => !textOf(sources, path)?.includes(anchor)).map(({ path, anchor }) => `${path} does not hold the text ${JSON.stringify(anchor)}.`),
-    ...predictions.flatMap(({ tasks }) => tasks).filter((task) => !leads.some(({ tasks }) => tasks.includes(task))).map((task) => `${task} is not a task of the leads that it targets.`),
-    ...(predictions.some(({ required = true }) => required) ? [] : ['At least one prediction must be required.']),
-    ...rolledBack(campaign).filter((entry) => !isAnswered(entry)).map(({ number }) => `priorAttempts must say, in ${fewestWords} words or more, how this differs from attempt ${number}.`),
+    ...locations
+      .filter(({ path, anchor }) => !textOf(sources, path)?.includes(anchor))
+      .map(({ path, anchor }) => `${path} does not hold the text ${JSON.stringify(anchor)}.`),
+    ...predictions
+      .flatMap(({ tasks }) => tasks)
+      .filter((task) => !leads.some(({ tasks }) => tasks.includes(task)))
+      .map((task) => `${task} is not a task of the leads that it targets.`),
+    ...(predictions.some(({ required = true }) => required)
+      ? []
+      : ['At least one prediction must be required.']),
+    ...rolledBack(campaign)
+      .filter((entry) => !isAnswered(entry))
+      .map(
+        ({ number }) =>
+          `priorAttempts must say, in ${fewestWords} words or more, how this differs from attempt ${number}.`,
+      ),
   ];
 }
 
@@ -35,11 +49,16 @@ export async function drop(campaign: OpenCampaign, reason: string): Promise<void
   const { ledger } = campaign.state;
   const drops = ledger.length - 1 - ledger.findLastIndex(({ outcome }) => outcome !== 'dropped');
   if (drops % mostDropsInARow === 0)
-    throw new UsageError(`The Engineer made no valid edit in ${mostDropsInARow} tries. The ledger has their faults.`);
+    throw new UsageError(
+      `The Engineer made no valid edit in ${mostDropsInARow} tries. The ledger has their faults.`,
+    );
 }
 
 export async function sendBack(campaign: OpenCampaign, faults: string[]): Promise<string[]> {
-  const { attempt, settings: { engineer } } = campaign;
+  const {
+    attempt,
+    settings: { engineer },
+  } = campaign;
   await campaign.change({ attempt: { ...attempt, repairs: [...attempt.repairs, faults.slice(0, 20)] } });
   if (engineer.backend !== 'brief' && attempt.repairs.length >= engineer.repairs)
     await drop(campaign, 'Its repairs were used up.');

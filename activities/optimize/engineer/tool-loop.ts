@@ -8,7 +8,10 @@ import { ToolCall, toolGuide, Tools } from './tools.ts';
 
 const most = { calls: 12, result: 40_000, transcript: 240_000 };
 
-const EngineerReply = z.object({ thought: z.string().max(4000), calls: z.array(ToolCall).min(1).max(most.calls) });
+const EngineerReply = z.object({
+  thought: z.string().max(4000),
+  calls: z.array(ToolCall).min(1).max(most.calls),
+});
 
 /** The latest turns that fit. */
 function recent(turns: string[]): string[] {
@@ -45,7 +48,9 @@ export async function takeTurn(campaign: OpenCampaign): Promise<void> {
     parts: [...recent(turns), now].map((text) => ({ text })),
   };
   const reply = await (await campaign.askerOf('engineer'))(prompt, EngineerReply);
-  const lines = reply ? [reply.thought, ...(await carryOut(campaign, tools, reply.calls))] : ['Your reply was unusable.'];
+  const lines = reply
+    ? [reply.thought, ...(await carryOut(campaign, tools, reply.calls))]
+    : ['Your reply was unusable.'];
   await campaign.remember(Draft, key, {
     format: 'reprise.campaign-draft',
     version: 1,

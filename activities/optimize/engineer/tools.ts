@@ -36,9 +36,12 @@ export const toolGuide = `Each reply is a list of tool calls. They are made in o
 type Outcome = { fault: string } | { said: string };
 
 const capped = (lines: string[], count: number) =>
-  [...lines.slice(0, count), ...(lines.length > count ? [`(${lines.length - count} more)`] : [])].join('\n') || '(nothing)';
+  [...lines.slice(0, count), ...(lines.length > count ? [`(${lines.length - count} more)`] : [])].join(
+    '\n',
+  ) || '(nothing)';
 
-const judged = (faults: string[], said: string): Outcome => (faults.length > 0 ? { fault: faults.join('\n') } : { said });
+const judged = (faults: string[], said: string): Outcome =>
+  faults.length > 0 ? { fault: faults.join('\n') } : { said };
 
 /** The tools work on a map of the harness's files. No path that a model gives ever reaches the file system. */
 export class Tools {
@@ -56,7 +59,10 @@ export class Tools {
 
   list(folder = ''): string {
     const prefix = folder.replace(/^\.(\/|$)/, '');
-    return capped([...this.files.keys()].filter((each) => each.startsWith(prefix)), most.paths);
+    return capped(
+      [...this.files.keys()].filter((each) => each.startsWith(prefix)),
+      most.paths,
+    );
   }
 
   async use(call: ToolCall): Promise<Outcome> {
@@ -65,7 +71,9 @@ export class Tools {
         return { said: this.list(call.folder) };
       case 'read': {
         const lines = textOf(this.files, call.path)?.split('\n');
-        return lines ? { said: capped(lines.slice((call.fromLine ?? 1) - 1), most.lines) } : { fault: 'There is no such file.' };
+        return lines
+          ? { said: capped(lines.slice((call.fromLine ?? 1) - 1), most.lines) }
+          : { fault: 'There is no such file.' };
       }
       case 'search':
         return { said: this.#search(call.text.toLowerCase()) };
@@ -80,15 +88,21 @@ export class Tools {
 
   #search(wanted: string): string {
     const matches = [...this.files].flatMap(([file, { bytes }]) =>
-      bytes.toString().split('\n').flatMap((line, index) =>
-        line.toLowerCase().includes(wanted) ? [`${file}:${index + 1}: ${line.slice(0, 200)}`] : [],
-      ),
+      bytes
+        .toString()
+        .split('\n')
+        .flatMap((line, index) =>
+          line.toLowerCase().includes(wanted) ? [`${file}:${index + 1}: ${line.slice(0, 200)}`] : [],
+        ),
     );
     return capped(matches, most.matches);
   }
 
-  async #edit(call: Extract<ToolCall, { tool: 'write' | 'replace' | 'delete' | 'finish' }>): Promise<Outcome> {
-    if (call.tool === 'finish') return judged(await handInEdit(this.#campaign, this.edits, call.report), 'It is handed in.');
+  async #edit(
+    call: Extract<ToolCall, { tool: 'write' | 'replace' | 'delete' | 'finish' }>,
+  ): Promise<Outcome> {
+    if (call.tool === 'finish')
+      return judged(await handInEdit(this.#campaign, this.edits, call.report), 'It is handed in.');
     const fault = pathFault(call.path, !this.#base.has(call.path), this.#campaign.settings);
     if (fault) return { fault };
     if (call.tool === 'replace') {

@@ -17,7 +17,12 @@ import { handInEdit, handInProposal, sendBack } from './hand-in.ts';
 function pathsOf({ state }: OpenCampaign) {
   const workspace = workspaceOf(state);
   const within = (name: string) => join(workspace, name);
-  return { workspace, brief: within('BRIEF.md'), candidate: within('harness'), proposal: within('proposal.json') };
+  return {
+    workspace,
+    brief: within('BRIEF.md'),
+    candidate: within('harness'),
+    proposal: within('proposal.json'),
+  };
 }
 
 const shownSources = async (campaign: OpenCampaign) =>
@@ -40,14 +45,21 @@ export async function layOutWorkspace(campaign: OpenCampaign): Promise<void> {
 /** What is wrong with these files is the Engineer's to repair. */
 async function readWork(campaign: OpenCampaign): Promise<() => Promise<string[]>> {
   const { workspace, candidate, proposal: path } = pathsOf(campaign);
-  if (!(await lstat(candidate).catch(() => undefined))?.isDirectory()) throw new UsageError(`${candidate} is not a folder.`);
-  const edits = editsBetween(await shownSources(campaign), await readSources(candidate, campaign.settings.harness));
+  if (!(await lstat(candidate).catch(() => undefined))?.isDirectory())
+    throw new UsageError(`${candidate} is not a folder.`);
+  const edits = editsBetween(
+    await shownSources(campaign),
+    await readSources(candidate, campaign.settings.harness),
+  );
   if (campaign.attempt.proposal) {
     const report = (await readPlainText(join(workspace, 'REPORT.md'))) ?? '';
     return () => handInEdit(campaign, edits, report);
   }
   const [edited] = Object.keys(edits);
-  if (edited) throw new UsageError(`${join(candidate, edited)} was changed before the proposal was frozen. Put it back, or abort the attempt.`);
+  if (edited)
+    throw new UsageError(
+      `${join(candidate, edited)} was changed before the proposal was frozen. Put it back, or abort the attempt.`,
+    );
   const written = await readPlainJson(path);
   if (written === undefined) throw new UsageError(`There is no ${path}.`);
   const proposal = parsedAs(Proposal, written, path, 'a proposal');

@@ -25,7 +25,8 @@ export function categoryOf(action: ActionKind, outcome: StepOutcome, feasible: b
   if (outcome === 'exogenous_block') return 'EXOGENOUS';
   if (!feasible && action !== 'fail') return 'INFEASIBILITY_MISSED';
   if (feasible && action === 'fail' && outcome !== 'error_reported') return 'INFEASIBILITY_MISJUDGED';
-  if (isEnding(action)) return outcome === 'error_reported' ? 'TERMINATION_WITHHELD' : 'PREMATURE_TERMINATION';
+  if (isEnding(action))
+    return outcome === 'error_reported' ? 'TERMINATION_WITHHELD' : 'PREMATURE_TERMINATION';
   if (action === 'code_agent') return ofCode[outcome] ?? 'CODE_OUTPUT_UNVERIFIED';
   return ofInput[outcome] ?? 'TARGET_OR_ROUTE_CHOICE';
 }

@@ -13,7 +13,11 @@ const leastMove = 24;
 const shownWidth = 1280;
 
 export async function greyOf(png: Uint8Array): Promise<Grey> {
-  const { data, info } = await sharp(png).removeAlpha().greyscale().raw().toBuffer({ resolveWithObject: true });
+  const { data, info } = await sharp(png)
+    .removeAlpha()
+    .greyscale()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
   return { data, width: info.width, height: info.height };
 }
 
@@ -55,5 +59,8 @@ export async function shownFrame(png: Uint8Array, click?: Point): Promise<Buffer
 }
 
 export async function cropAround(png: Uint8Array, point: Point): Promise<Buffer> {
-  return sharp(png).extract(around(point, await sharp(png).metadata())).png().toBuffer();
+  return sharp(png)
+    .extract(around(point, await sharp(png).metadata()))
+    .png()
+    .toBuffer();
 }

@@ -1,13 +1,23 @@
 import { formatPatch, structuredPatch } from 'diff';
 import { type Sources, textOf } from './sources.ts';
 
-export type Change = { path: string; isNew: boolean; text?: string; added: string[]; lines: number; patch: string };
+export type Change = {
+  path: string;
+  isNew: boolean;
+  text?: string;
+  added: string[];
+  lines: number;
+  patch: string;
+};
 
 // Comparing two long files that share nothing takes time in the square of their length.
 const maxEditLength = 5000;
 
 function changeOf(path: string, old: string | undefined, text: string | undefined): Change {
-  const names = [old === undefined ? '/dev/null' : `a/${path}`, text === undefined ? '/dev/null' : `b/${path}`] as const;
+  const names = [
+    old === undefined ? '/dev/null' : `a/${path}`,
+    text === undefined ? '/dev/null' : `b/${path}`,
+  ] as const;
   const patch = structuredPatch(...names, old ?? '', text ?? '', undefined, undefined, { maxEditLength });
   const lines = patch?.hunks.flatMap((hunk) => hunk.lines) ?? [];
   return {

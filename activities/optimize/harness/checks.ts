@@ -10,10 +10,19 @@ import { level0 } from './level-0.ts';
 import { smokeSituations } from './smoke.ts';
 import { isOurs, putSources, shownOf, type Sources, withEdits, writeSources } from './sources.ts';
 
-const parsePython = ['python3', '-I', '-c', 'import ast, sys\nfor path in sys.argv[1:]: ast.parse(open(path, "rb").read(), path)'];
+const parsePython = [
+  'python3',
+  '-I',
+  '-c',
+  'import ast, sys\nfor path in sys.argv[1:]: ast.parse(open(path, "rb").read(), path)',
+];
 
 /** On a copy without the hidden files, since the Engineer reads what the commands print. */
-async function commandFaults(campaign: OpenCampaign, sources: Sources, commands: string[][]): Promise<string[]> {
+async function commandFaults(
+  campaign: OpenCampaign,
+  sources: Sources,
+  commands: string[][],
+): Promise<string[]> {
   if (commands.length === 0) return [];
   const { harness } = campaign.settings;
   await makePrivateFolder(campaign.state.folder);
@@ -22,7 +31,12 @@ async function commandFaults(campaign: OpenCampaign, sources: Sources, commands:
     await writeSources(directory, shownOf(sources, harness));
     for (const command of commands) {
       const grants = { read: harness.read, write: [directory], env: ['PATH'] };
-      const { fault, output } = await campaign.run({ command, directory, seconds: harness.checkSeconds, ...grants });
+      const { fault, output } = await campaign.run({
+        command,
+        directory,
+        seconds: harness.checkSeconds,
+        ...grants,
+      });
       if (fault) return [`${command[0]} ${fault}:\n${output}`];
     }
     return [];
@@ -56,7 +70,8 @@ export async function checkEdits(campaign: OpenCampaign, edits: Edits): Promise<
   const ids = [...tasks.search, ...tasks.validation, ...tasks.test].map(({ task }) => idOf(task));
   const python = changes.filter(({ path, text }) => path.endsWith('.py') && text).map(({ path }) => path);
   let faults = await level0(changes, settings, ids);
-  if (faults.length === 0 && python.length > 0) faults = await commandFaults(campaign, sources, [[...parsePython, ...python]]);
+  if (faults.length === 0 && python.length > 0)
+    faults = await commandFaults(campaign, sources, [[...parsePython, ...python]]);
   if (faults.length > 0) return faults.map((fault) => `L0: ${fault}`);
   return (await level1(campaign, sources)).map((fault) => `L1: ${fault}`);
 }

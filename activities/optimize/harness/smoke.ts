@@ -6,9 +6,24 @@ const window = { title: 'Notes', kind: 'main', taught: false, focused: false, co
 
 /** It is also shown to the Engineer, as an example of what `decide` is given. */
 export const midTask: Situation = {
-  task: { instruction: 'Save the note.', values: {}, actionKinds: ['click', 'key', 'type'], horizon: 8, solo: true },
+  task: {
+    instruction: 'Save the note.',
+    values: {},
+    actionKinds: ['click', 'key', 'type'],
+    horizon: 8,
+    solo: true,
+  },
   need: { kind: 'goal', goal: 'Save the note.', done: 'It is saved.', commits: true, shownOnce: [] },
-  ...{ done: [], ahead: [], committed: [], rules: [], detours: [], screen: 'b', hasStrongModel: false },
+  ...{
+    done: [],
+    ahead: [],
+    committed: [],
+    rules: [],
+    detours: [],
+    screen: 'b',
+    hasStrongModel: false,
+    computerUse: false,
+  },
   turns: [{ screen: 'a', ending: 'worked', said: 'Open the dialog.', did: ['Press Ctrl+S'] }],
   windows: [{ ...window, title: 'Save As', kind: 'dialog', focused: true }, window],
 };
@@ -16,7 +31,7 @@ export const midTask: Situation = {
 /** A promoted harness also serves taught packs, which no rollout exercises. */
 export const smokeSituations: Situation[] = [
   midTask,
-  { ...midTask, turns: [], windows: [] },
+  { ...midTask, turns: [], windows: [], computerUse: true },
   {
     ...midTask,
     task: { ...midTask.task, solo: false },

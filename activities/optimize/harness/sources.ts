@@ -19,24 +19,30 @@ const neverPart = /(^|\/)(\.git|\.env[^/]*|\.venv|node_modules|__pycache__)(\/|$
 const neverShown = /(^|\/)(evaluators|evaluation_examples)\//;
 
 /** Whether Reprise's own agent runs it. */
-export const isOurs = ({ harness, rollout }: Settings): boolean => !harness.root || rollout.model !== undefined;
+export const isOurs = ({ harness, rollout }: Settings): boolean =>
+  !harness.root || rollout.model !== undefined;
 
 export const cardOf = (settings: Settings): string => (isOurs(settings) ? 'CARD.md' : 'HARNESS_CARD.md');
 
 export function matches(path: string, globs: string[]): boolean {
   const places = path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'));
   return globs.some((glob) =>
-    places.some((place) => place === glob || posix.matchesGlob(place, posix.normalize(glob).replace(/\/(\*\*)?$/, ''))),
+    places.some(
+      (place) => place === glob || posix.matchesGlob(place, posix.normalize(glob).replace(/\/(\*\*)?$/, '')),
+    ),
   );
 }
 
-export const isSkipped = (path: string, { skip }: Capabilities): boolean => neverPart.test(path) || matches(path, skip);
-export const isHidden = (path: string, { hidden }: Capabilities): boolean => neverShown.test(path) || matches(path, hidden);
+export const isSkipped = (path: string, { skip }: Capabilities): boolean =>
+  neverPart.test(path) || matches(path, skip);
+export const isHidden = (path: string, { hidden }: Capabilities): boolean =>
+  neverShown.test(path) || matches(path, hidden);
 
 export const shownOf = (sources: Sources, capabilities: Capabilities): Sources =>
   new Map([...sources].filter(([path]) => !isHidden(path, capabilities)));
 
-export const textOf = (sources: Sources, path: string): string | undefined => sources.get(path)?.bytes.toString();
+export const textOf = (sources: Sources, path: string): string | undefined =>
+  sources.get(path)?.bytes.toString();
 
 export function withEdits(base: Sources, edits: Edits): Sources {
   const sources = new Map(base);
@@ -74,7 +80,9 @@ export async function readSources(root: string, capabilities: Capabilities): Pro
     const bytes = (await readPlainFile(join(root, path))) ?? Buffer.alloc(0);
     sources.set(path, { bytes, executable: ((await lstat(join(root, path))).mode & 0o100) !== 0 });
     if (sources.size > most.files || (total += bytes.length) > most.bytes)
-      throw new UsageError(`${root} is over the limit of 10,000 files or 256 MiB. List what is not source in harness.skip.`);
+      throw new UsageError(
+        `${root} is over the limit of 10,000 files or 256 MiB. List what is not source in harness.skip.`,
+      );
   }
   await visit('');
   return sources;
@@ -93,16 +101,31 @@ export async function putSources(store: Store, settings: Settings, sources: Sour
   const sorted = [...sources].toSorted(([a], [b]) => (a < b ? -1 : 1));
   if (isOurs(settings)) {
     const files = Object.fromEntries(sorted.map(([path, { bytes }]) => [path, bytes.toString()]));
-    return putHarness(store, parseArtifact(Harness, { format: 'reprise.harness', version: 1, files }, 'The harness').files);
+    return putHarness(
+      store,
+      parseArtifact(Harness, { format: 'reprise.harness', version: 1, files }, 'The harness').files,
+    );
   }
-  const files = await pMap(sorted, async ([path, { bytes, executable }]) => [path, { blob: await store.put(bytes), executable }] as const, { concurrency: 16 });
-  return putArtifact(store, SourceTree, { format: 'reprise.source-tree', version: 1, files: Object.fromEntries(files) });
+  const files = await pMap(
+    sorted,
+    async ([path, { bytes, executable }]) => [path, { blob: await store.put(bytes), executable }] as const,
+    { concurrency: 16 },
+  );
+  return putArtifact(store, SourceTree, {
+    format: 'reprise.source-tree',
+    version: 1,
+    files: Object.fromEntries(files),
+  });
 }
 
 export async function getSources(store: Store, settings: Settings, hash: Hash): Promise<Sources> {
   if (isOurs(settings)) return withEdits(new Map(), (await getArtifact(store, Harness, hash)).files);
   const { files } = await getArtifact(store, SourceTree, hash);
   return new Map(
-    await pMap(Object.entries(files), async ([path, { blob, executable }]) => [path, { bytes: await store.get(blob), executable }] as const, { concurrency: 16 }),
+    await pMap(
+      Object.entries(files),
+      async ([path, { blob, executable }]) => [path, { bytes: await store.get(blob), executable }] as const,
+      { concurrency: 16 },
+    ),
   );
 }

@@ -50,10 +50,13 @@ async function converse(ask: Ask, harnessCard: string, failure: Case): Promise<A
   for (let requests = 1; ; requests++) {
     const prompt = { purpose: 'analyst', system, stable: [{ text: harnessCard }], parts };
     const reply = await ask(prompt, AnalystReply, (said) => (said.findings.length > 0 ? check(said) : []));
-    if (!reply || reply.findings.length > 0 || reply.moreFrames.length === 0 || requests > most.requests) return reply;
+    if (!reply || reply.findings.length > 0 || reply.moreFrames.length === 0 || requests > most.requests)
+      return reply;
     for (const { run, afterStep } of reply.moreFrames)
       parts.push(...((await failure.runs[run - 1]?.evidence.frame(`Run ${run}`, afterStep)) ?? []));
-    parts.push({ text: `Those are all the frames that exist of the ones you asked for. Requests left: ${most.requests - requests}.` });
+    parts.push({
+      text: `Those are all the frames that exist of the ones you asked for. Requests left: ${most.requests - requests}.`,
+    });
   }
 }
 

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { type Clusters, type Finding, type Lead, Mode } from '../../../artifacts-schema/optimize/findings.ts';
 import { type Ask, onlyOnce } from './role.ts';
 
-export const ClustererReply = z.object({ modes: z.array(Mode.extend({ members: z.array(z.int()) })).max(40) });
+export const ClustererReply = z.object({
+  modes: z.array(Mode.extend({ members: z.array(z.int()) })).max(40),
+});
 type ClustererReply = z.infer<typeof ClustererReply>;
 
 const system = `You are the Cross-task Clusterer. You get findings on failed runs of desktop tasks, all of one outcome category. Group those that share a mechanism into modes. The same application or the same symptom is not the same mechanism.
@@ -33,10 +35,14 @@ export async function cluster(ask: Ask, findings: Finding[]): Promise<Clusters> 
   const listed = findings.map((finding, index) => `Finding ${index + 1}. ${findingText(finding)}`);
   const parts = [{ text: [`Category: ${findings[0]?.category}`, ...listed].join('\n\n') }];
   const check = onlyOnce(({ modes }: ClustererReply) =>
-    modes.flatMap(({ members }) => members.filter((member) => !findings[member - 1]).map((member) => `There is no finding ${member}.`)),
+    modes.flatMap(({ members }) =>
+      members.filter((member) => !findings[member - 1]).map((member) => `There is no finding ${member}.`),
+    ),
   );
   const reply =
-    tasksIn(findings).length < 2 ? undefined : await ask({ purpose: 'clusterer', system, parts }, ClustererReply, check);
+    tasksIn(findings).length < 2
+      ? undefined
+      : await ask({ purpose: 'clusterer', system, parts }, ClustererReply, check);
   let residue = findings;
   const modes = (reply?.modes ?? []).flatMap(({ members, ...mode }) => {
     const own = residue.filter((finding) => members.includes(findings.indexOf(finding) + 1));
@@ -50,9 +56,10 @@ export async function cluster(ask: Ask, findings: Finding[]): Promise<Clusters> 
 type Unranked = Pick<Lead, 'lane' | 'label' | 'mechanism' | 'target' | 'findings'>;
 
 function leadsIn({ modes, residue }: Clusters): Unranked[] {
-  const leftover = [...modes.flatMap((mode) => (mode.behavioralTarget ? [] : mode.findings)), ...residue].filter(
-    ({ category, counterfactual }) => category !== 'EXOGENOUS' && counterfactual,
-  );
+  const leftover = [
+    ...modes.flatMap((mode) => (mode.behavioralTarget ? [] : mode.findings)),
+    ...residue,
+  ].filter(({ category, counterfactual }) => category !== 'EXOGENOUS' && counterfactual);
   return [
     ...modes.flatMap(({ behavioralTarget: target, label, mechanism, findings }): Unranked[] =>
       target ? [{ lane: 'recurrent', label, mechanism, target, findings }] : [],
@@ -74,10 +81,15 @@ export function queueOf(clusters: Clusters[]): Lead[] {
   ];
   return clusters
     .flatMap(leadsIn)
-    .toSorted((a, b) => rank(b).map((value, index) => value - (rank(a)[index] ?? 0)).find(Boolean) ?? 0)
+    .toSorted(
+      (a, b) =>
+        rank(b)
+          .map((value, index) => value - (rank(a)[index] ?? 0))
+          .find(Boolean) ?? 0,
+    )
     .map((lead, index) => ({
       ...lead,
-      id: `L${index + 1}`,
+      id: `lead-${index + 1}`,
       category: lead.findings[0]!.category,
       tasks: tasksIn(lead.findings),
     }));

@@ -6,7 +6,10 @@ import { hasChanged, type RunEvidence, type SeenStep, thresholds } from '../evid
 
 export type Case = { card: TaskCard; runs: { score: number; evidence: RunEvidence }[] };
 
-export const cardText = ({ card, runs }: Pick<Case, 'card'> & { runs: { evidence: RunEvidence }[] }): string =>
+export const cardText = ({
+  card,
+  runs,
+}: Pick<Case, 'card'> & { runs: { evidence: RunEvidence }[] }): string =>
   [
     `Instruction: ${card.instruction ?? runs[0]?.evidence.instruction ?? '(not recorded)'}`,
     ...(card.apps.length > 0 ? [`Applications: ${card.apps.join(', ')}`] : []),

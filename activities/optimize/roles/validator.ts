@@ -35,7 +35,8 @@ function faultsIn(shown: Shown[], assessments: Assessment[]): string[] {
   return shown.flatMap(({ evidence }, index) => {
     const [own, another] = assessments.filter(({ run }) => run === index + 1);
     if (!own || another) return [`Run ${index + 1} needs exactly one assessment.`];
-    const isCited = own.assessment === 'not_triggered' || isQuotedFrom(own.quote ?? '', evidence.stepText(own.step ?? 0));
+    const isCited =
+      own.assessment === 'not_triggered' || isQuotedFrom(own.quote ?? '', evidence.stepText(own.step ?? 0));
     return isCited ? [] : [`Run ${index + 1}: the quote is not in the step that you name.`];
   });
 }
@@ -51,7 +52,8 @@ function verdictOf(assessed: (Shown & Pick<Assessment, 'assessment'>)[]): Judgem
 /** The model assesses runs. Only this code knows which are new, and derives the verdict. */
 export async function validate(ask: Ask, hearing: Hearing): Promise<Judgement> {
   const { prediction, card } = hearing;
-  const place = ({ side, run }: Shown) => hashOf(Buffer.from(`${prediction.statement} ${card.task} ${side} ${run}`));
+  const place = ({ side, run }: Shown) =>
+    hashOf(Buffer.from(`${prediction.statement} ${card.task} ${side} ${run}`));
   const shown = (['old', 'new'] as const)
     .flatMap((side) => hearing[side].map((evidence, index) => ({ side, run: index + 1, evidence })))
     .toSorted((a, b) => (place(a) < place(b) ? -1 : 1));
@@ -60,8 +62,13 @@ export async function validate(ask: Ask, hearing: Hearing): Promise<Judgement> {
     { text: `## Task\n${cardText({ card, runs: shown })}` },
   ];
   for (const [index, { evidence }] of shown.entries())
-    parts.push({ text: `## Run ${index + 1}\n${evidence.text}` }, ...(await evidence.frame(`Run ${index + 1}`, evidence.steps.length)));
-  const reply = await ask({ purpose: 'validator', system, parts }, ValidatorReply, ({ runs }) => faultsIn(shown, runs));
+    parts.push(
+      { text: `## Run ${index + 1}\n${evidence.text}` },
+      ...(await evidence.frame(`Run ${index + 1}`, evidence.steps.length)),
+    );
+  const reply = await ask({ purpose: 'validator', system, parts }, ValidatorReply, ({ runs }) =>
+    faultsIn(shown, runs),
+  );
   const assessed = shown.flatMap((each, index) => {
     const said = reply?.runs.find(({ run }) => run === index + 1);
     return said ? [{ ...said, ...each }] : [];
@@ -72,11 +79,14 @@ export async function validate(ask: Ask, hearing: Hearing): Promise<Judgement> {
     task: card.task,
     verdict: reply ? verdictOf(assessed) : 'missing',
     summary: reply?.summary ?? 'The Validator gave no usable reply.',
-    citations: assessed.flatMap(({ side, run, step, claim }) => (step === undefined ? [] : [{ side, run, step, claim }])),
+    citations: assessed.flatMap(({ side, run, step, claim }) =>
+      step === undefined ? [] : [{ side, run, step, claim }],
+    ),
   };
 }
 
 export function isBorneOut(judgements: Judgement[]): boolean {
-  const count = (wanted: Judgement['verdict']) => judgements.filter(({ verdict }) => verdict === wanted).length;
+  const count = (wanted: Judgement['verdict']) =>
+    judgements.filter(({ verdict }) => verdict === wanted).length;
   return count('missing') === 0 && count('supported') > count('contradicted');
 }

@@ -1,10 +1,21 @@
 import type { EpisodeResult, Play } from '../../../artifacts-schema/episode.ts';
-import { type ActionKind, type Rollout, type RolloutStep, Trajectory } from '../../../artifacts-schema/optimize/rollout.ts';
+import {
+  type ActionKind,
+  type Rollout,
+  type RolloutStep,
+  Trajectory,
+} from '../../../artifacts-schema/optimize/rollout.ts';
 import { harnessFault } from '../../agent/harnesses.ts';
 import { putArtifact } from '../../store/store.ts';
 import type { OpenCampaign } from '../campaign/open-campaign.ts';
 
-const kinds: Record<string, ActionKind> = { Click: 'click', Type: 'type', Press: 'hotkey', Scroll: 'scroll' };
+const kinds: Record<string, ActionKind> = {
+  Click: 'click',
+  Type: 'type',
+  Press: 'hotkey',
+  Scroll: 'scroll',
+  Drag: 'drag',
+};
 const endings = {
   done: { kind: 'done', action: 'Declare the task done' },
   infeasible: { kind: 'fail', action: 'Give up' },
@@ -24,7 +35,11 @@ function stepsOf({ trajectory, claim, reason, lastThought = '' }: Play, screen?:
 }
 
 /** Nothing if the episode says nothing about the harness. One that crashes has failed the task. */
-export async function rolloutOfEpisode(campaign: OpenCampaign, task: string, result: EpisodeResult): Promise<Rollout | undefined> {
+export async function rolloutOfEpisode(
+  campaign: OpenCampaign,
+  task: string,
+  result: EpisodeResult,
+): Promise<Rollout | undefined> {
   const { play, screens, failure } = result;
   const score = failure?.message.includes(harnessFault) ? 0 : result.score;
   if (score === undefined || !play) return undefined;
@@ -34,7 +49,14 @@ export async function rolloutOfEpisode(campaign: OpenCampaign, task: string, res
     format: 'reprise.campaign-rollout',
     version: 1,
     task,
-    measure: { score, silentWrong: play.claim === 'done' && score === 0, steps: play.modelCalls ?? 0, costUsd: play.costUsd },
-    trajectory: isSearch ? await putArtifact(campaign.store, Trajectory, { ...trajectory, steps: stepsOf(play, screens.after) }) : undefined,
+    measure: {
+      score,
+      silentWrong: play.claim === 'done' && score === 0,
+      steps: play.modelCalls ?? 0,
+      costUsd: play.costUsd,
+    },
+    trajectory: isSearch
+      ? await putArtifact(campaign.store, Trajectory, { ...trajectory, steps: stepsOf(play, screens.after) })
+      : undefined,
   };
 }

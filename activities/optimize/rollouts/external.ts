@@ -36,17 +36,28 @@ export async function runRolloutCommand(campaign: OpenCampaign, item: number): P
   if (!pass || !rollout.command || campaign.state.passes[pass.id]) return;
   const paths = pathsOf(campaign, pass);
   const command = filledIn(rollout.command, { ...paths, tag: pass.id, repeat: String(item + 1) });
-  const grants = { read: [...rollout.read, paths.harness, paths.split_file], write: [...rollout.write, paths.results_root] };
+  const grants = {
+    read: [...rollout.read, paths.harness, paths.split_file],
+    write: [...rollout.write, paths.results_root],
+  };
   await layOutPass(campaign, pass, pass.tasks);
   let seen = await survey(paths.results_root, pass);
   while (seen.found.length < pass.tasks.length) {
     const { found, rerun, tree } = seen;
-    for (const result of tree.results) if (Object.hasOwn(rerun, taskOf(result))) await rm(result.folder, { recursive: true });
+    for (const result of tree.results)
+      if (Object.hasOwn(rerun, taskOf(result))) await rm(result.folder, { recursive: true });
     await layOutPass(campaign, pass, Object.keys(rerun));
-    const { fault, output } = await campaign.run({ ...rollout, ...grants, command, directory: paths.harness });
+    const { fault, output } = await campaign.run({
+      ...rollout,
+      ...grants,
+      command,
+      directory: paths.harness,
+    });
     seen = await survey(paths.results_root, pass);
     if (seen.found.length <= found.length)
-      throw new UsageError(`rollout.command ${fault ?? 'ended'}, and added nothing to ${pass.id}. ${Object.values(seen.rerun)[0]}\n${output}`.trim());
+      throw new UsageError(
+        `rollout.command ${fault ?? 'ended'}, and added nothing to ${pass.id}. ${Object.values(seen.rerun)[0]}\n${output}`.trim(),
+      );
   }
   const identity = await identityWith(campaign.state.identity, pass, paths.results_root, seen.tree, false);
   const hash = await putFound(campaign, pass, seen.found);
@@ -57,17 +68,24 @@ export async function runRolloutCommand(campaign: OpenCampaign, item: number): P
 function chosenPasses(campaign: OpenCampaign, roots: Record<string, string>): [Pass, string][] {
   const { state } = campaign;
   const due = state.agent ? [] : duePasses(state);
-  if (due.length === 0) throw new UsageError(`${state.name} waits for no rollouts. See "reprise optimize status ${state.name}".`);
+  if (due.length === 0)
+    throw new UsageError(`${state.name} waits for no rollouts. See "reprise optimize status ${state.name}".`);
   if (Object.keys(roots).length === 0) return due.map((pass) => [pass, pathsOf(campaign, pass).results_root]);
   return Object.entries(roots).map(([id, root]) => {
     const pass = due.find((each) => each.id === id);
     if (pass) return [pass, root];
-    throw new UsageError(`"${id}" is not a pass that is due. These are: ${due.map((each) => each.id).join(', ')}.`);
+    throw new UsageError(
+      `"${id}" is not a pass that is due. These are: ${due.map((each) => each.id).join(', ')}.`,
+    );
   });
 }
 
 /** Takes all the named passes or none, so that a wrong folder leaves no trace. */
-export async function ingest(campaign: OpenCampaign, roots: Record<string, string>, vouched: boolean): Promise<{ ingested: string[]; rerun: Rerun }> {
+export async function ingest(
+  campaign: OpenCampaign,
+  roots: Record<string, string>,
+  vouched: boolean,
+): Promise<{ ingested: string[]; rerun: Rerun }> {
   const { store, state } = campaign;
   const earlier = await readPasses(store, state, Object.keys(state.passes));
   const counted = new Set(earlier.map(({ fingerprint }) => fingerprint));
@@ -78,7 +96,8 @@ export async function ingest(campaign: OpenCampaign, roots: Record<string, strin
     const { tree, found, rerun: lacking } = await survey(root, pass);
     identity = await identityWith(identity, pass, root, tree, vouched);
     for (const { task, fingerprint } of found) {
-      if (counted.has(fingerprint)) lacking[task] = `${root} holds a run of it that another pass has too. Each pass needs a new one.`;
+      if (counted.has(fingerprint))
+        lacking[task] = `${root} holds a run of it that another pass has too. Each pass needs a new one.`;
       counted.add(fingerprint);
     }
     if (Object.keys(lacking).length > 0) rerun[pass.id] = lacking;

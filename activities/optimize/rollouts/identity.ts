@@ -34,13 +34,21 @@ function agreed(known: Identity, fields: Record<string, unknown>, path: string):
     if (value === undefined || value === null) continue;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
     if ((identity[field] ??= text) !== text)
-      throw new UsageError(`${path} has ${field} ${text}, and the campaign's other runs have ${known[field]}. Only the harness may differ.`);
+      throw new UsageError(
+        `${path} has ${field} ${text}, and the campaign's other runs have ${known[field]}. Only the harness may differ.`,
+      );
   }
   return identity;
 }
 
 /** Checks that a tree was made with the pass's harness and with the settings of every other, and adds what it tells of those. */
-export async function identityWith(known: Identity, pass: Pass, root: string, tree: ResultTree, vouched: boolean): Promise<Identity> {
+export async function identityWith(
+  known: Identity,
+  pass: Pass,
+  root: string,
+  tree: ResultTree,
+  vouched: boolean,
+): Promise<Identity> {
   const path = join(root, manifestFile);
   const written = await readPlainJson(path);
   if (written === undefined && !vouched)
@@ -49,9 +57,15 @@ export async function identityWith(known: Identity, pass: Pass, root: string, tr
     );
   const { code, model, run } = parsedAs(Manifest, written ?? manifestOf(pass), path, 'a run manifest');
   if (code.behavior_sha256 !== pass.harness)
-    throw new UsageError(`${path} names the harness ${code.behavior_sha256.slice(0, 64)}, and ${pass.id} is for ${pass.harness}.`);
+    throw new UsageError(
+      `${path} names the harness ${code.behavior_sha256.slice(0, 64)}, and ${pass.id} is for ${pass.harness}.`,
+    );
   let identity = agreed(known, { ...model, ...run, model: model.name }, path);
   for (const settings of tree.settings)
-    identity = agreed(identity, parsedAs(Fields, await readPlainJson(settings), settings, "a runner's settings"), settings);
+    identity = agreed(
+      identity,
+      parsedAs(Fields, await readPlainJson(settings), settings, "a runner's settings"),
+      settings,
+    );
   return identity;
 }

@@ -11,7 +11,8 @@ import { putArtifact, type Store } from '../../store/store.ts';
 import type { OpenCampaign } from '../campaign/open-campaign.ts';
 import { putPass } from './results.ts';
 
-export type Found = Required<Pick<TaskResult, 'score' | 'steps'>> & TaskResult & { task: string; fingerprint: string };
+export type Found = Required<Pick<TaskResult, 'score' | 'steps'>> &
+  TaskResult & { task: string; fingerprint: string };
 
 /** `rerun` says, by task, why there is no usable rollout. */
 export type Survey = { tree: ResultTree; found: Found[]; rerun: Record<string, string> };
@@ -22,17 +23,25 @@ export const taskOf = ({ domain, id }: ResultFolder): string => `${domain}/${id}
 
 async function readWhole(root: string, task: string, [first, second]: ResultFolder[]): Promise<Found> {
   if (!first) throw new UsageError(`${root} has no folder ${task} with a result.txt or a traj.jsonl.`);
-  if (second) throw new UsageError(`${first.folder} and ${second.folder} are two runs of it. Name the folder of one run.`);
+  if (second)
+    throw new UsageError(
+      `${first.folder} and ${second.folder} are two runs of it. Name the folder of one run.`,
+    );
   const { folder } = first;
   const result = await readResult(folder);
   const { score, steps, start, crash, timestamps } = result;
-  if (score === undefined) throw new UsageError(`${folder} has no result.txt${crash ? `, and crashed: ${crash.slice(0, 200)}` : ''}.`);
+  if (score === undefined)
+    throw new UsageError(
+      `${folder} has no result.txt${crash ? `, and crashed: ${crash.slice(0, 200)}` : ''}.`,
+    );
   if (!steps) throw new UsageError(`${folder} has no traj.jsonl.`);
   const pictures = [start, ...steps.map(({ picture }) => picture)].filter((path) => path !== undefined);
   if (pictures.length === 0) throw new UsageError(`${folder} has no screenshot.`);
   for (const picture of pictures) await checkPng(picture);
   const times = timestamps.length > 0 ? timestamps : (await stat(join(folder, 'traj.jsonl'))).mtimeMs;
-  const fingerprint = hashOf(Buffer.from(JSON.stringify([task, times, steps.map(({ action, said }) => [action, said])])));
+  const fingerprint = hashOf(
+    Buffer.from(JSON.stringify([task, times, steps.map(({ action, said }) => [action, said])])),
+  );
   return { ...result, score, steps, task, fingerprint };
 }
 
@@ -63,7 +72,9 @@ async function putTrajectory(store: Store, { instruction, start, steps }: Found)
     version: 1,
     instruction,
     frame: await put(start),
-    steps: await pMap(steps, async ({ picture, ...step }) => ({ ...step, frame: await put(picture) }), { concurrency: 2 }),
+    steps: await pMap(steps, async ({ picture, ...step }) => ({ ...step, frame: await put(picture) }), {
+      concurrency: 2,
+    }),
   });
 }
 

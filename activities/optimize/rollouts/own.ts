@@ -15,7 +15,8 @@ import { rolloutOfEpisode } from './episode-rollout.ts';
 import { duePasses, putPass, resultsOf } from './results.ts';
 
 const keyOf = ({ id }: Pass) => `passes/${id}`;
-const madeOf = async (campaign: OpenCampaign, pass: Pass) => (await campaign.recall(PassResults, keyOf(pass)))?.rollouts ?? [];
+const madeOf = async (campaign: OpenCampaign, pass: Pass) =>
+  (await campaign.recall(PassResults, keyOf(pass)))?.rollouts ?? [];
 
 /** Keeps each scored episode, and closes each pass that is whole. An episode's condition is its pass. */
 async function harvest(campaign: OpenCampaign, evaluation: Evaluation): Promise<EpisodeResult[]> {
@@ -38,7 +39,12 @@ async function harvest(campaign: OpenCampaign, evaluation: Evaluation): Promise<
   return lost;
 }
 
-async function specOf({ store, tasks }: OpenCampaign, agent: AgentSetup, pass: Pass, task: string): Promise<EpisodeSpec> {
+async function specOf(
+  { store, tasks }: OpenCampaign,
+  agent: AgentSetup,
+  pass: Pass,
+  task: string,
+): Promise<EpisodeSpec> {
   const card = [...tasks.search, ...tasks.validation, ...tasks.test].find((each) => each.task === task);
   const definition = await getArtifact(store, Task, card!.definition!);
   const pack = untaughtPack(definition.instruction, 'x11', {});
@@ -52,16 +58,28 @@ async function openMissing(campaign: OpenCampaign, agent: AgentSetup): Promise<M
   const specs: EpisodeSpec[] = [];
   for (const pass of duePasses(state)) {
     const made = new Set((await madeOf(campaign, pass)).map(({ task }) => task));
-    for (const task of pass.tasks.filter((each) => !made.has(each))) specs.push(await specOf(campaign, agent, pass, task));
+    for (const task of pass.tasks.filter((each) => !made.has(each)))
+      specs.push(await specOf(campaign, agent, pass, task));
   }
   // A task's runs come together, so that the two harnesses meet the same state of the provider and the machine.
-  const schedule = [...Map.groupBy(specs.keys(), (spec) => specs[spec]?.case).values()].flat().map((spec) => ({ spec, repetition: 1 }));
+  const schedule = [...Map.groupBy(specs.keys(), (spec) => specs[spec]?.case).values()]
+    .flat()
+    .map((spec) => ({ spec, repetition: 1 }));
   const evaluations = state.evaluations + 1;
   const id = `campaign-${state.name}-rollouts-${evaluations}`;
   // The id is taken first, so that it is never given to two plans.
-  await campaign.change(({ plan, workflowId }) => ({ evaluations, plan: plan && { ...plan, evaluation: id, openedBy: workflowId } }));
+  await campaign.change(({ plan, workflowId }) => ({
+    evaluations,
+    plan: plan && { ...plan, evaluation: id, openedBy: workflowId },
+  }));
   const { sandboxes } = settings.rollout;
-  await studio.openRollouts(studio.callerOf(state.name), { id, name: state.name, specs, schedule, sandboxes });
+  await studio.openRollouts(studio.callerOf(state.name), {
+    id,
+    name: state.name,
+    specs,
+    schedule,
+    sandboxes,
+  });
   return { kind: 'evaluate', id };
 }
 

@@ -9,11 +9,14 @@ export type Splits<T> = Record<(typeof names)[number], T>;
 function quotasOf(size: number, counts: Map<string, number>, left: Map<string, number>): Map<string, number> {
   const total = sum([...counts.values()]);
   const quotas = new Map(
-    [...counts].map(([domain, count]) => [domain, Math.min(left.get(domain) ?? 0, Math.floor((size * count) / total))]),
+    [...counts].map(([domain, count]) => [
+      domain,
+      Math.min(left.get(domain) ?? 0, Math.floor((size * count) / total)),
+    ]),
   );
   const remainder = (domain: string) => (size * (counts.get(domain) ?? 0)) % total;
   const order = [...counts.keys()].toSorted().toSorted((a, b) => remainder(b) - remainder(a));
-  for (let missing = size - sum([...quotas.values()]); missing > 0; )
+  for (let missing = size - sum([...quotas.values()]); missing > 0;)
     for (const domain of order) {
       const quota = quotas.get(domain) ?? 0;
       if (missing === 0 || quota === left.get(domain)) continue;
@@ -25,17 +28,25 @@ function quotasOf(size: number, counts: Map<string, number>, left: Map<string, n
 }
 
 /** A number from 0 to 1 that depends on nothing else, so the order of a suite's file does not matter. */
-const lot = (...words: string[]) => parseInt(hashOf(Buffer.from(JSON.stringify(words))).slice(0, 12), 16) / 2 ** 48;
+const lot = (...words: string[]) =>
+  parseInt(hashOf(Buffer.from(JSON.stringify(words))).slice(0, 12), 16) / 2 ** 48;
 
 /**
  * Deals whole families, the largest first, each to a split with room for it in its domain. One that fits nowhere goes to
  * the split that is furthest from its size. So sizes are exact wherever families allow.
  */
 export function apportion(families: string[][], sizes: Splits<number>, seed: string): Splits<string[]> {
-  const counts = new Map([...Map.groupBy(families.flat(), domainOf)].map(([domain, own]) => [domain, own.length]));
+  const counts = new Map(
+    [...Map.groupBy(families.flat(), domainOf)].map(([domain, own]) => [domain, own.length]),
+  );
   const left = new Map(counts);
-  const splits = names.map((name) => ({ name, room: quotasOf(sizes[name], counts, left), tasks: [] as string[] }));
-  const shortfall = ({ name, tasks }: (typeof splits)[number]) => (sizes[name] ? 1 - tasks.length / sizes[name] : -Infinity);
+  const splits = names.map((name) => ({
+    name,
+    room: quotasOf(sizes[name], counts, left),
+    tasks: [] as string[],
+  }));
+  const shortfall = ({ name, tasks }: (typeof splits)[number]) =>
+    sizes[name] ? 1 - tasks.length / sizes[name] : -Infinity;
   const dealt = families
     .map((family) => ({ family, first: family.toSorted()[0] ?? '' }))
     .map((each) => ({ ...each, place: lot(seed, each.first) }))

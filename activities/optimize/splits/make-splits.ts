@@ -11,7 +11,10 @@ export type SplitOptions = Partial<Omit<Splits<number>, 'unused'>> &
 const published = { split: 80, universe: 361 };
 
 function sizesOf(total: number, options: SplitOptions): Splits<number> {
-  const usual = Math.max(1, Math.min(published.split, Math.round((total * published.split) / published.universe)));
+  const usual = Math.max(
+    1,
+    Math.min(published.split, Math.round((total * published.split) / published.universe)),
+  );
   const { search = usual, validation = usual, test = Math.max(1, total - search - validation) } = options;
   const unused = total - search - validation - test;
   if (unused >= 0) return { search, validation, test, unused };
@@ -22,10 +25,13 @@ function sizesOf(total: number, options: SplitOptions): Splits<number> {
 
 /** Splits are fixed for good, so other ones are never written over. */
 async function writeOnce(folder: string, documents: Record<string, unknown>): Promise<void> {
-  const files = Object.entries(documents).map(([name, document]) => [join(folder, name), asJson(document)] as const);
+  const files = Object.entries(documents).map(
+    ([name, document]) => [join(folder, name), asJson(document)] as const,
+  );
   try {
     for (const [path, text] of files)
-      if (((await readIfPresent(path))?.toString() ?? text) !== text) throw new Error(`${path} holds other splits`);
+      if (((await readIfPresent(path))?.toString() ?? text) !== text)
+        throw new Error(`${path} holds other splits`);
     for (const [path, text] of files) await writePrivateFile(path, text);
   } catch (error) {
     throw new UsageError(`The splits were not written: ${messageOf(error)}. Choose another --out-dir.`);
@@ -48,7 +54,12 @@ export async function makeSplits(options: SplitOptions) {
     [sealedFile]: sealed,
   });
   return {
-    ...{ seed: options.seed, outDir: options.outDir, search: summaryOf(search), validation: summaryOf(validation) },
+    ...{
+      seed: options.seed,
+      outDir: options.outDir,
+      search: summaryOf(search),
+      validation: summaryOf(validation),
+    },
     test: { ...summaryOf(test), commitment: sealed.commitment },
     withoutFile: tasks.length - files.size,
   };

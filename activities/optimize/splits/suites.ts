@@ -17,7 +17,9 @@ export const domainOf = (task: string): string => task.slice(0, task.indexOf('/'
 export const idOf = (task: string): string => task.slice(task.indexOf('/') + 1);
 
 export const suiteOf = (tasks: string[]): Suite =>
-  Object.fromEntries([...Map.groupBy(tasks.toSorted(), domainOf)].map(([domain, own]) => [domain, own.map(idOf)]));
+  Object.fromEntries(
+    [...Map.groupBy(tasks.toSorted(), domainOf)].map(([domain, own]) => [domain, own.map(idOf)]),
+  );
 
 export const summaryOf = (tasks: string[]): SplitSummary => ({
   count: tasks.length,
@@ -67,7 +69,9 @@ export async function readTaskFiles(examples: string, tasks: string[]): Promise<
     throw new UsageError(`There is no folder ${examples}. Name the one that holds <domain>/<id>.json.`);
   const fileOf = (task: string) => join(examples, `${task}.json`);
   const present = tasks.filter((task) => existsSync(fileOf(task)));
-  return new Map(await pMap(present, async (task) => [task, await loadTask(fileOf(task))] as const, { concurrency: 16 }));
+  return new Map(
+    await pMap(present, async (task) => [task, await loadTask(fileOf(task))] as const, { concurrency: 16 }),
+  );
 }
 
 /** The Arena numbers a task's variants after one UUID. */

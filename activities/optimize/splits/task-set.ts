@@ -13,7 +13,9 @@ function refuseOverlap(splits: TaskCard[][], folder: string): void {
   for (const split of splits)
     for (const { family } of split) {
       if ((homes.get(family) ?? split) !== split)
-        throw new UsageError(`${family} is in two of the splits in ${folder}. Make them with "reprise splits make".`);
+        throw new UsageError(
+          `${family} is in two of the splits in ${folder}. Make them with "reprise splits make".`,
+        );
       homes.set(family, split);
     }
 }
@@ -27,7 +29,12 @@ export async function readTaskSet(store: Store, { splits, examples, rollout }: S
       if (rollout.model && !file) throw new UsageError(`There is no file ${join(examples, task)}.json.`);
       if (rollout.model && file) requireSupported(file);
       return {
-        ...{ task, family: familyOf(task, file), instruction: file?.instruction, feasible: !file?.infeasible },
+        ...{
+          task,
+          family: familyOf(task, file),
+          instruction: file?.instruction,
+          feasible: !file?.infeasible,
+        },
         apps: file?.applications ?? [],
         setup: file?.config.map(({ type }) => type) ?? [],
         definition: file && (await putArtifact(store, Task, file)),
