@@ -59,6 +59,8 @@ export const Effect = z.discriminatedUnion('kind', [
     window: Id,
     element: ElementEvidence,
     value: Pattern.optional(),
+    /** The first number in its name is not 0, as it is in a message that nothing was done. */
+    counts: z.boolean().optional(),
     states: z.partialRecord(ElementState, z.boolean()).optional(),
   }),
   z.strictObject({ kind: z.literal('picture'), window: Id, picture: Picture }),

@@ -5,7 +5,7 @@ import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
 import type { Moment } from './effects.ts';
 import { describeElement } from './element-target.ts';
 import type { Act } from './entries.ts';
-import { firstEventOf } from './gestures.ts';
+import { firstEventOf, type Spot } from './gestures.ts';
 import type { Workbench } from './workbench.ts';
 
 export const opensDropDown = (act: Act | undefined): boolean => {
@@ -13,7 +13,7 @@ export const opensDropDown = (act: Act | undefined): boolean => {
   return [element, ...(element?.ancestry ?? [])].some((control) => control?.role === 'combo box');
 };
 
-const isOption = ({ role, name }: Element): boolean =>
+export const isOption = ({ role, name }: Element): boolean =>
   /^(menu item|list item|table cell)$/.test(role) && name !== '';
 
 /** The option that Enter took from an open list, if anything shows it. Any one tree may be out of date. */
@@ -44,6 +44,17 @@ async function chosenBy(
   );
 }
 
+export const clickInPlaceOf = (events: number[], spot: Spot): Act => ({
+  kind: 'click',
+  events,
+  window: spot.window,
+  spot,
+  button: 'left',
+  modifiers: [],
+  count: 1,
+  timeMs: 0,
+});
+
 /** The click that would have done what Enter did in an open list. */
 async function asClick(
   demonstration: Demonstration,
@@ -55,17 +66,7 @@ async function asClick(
   const options = (await demonstration.elements(view)).filter(isOption);
   const element = await chosenBy(demonstration, enter, options, hasMoved);
   if (!view || !element) return undefined;
-  const spot = { event, window: view.window, at: centreOf(element.bounds), element };
-  return {
-    kind: 'click',
-    events: enter.events,
-    window: view.window,
-    spot,
-    button: 'left',
-    modifiers: [],
-    count: 1,
-    timeMs: 0,
-  };
+  return clickInPlaceOf(enter.events, { event, window: view.window, at: centreOf(element.bounds), element });
 }
 
 /**

@@ -18,7 +18,7 @@ import type { Pixels } from '../../targets/perception/pixels.ts';
 import { type Scene, viewOf } from './demonstration.ts';
 import { isSame } from './element-target.ts';
 import type { Act } from './entries.ts';
-import { echoPattern, messagePattern } from './patterns.ts';
+import { beginsWithACount, echoPattern, messagePattern } from './patterns.ts';
 import type { Workbench } from './workbench.ts';
 
 /** An act, with its window just before it and the screen once the next act was due. */
@@ -136,6 +136,7 @@ function formEffects(
         role: message.role,
         name: messagePattern(message.name, windows.typed) ?? literal(message.name),
       },
+      counts: beginsWithACount(message.name, windows.typed) || undefined,
     });
   return effects;
 }

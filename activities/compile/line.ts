@@ -11,6 +11,7 @@ import { Questions } from './questions.ts';
 import { withMessagesNeeded } from './sayings.ts';
 import { type LooseStep, StepWriter } from './steps.ts';
 import { withoutStrays } from './strays.ts';
+import { withSuggestionsByName } from './suggestions.ts';
 import type { Workbench } from './workbench.ts';
 
 /** One demonstration as steps in a row, not yet part of any graph. */
@@ -22,9 +23,10 @@ export async function readLine(store: Store, trace: Trace, answers: Record<strin
   const gestures = readGestures(trace.events, ({ id }, character, typed) =>
     demonstration.staysInText(id, character, typed),
   );
+  const chosen = await withChoicesByName(demonstration, await resolveEntries(demonstration, gestures));
   const acts = await withoutStrays(
     demonstration,
-    await withChoicesByName(demonstration, await resolveEntries(demonstration, gestures)),
+    await withSuggestionsByName(demonstration, chosen),
     notes,
   );
   if (acts.length === 0) {

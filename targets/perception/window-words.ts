@@ -16,3 +16,6 @@ export const wordsOfControls = (tree: Element[]): string =>
 
 export const wordsInPixels = async (frame: Pixels, area: Rect = boundsOf(frame)): Promise<string> =>
   asOneLine(await readText(frame, area));
+
+/** Not a number if the text has none. */
+export const firstNumberIn = (text: string): number => Number(/\d+(\.\d+)?/.exec(text)?.[0]);
