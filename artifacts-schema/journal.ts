@@ -43,6 +43,8 @@ export const JournalEntry = z.discriminatedUnion('kind', [
     seen: z.boolean().optional(),
     stale: z.string().optional(),
   }),
+  /** A digest of the text that showed before a step which renews it. */
+  z.strictObject({ kind: z.literal('old'), into: z.string(), digest: z.string().optional() }),
   /** A person took over. `titles` are as in `Baseline`. */
   z.strictObject({
     kind: z.literal('paused'),

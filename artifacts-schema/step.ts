@@ -108,6 +108,8 @@ export const Step = z.strictObject({
   action: Action,
   /** All must show, and for a commit one at least must be new. */
   effects: z.array(Effect),
+  /** Values that it replaces, by the name that they are read `into`. A read does not take what showed before it. */
+  renews: z.array(z.strictObject({ into: ParameterName, window: Id, target: Target })).optional(),
   /** What else it may lead to. They are looked for from its input until the next step's. */
   otherwise: z.array(Sign).optional(),
   /** One of its effects at least must be new, as for a commit, because a look-up rests on them. */

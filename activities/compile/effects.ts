@@ -2,7 +2,7 @@ import { centreOf, contains, grow, type Rect, relativeTo, union } from '../../ar
 import type { Element, ElementState } from '../../artifacts-schema/screen.ts';
 import type { Effect } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
-import { fill, literal } from '../../artifacts-schema/template.ts';
+import { fill } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
 import { findText } from '../../targets/perception/find-text.ts';
@@ -18,7 +18,8 @@ import type { Pixels } from '../../targets/perception/pixels.ts';
 import { type Scene, viewOf } from './demonstration.ts';
 import { isSame } from './element-target.ts';
 import type { Act } from './entries.ts';
-import { beginsWithACount, echoPattern, messagePattern } from './patterns.ts';
+import { messageEffect, outcomeBeneath } from './outcomes.ts';
+import { echoPattern, messagePattern } from './patterns.ts';
 import type { Workbench } from './workbench.ts';
 
 /** An act, with its window just before it and the screen once the next act was due. */
@@ -128,16 +129,7 @@ function formEffects(
     .filter((element) => !ticks(element) && !restless.includes(element));
   // Many new labels are a new page, full of data; its first is the likeliest to be a heading.
   const message = messages.find(({ name }) => messagePattern(name, windows.typed) !== undefined);
-  if (message)
-    effects.push({
-      kind: 'element',
-      window,
-      element: {
-        role: message.role,
-        name: messagePattern(message.name, windows.typed) ?? literal(message.name),
-      },
-      counts: beginsWithACount(message.name, windows.typed) || undefined,
-    });
+  if (message) effects.push(messageEffect(window, message, windows.typed));
   return effects;
 }
 
@@ -217,6 +209,8 @@ export async function effectsOf(
   // Typing is read back, and the other acts here may rightly change nothing, as at the end of a list.
   const optional =
     act.kind === 'type' || act.kind === 'scroll' || act.kind === 'hover' || (act.kind === 'key' && !commits);
+  if (commits && structural.length > 0 && structural.every(({ kind }) => kind === 'closed'))
+    return [...structural, ...(await outcomeBeneath(context, moment))];
   if (structural.length > 0 || optional) return structural;
   const [was, now] = await Promise.all([
     context.demonstration.elements(before),

@@ -1,5 +1,4 @@
 import { anyNumber, anyText, literal, partsOf, reference } from '../../artifacts-schema/template.ts';
-import { firstNumberIn } from '../../targets/perception/window-words.ts';
 import { bindValues } from './binding.ts';
 
 const inText = (template: string, change: (text: string) => string): string =>
@@ -52,11 +51,4 @@ export function messagePattern(said: string, typed: string[]): string | undefine
   // What is counted may be one or many.
   const counted = firstWords?.replace(/(?<=\$\{#\} \p{L}{2,}?)s?(?=\P{L})/u, text);
   return counted === undefined ? undefined : counted + anyText;
-}
-
-/** Whether the first number in a message is the application's own, and more than 0. A date or a time counts nothing. */
-export function beginsWithACount(said: string, typed: string[]): boolean {
-  const [first = ''] = /\S*\d\S*/.exec(said) ?? [];
-  const isPlain = /^\D?\d+(\/\d+)?\D?$/.test(first);
-  return isPlain && firstNumberIn(first) > 0 && !typed.some((text) => text.includes(`${firstNumberIn(first)}`) && said.includes(text));
 }

@@ -1,5 +1,5 @@
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { relativeTo } from '../../artifacts-schema/geometry.ts';
+import { grow, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
 import { anyText, literal } from '../../artifacts-schema/template.ts';
@@ -7,12 +7,32 @@ import type { View } from '../../artifacts-schema/trace.ts';
 import { textAt } from '../../targets/perception/read-text.ts';
 import { describeElement, isContainer } from './element-target.ts';
 import type { Act } from './entries.ts';
+import type { LooseStep } from './steps.ts';
 import type { Workbench } from './workbench.ts';
 
 /** In a sentence with one number or code, that is the value and the words are fixed. Any other text is a value whole. */
 export function splitReading(text: string): { after?: string; value: string; before?: string } {
   const [, after, value, before] = /^(\D*\p{L}\D*?[\s#])(\S*\d(?:\S*[\p{L}\p{N}])?)(\D*)$/u.exec(text) ?? [];
   return value === undefined ? { value: text } : { after, value, before: before || undefined };
+}
+
+/** With room for a longer one. The words before it are left to find it by, less the last few letters' width. */
+function placeOfValue(line: Rect, text: string, after = ''): Rect {
+  const words = Math.floor((0.8 * line.width * after.length) / text.length);
+  return grow({ ...line, x: line.x + words, width: line.width - words + 4 * line.height }, 2);
+}
+
+/**
+ * A number or code that a commit brings up is that record's own, so a run must see it change. An amount may be
+ * the same twice running, and so may a value that was typed.
+ */
+export function markRenewal({ parameters, windows }: Workbench, earlier: LooseStep[], read: LooseStep): void {
+  const { action, window, target } = read;
+  const value = action.kind === 'read' ? parameters.declared[action.into] : undefined;
+  if (action.kind !== 'read' || !target || value === undefined || windows.typed.includes(value)) return;
+  const commit = earlier.findLast((step) => step.commits && step.window === window);
+  const isCode = /^[\p{L}\d/-]*\d[\p{L}\d-]*$/u.test(value) && !/^\d+([/-]\d+){2}$/.test(value);
+  if (commit && isCode) (commit.renews ??= []).push({ into: action.into, window, target });
 }
 
 export async function reading(
@@ -40,7 +60,7 @@ export async function reading(
       return { action, target: { element: { role: element.role, name: literal(around.after) + anyText } } };
     if (unique) return { action, target: { element: evidence } };
   }
-  if (seen) targets.addVolatile(spot.window, seen.area);
+  if (seen) targets.addVolatile(spot.window, placeOfValue(seen.area, text, around.after));
   const picture = seen && (await targets.picture(view, { x: seen.area.x + 4, y: point.y }));
   parameters.read(name, value);
   if (picture) return { action, target: { picture } };

@@ -14,7 +14,7 @@ import { pressing, typing } from './keyboard-actions.ts';
 import { PackWindows } from './pack-windows.ts';
 import type { Parameters } from './parameters.ts';
 import { pointing } from './pointer-actions.ts';
-import { reading } from './reads.ts';
+import { markRenewal, reading } from './reads.ts';
 import { Restless } from './restless.ts';
 import { emptiedBySight, stillHolding } from './still-holding.ts';
 import { summarise } from './summary.ts';
@@ -137,6 +137,7 @@ export class StepWriter implements Workbench {
         effects: [],
       });
     }
+    markRenewal(this, this.steps, step);
     this.steps.push(step);
     this.markOptional(sequel);
   }

@@ -48,8 +48,8 @@ function boxesOf(before: Pixels, after: Pixels, change: Rect): TypedBox[] {
 }
 
 /** Finds the field from the pixels alone. `near` is the click that came before, which settles a choice. */
-export function findTypedBox(before: Pixels, after: Pixels, near?: Point): TypedBox | undefined {
-  const boxes = changedAreas(before, after).flatMap((change) => boxesOf(before, after, change));
+export function findTypedBox(before: Pixels, after: Pixels, near?: Point, covered: Rect[] = []): TypedBox | undefined {
+  const boxes = changedAreas(before, after, covered).flatMap((change) => boxesOf(before, after, change)).filter(({ point }) => !covered.some((area) => contains(area, point)));
   const away = ({ box }: TypedBox) =>
     near
       ? distance({ x: Math.min(Math.max(near.x, box.x), box.x + box.width), y: centreOf(box).y }, near)
@@ -59,12 +59,17 @@ export function findTypedBox(before: Pixels, after: Pixels, near?: Point): Typed
 
 export async function boxTypedInto(demonstration: Demonstration, entry: Entry, previous: Act | undefined) {
   const { window } = entry;
-  const after = await demonstration.frame(viewOf(demonstration.sceneAfter(lastEventOf(entry)), window));
+  const scene = demonstration.sceneAfter(lastEventOf(entry));
+  const after = await demonstration.frame(viewOf(scene, window));
+  // Suggestions lie over the fields below.
+  const popups = (scene?.views ?? []).flatMap(({ window: other }) =>
+    other.kind === 'popup' && other.id !== window.id ? relativeTo(other.bounds, window.bounds) : [],
+  );
   const click = previous?.kind === 'click' && previous.window.id === window.id ? previous : undefined;
   const near = click && relativeTo(click.spot.at, window.bounds);
   const since = async (act: Act) => {
     const before = await demonstration.frame(viewOf(demonstration.sceneBefore(firstEventOf(act)), window));
-    return before && after && findTypedBox(before, after, near);
+    return before && after && findTypedBox(before, after, near, popups);
   };
   const found = await since(entry);
   if (!click || !near || (found && contains(found.box, near))) return found;

@@ -14,7 +14,7 @@ import { type Clearance, confirmBySight, confirmClearance } from './guard.ts';
 import type { Progress } from './journal.ts';
 import { NotSingledOut } from './located.ts';
 import { perform } from './perform.ts';
-import { readFromScreen } from './reading.ts';
+import { noteOldTexts, readFromScreen } from './reading.ts';
 import { describeWindow, Gone, isBound } from './run-windows.ts';
 import type { Session } from './session.ts';
 import { noteStaleForks } from './signs.ts';
@@ -150,6 +150,7 @@ export class GuardedStep {
     if (action.kind === 'type')
       baseline.around = earlier ? earlier.baseline.around : surroundings(action, clearance.focus);
     await noteStaleForks(session, stack, step);
+    await noteOldTexts(session, stack, step);
     await journal.aboutToAct(key, baseline);
     const before: Before = { baseline, spot, commits: step.commits };
     const byPointer = action.kind !== 'key' && action.kind !== 'type';

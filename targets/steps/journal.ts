@@ -36,6 +36,8 @@ export class Journal {
   readonly finished: Step[] = [];
   /** By the state that each leads to. */
   readonly forks = new Map<string, { seen?: boolean; stale?: string }>();
+  /** By the name that each is to be read into. */
+  readonly oldTexts = new Map<string, string | undefined>();
   exposed = false;
   /** The titles as a person found them on taking over, until the run acts again. */
   titlesAtPause: Baseline['titles'] | undefined;
@@ -96,6 +98,7 @@ export class Journal {
     else if (entry.kind === 'started')
       [this.openAtStart, this.titlesAtPause] = [new Set(entry.windows), undefined];
     else if (entry.kind === 'fork') this.forks.set(entry.to, entry);
+    else if (entry.kind === 'old') this.oldTexts.set(entry.into, entry.digest);
     else if (entry.kind === 'exposed') this.exposed = true;
     else if (entry.kind === 'paused') this.pause(entry);
     else if (entry.kind === 'withdrawn') this.steps.delete(entry.key);
