@@ -8,9 +8,10 @@ import {
   type Rect,
 } from '../../artifacts-schema/geometry.ts';
 import { boxAround, dotAt, spreadFrom } from './anchors.ts';
+import { paint } from './changes.ts';
 import { drawingOf } from './marks.ts';
 import { bottomOf, rightOf } from './phrases.ts';
-import { boundsOf, clip, type Pixels } from './pixels.ts';
+import { boundsOf, clip, packed, type Pixels } from './pixels.ts';
 
 const caretWidth = 3;
 const widestCorner = 12;
@@ -83,6 +84,23 @@ function markedColumns(frame: Pixels, area: Rect): number {
 
 /** Whether an area shows one colour and at most a caret. */
 export const isBlank = (frame: Pixels, area: Rect): boolean => markedColumns(frame, area) <= caretWidth;
+
+/** The frame with a field's caret painted out, if it has one: a bar or two of one colour, taller than any glyph. */
+export function withoutCaret(frame: Pixels, area: Rect): Pixels | undefined {
+  const box = intersection(boundsOf(frame), area);
+  if (!box) return undefined;
+  const [middle, reach] = [Math.floor(centreOf(box).y), Math.floor(box.height * 0.35)];
+  const paperAt = { x: rightOf(box) - 1, y: middle };
+  const rows = Array.from({ length: 2 * reach + 1 }, (_, row) => middle - reach + row);
+  const isBar = (x: number) =>
+    colourAt(frame, x, middle) !== colourAt(frame, paperAt.x, middle) &&
+    rows.every((y) => colourAt(frame, x, y) === colourAt(frame, x, middle));
+  const bars = Array.from({ length: box.width }, (_, column) => box.x + column).filter(isBar);
+  const [first = 0] = bars;
+  if (bars.length === 0 || bars.some((x) => x - first >= caretWidth)) return undefined;
+  const paper = packed(frame)[paperAt.y * frame.width + paperAt.x] ?? 0;
+  return paint(frame, [{ ...box, x: first, width: bars.length }], paper);
+}
 
 /** Whether an area shows a caret and nothing else. A rounded corner leaves no mark at half height. */
 export const showsOnlyACaret = (frame: Pixels, area: Rect): boolean =>

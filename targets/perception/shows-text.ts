@@ -1,5 +1,6 @@
 import { centreOf, union, type Rect } from '../../artifacts-schema/geometry.ts';
 import { boxAround } from './anchors.ts';
+import { withoutCaret } from './field-box.ts';
 import { identityOf, opinionsOf, skeletonOf, unlikeness, voteOf, type Opinion } from './identity.ts';
 import type { Ink } from './ink.ts';
 import { repeatOf } from './masked-echo.ts';
@@ -18,6 +19,16 @@ const isReadable = (text: string) => /^[ -~]*$/.test(withoutAccents(text));
 
 /** Whether `area` shows `text`, or the end of it in a field that is full. `no` is kept for a clear mismatch. */
 export async function showsText(frame: Pixels, area: Rect, typed: string): Promise<Shown> {
+  const shown = await showsAsDrawn(frame, area, typed);
+  const clean = shown === 'unsure' && withoutCaret(frame, area);
+  if (!clean) return shown;
+  // A caret that touches the text spoils every reading of it, and may have hidden the last glyph.
+  for (const text of [typed, typed.slice(0, -1)])
+    if ((await showsAsDrawn(clean, area, text)) !== 'no') return shown;
+  return 'no';
+}
+
+async function showsAsDrawn(frame: Pixels, area: Rect, typed: string): Promise<Shown> {
   const text = tidy(typed);
   const { page, lines } = linesIn(frame, area);
   const inks = lines.flat();
