@@ -24,11 +24,7 @@ export async function readLine(store: Store, trace: Trace, answers: Record<strin
     demonstration.staysInText(id, character, typed),
   );
   const chosen = await withChoicesByName(demonstration, await resolveEntries(demonstration, gestures));
-  const acts = await withoutStrays(
-    demonstration,
-    await withSuggestionsByName(demonstration, chosen),
-    notes,
-  );
+  const acts = await withoutStrays(demonstration, await withSuggestionsByName(demonstration, chosen), notes);
   if (acts.length === 0) {
     throw new UsageError(
       `The recording of "${trace.name}" holds no action in any window. Record again, and do the task before pressing the keep key.`,

@@ -57,7 +57,9 @@ export async function withSuggestionsByName(demonstration: Demonstration, acts: 
     const typed = kept.findLastIndex((earlier) => !isArrow(earlier));
     const entry = kept[typed];
     const named =
-      entry?.kind === 'type' && !isArrow(act) && (await byName(demonstration, entry, kept.slice(typed + 1), act));
+      entry?.kind === 'type' &&
+      !isArrow(act) &&
+      (await byName(demonstration, entry, kept.slice(typed + 1), act));
     if (named) kept.splice(typed, Infinity, ...named);
     else kept.push(act);
   }

@@ -48,8 +48,15 @@ function boxesOf(before: Pixels, after: Pixels, change: Rect): TypedBox[] {
 }
 
 /** Finds the field from the pixels alone. `near` is the click that came before, which settles a choice. */
-export function findTypedBox(before: Pixels, after: Pixels, near?: Point, covered: Rect[] = []): TypedBox | undefined {
-  const boxes = changedAreas(before, after, covered).flatMap((change) => boxesOf(before, after, change)).filter(({ point }) => !covered.some((area) => contains(area, point)));
+export function findTypedBox(
+  before: Pixels,
+  after: Pixels,
+  near?: Point,
+  covered: Rect[] = [],
+): TypedBox | undefined {
+  const boxes = changedAreas(before, after, covered)
+    .flatMap((change) => boxesOf(before, after, change))
+    .filter(({ point }) => !covered.some((area) => contains(area, point)));
   const away = ({ box }: TypedBox) =>
     near
       ? distance({ x: Math.min(Math.max(near.x, box.x), box.x + box.width), y: centreOf(box).y }, near)

@@ -57,12 +57,17 @@ const title: Check<'title'> = (watch, stack, effect, before) => {
   return actual;
 };
 
-const element: Check<'element'> = async (watch, stack, { window, element: evidence, value, counts, states = {} }) => {
+const element: Check<'element'> = async (
+  watch,
+  stack,
+  { window, element: evidence, value, counts, states = {} },
+) => {
   const what = describeElement(evidence, watch.values);
   const found = await findElements(watch, windows.windowFor(watch, stack, window), evidence);
   if (found.length === 0) throw new Unmet(`It expected ${what}, which is not showing.`);
   for (const control of found) {
-    if (counts && firstNumberIn(control.name) === 0) throw new Unmet(`It expected ${what} to count something, and it says "${control.name}".`);
+    if (counts && firstNumberIn(control.name) === 0)
+      throw new Unmet(`It expected ${what} to count something, and it says "${control.name}".`);
     if (value !== undefined && !matches(value, watch.values, control.value ?? '')) {
       throw new Unmet(
         `It expected ${what} to hold "${spelled(value, watch.values)}", and it holds "${control.value ?? ''}".`,

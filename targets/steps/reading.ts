@@ -36,7 +36,9 @@ export function readFromScreen(
     const { spot } = await awaitClearance(session, step);
     const text = spot ? await textOf(session, spot) : '';
     if (session.journal.oldTexts.get(into) === digestOf(text))
-      throw new Unmet(`"${text}" was showing before the commit. If a value may repeat, take "renews" out of that step.`);
+      throw new Unmet(
+        `"${text}" was showing before the commit. If a value may repeat, take "renews" out of that step.`,
+      );
     const value =
       text.startsWith(after) && text.endsWith(before)
         ? text.slice(after.length, text.length - before.length).trim()
