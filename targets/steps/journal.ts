@@ -9,6 +9,9 @@ import type { Step } from '../../artifacts-schema/step.ts';
 /** How the journal names a window. X gives a restarted application the very ids that it had before. */
 export const identityOf = ({ id, pid }: WindowInfo): string => `${id} ${pid}`;
 
+/** Not a number if it is unknown. */
+export const processOf = (identity: string | undefined): number => Number(identity?.split(' ').at(-1));
+
 export const isOfProcess = (identity: string | undefined, pid: number | undefined): boolean =>
   identity?.endsWith(` ${pid}`) === true;
 

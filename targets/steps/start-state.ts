@@ -5,7 +5,7 @@ import type { stepOperations } from '../../artifacts-schema/operations/steps.ts'
 import type { LaunchCommand, WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { WindowEvidence } from '../../artifacts-schema/target.ts';
 import { anyText } from '../../artifacts-schema/template.ts';
-import { identityOf } from './journal.ts';
+import { identityOf, processOf } from './journal.ts';
 import { pressKey } from './perform.ts';
 import { candidatesFor, describeEvidence, describeWindow, fitsWindow, isBound } from './run-windows.ts';
 import type { Session } from './session.ts';
@@ -80,12 +80,23 @@ async function bindOpenWindows(session: Session): Promise<[string, WindowEvidenc
   return missingStartWindows(session, stack);
 }
 
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+/** No window will come of an application that died as the run logged in to it, and it is launched again. */
 function awaitWindowBehindLogIn(session: Session, application: string): Promise<void> {
   return waitFor(session, launchTimeoutMs, async () => {
-    const [, missing] =
+    const [name = '', missing] =
       (await bindOpenWindows(session)).find(([, other]) => other.application === application) ?? [];
     if (!missing) return;
     await heedRoutines(session, await session.desktop.windows());
+    const pid = processOf(session.journal.bindings.get(name));
+    if (pid && hasEnded(pid)) return;
     throw new Unmet(`It logged in, and ${describeEvidence(missing)} did not open.`);
   });
 }

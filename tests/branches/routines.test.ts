@@ -28,7 +28,24 @@ test('a look-up verifies a saved record, and not one that was lost under a messa
     reason: expect.stringContaining('The look-up did not show the record'),
     log: ['save Charlie'],
   });
-  await review((edited) => delete edited.routines.lookUp);
+}, 90_000);
+
+test('a look-up settles a Save that was never answered, and is not fooled by the values in the form', async () => {
+  await review((pack) => (pack.transitions.find(({ commits }) => commits).timeoutMs = 2000));
+  form.drift('no-answer');
+  expect(await run({ reference: 'Quiet', quantity: 32 })).toMatchObject({
+    outcome: 'verified',
+    log: ['save Quiet'],
+  });
+  form.drift('no-answer', 'lost-write');
+  expect(await run({ reference: 'Unsaved', quantity: 33 })).toMatchObject({
+    outcome: 'reconciliation_required',
+    log: ['save Unsaved'],
+  });
+  await review((pack) => {
+    delete pack.routines.lookUp;
+    delete pack.transitions.find(({ commits }) => commits).timeoutMs;
+  });
 }, 90_000);
 
 test('abandons what one row left in the form before the next', async () => {
@@ -89,8 +106,26 @@ test('starts again when the application dies before the commit', async () => {
   });
 }, 90_000);
 
+test('starts again when the application dies in the middle of logging in', async () => {
+  form.drift('expires', 'crash-log-in');
+  expect(await run({ reference: 'India', quantity: 8 }, { env })).toMatchObject({
+    code: 0,
+    log: ['log in open-sesame', 'save India'],
+  });
+}, 90_000);
+
+test('goes on from the middle of logging in when the agent dies there', async () => {
+  form.drift('expires2', 'hold-log-in');
+  const running = run({ reference: 'Juliet', quantity: 9 }, { env });
+  await form.logged(/held/);
+  process.kill((await room.reprise.ok(['status'])).desktops[0].agentPid, 'SIGKILL');
+  form.drift();
+  const { code, log } = await running;
+  expect([code, log.filter((line) => line !== 'held')]).toEqual([0, ['log in open-sesame', 'save Juliet']]);
+}, 90_000);
+
 test('tries a wrong password once', async () => {
-  form.drift('expires');
+  form.drift('expires3');
   await review((pack) => (pack.transitions.at(-1).timeoutMs = 1500));
   expect(
     await run({ reference: 'Hotel', quantity: 5 }, { env: { REPRISE_SECRET_PASSWORD: 'wrong-word' } }),
