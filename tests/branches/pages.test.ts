@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { startCounter } from './counter.ts';
 
-let room, form, use, fill, extend, run;
+let room, form, use, fill, enter, extend, run;
 
 beforeAll(async () => {
-  ({ room, form, use, fill, extend, run } = await startCounter('tk'));
+  ({ room, form, use, fill, enter, extend, run } = await startCounter('tk'));
 }, 120_000);
 afterAll(() => room.stop());
 
@@ -22,6 +22,35 @@ test('a field that only some orders have becomes a branch that rejoins before Sa
   expect(await run({ reference: 'Home', quantity: 6 })).toMatchObject({
     outcome: 'verified',
     written: [['Home', 6, '']],
+  });
+}, 90_000);
+
+test('a way that ends in success by itself has its result checked', async () => {
+  form.drift('rush');
+  const pack = await extend(['--as', 'success'], {}, async () => {
+    await enter({ reference: 'Alpha', quantity: 12 });
+    await use('Yes');
+  });
+  expect(pack.transitions.at(-1)).toMatchObject({ to: 'done', commits: true });
+  expect(await run({ reference: 'Rushed', quantity: 8 })).toMatchObject({
+    outcome: 'verified',
+    log: ['answer Yes', 'save Rushed'],
+  });
+}, 90_000);
+
+test('a screen that differs from the outset becomes a fork at the start', async () => {
+  await form.open('audited');
+  const pack = await extend([], {}, async () => {
+    await fill('Approver', 'Linus');
+    await enter({ reference: 'Alpha', quantity: 12 });
+  });
+  expect(pack.atStart).toHaveLength(1);
+  await form.open('audited');
+  const { outcome, evidence } = await run({ reference: 'Audited', quantity: 9 });
+  expect([outcome, evidence[0].step]).toEqual(['verified', `${pack.atStart[0].to}-step-1`]);
+  expect(await run({ reference: 'Plain', quantity: 2 })).toMatchObject({
+    outcome: 'verified',
+    written: [['Plain', 2, '']],
   });
 }, 90_000);
 

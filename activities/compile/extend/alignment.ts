@@ -55,9 +55,13 @@ export class Alignment {
   beginning(): Position {
     const { pack } = this.graft;
     const twins = this.twins[0] ?? [];
-    const first =
-      twins.find(({ from }) => taskEntries(pack).includes(from)) ?? twins.find(({ target }) => target);
-    return { index: 0, state: first?.from ?? pack.start };
+    const entry = twins.find(({ from }) => taskEntries(pack).includes(from));
+    const midway = { index: 0, state: (entry ?? twins.find(({ target }) => target))?.from ?? pack.start };
+    // Steps that lead straight into the task's first are a preamble, even if the task has their like further on.
+    const { index, path } = this.furthest(midway);
+    const isPreamble =
+      !entry && !path.some(({ commits }) => commits) && this.carriesOn({ index, state: pack.start });
+    return isPreamble ? { index: 0, state: pack.start } : midway;
   }
 
   /** As far as the demonstration goes on along the task's own steps. */
