@@ -56,13 +56,16 @@ export async function describe(node: Node): Promise<Element | undefined> {
     ancestryOf(node),
   ]);
   if (!states || !bounds || !hasState(states, 'showing')) return undefined;
+  // Qt does not call its spin boxes editable.
+  const takesText =
+    role === 'spin button' && !hasState(states, 'editable') && (await node.offers('EditableText'));
   return {
     handle: node.handle,
     role,
     name,
     label,
     ...content,
-    states: elementStatesIn(states),
+    states: [...elementStatesIn(states), ...(takesText ? (['editable'] as const) : [])],
     bounds,
     ancestry,
   };
