@@ -193,6 +193,11 @@ export const rowTrial: Trial = async function* (stage, dice) {
   );
   const sorted = await show([wanted, ...others], (id) => (id === others[0] ? 'paid' : 'open'));
   yield attempt('row, re-sorted', picture, sorted.frame, sorted.area('target'), detail);
+  // The other rows have the same button, and theirs are sharp.
+  const smeared = await blurred(sorted.frame, sorted.area('target'));
+  yield attempt('row with its button blurred', picture, smeared, undefined, detail);
+  const unfinished = halfPainted(sorted.frame, sorted.area('target'));
+  yield attempt('row with its button half painted', picture, unfinished, undefined, detail);
   yield attempt('row deleted', picture, (await show(others, () => 'open')).frame, undefined, detail);
 };
 
