@@ -4,6 +4,7 @@ import { Point } from './geometry.ts';
 import { ModelCall, ModelChoice, ModelLimits, ModelSetup } from './model.ts';
 import { Sign, Step } from './step.ts';
 import { Id, WindowEvidence } from './target.ts';
+import { Pattern } from './template.ts';
 
 /** As a person gives it. */
 export const AgentChoice = z.strictObject({
@@ -74,6 +75,8 @@ export const Plan = z.strictObject({
   windows: z.record(Id, WindowEvidence),
   /** How to know the untaught window that was in the way. */
   sign: Sign.omit({ to: true }).optional(),
+  /** How a later run would know the failure that it answers. */
+  answers: Pattern.optional(),
   /** Why its provider wants a person to agree to each step. */
   caution: z.string().optional(),
   next: z.enum(['look', 'resume', 'done', 'give-up']),

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Pack } from './pack.ts';
-import type { Sign, Step } from './step.ts';
+import type { Remedy, Sign, Step } from './step.ts';
 
-export const RoutineKind = z.enum(['interruption', 'log-in', 'abandon', 'look-up']);
+export const RoutineKind = z.enum(['interruption', 'log-in', 'abandon', 'remedy', 'look-up']);
 export type RoutineKind = z.infer<typeof RoutineKind>;
 
 type Graph = Pick<Pack, 'transitions' | 'goals'>;
 
-/** A look-up has no sign: it follows success. */
-export type Routine = { kind: RoutineKind; entry: string; sign?: Sign };
+/** A look-up has no sign: it follows success. Nor has a remedy, which follows a step that failed. */
+export type Routine = { kind: RoutineKind; entry: string; sign?: Sign; remedy?: Remedy };
 
 export function routinesOf({ routines }: Pick<Pack, 'routines'>): Routine[] {
   const signed = (kind: RoutineKind, signs: Sign[] = []) =>
@@ -17,6 +17,7 @@ export function routinesOf({ routines }: Pick<Pack, 'routines'>): Routine[] {
     ...signed('log-in', routines.logIn),
     ...signed('interruption', routines.interruptions),
     ...signed('abandon', routines.abandon),
+    ...(routines.remedies ?? []).map((remedy) => ({ kind: 'remedy' as const, entry: remedy.to, remedy })),
     ...(routines.lookUp === undefined ? [] : [{ kind: 'look-up' as const, entry: routines.lookUp }]),
   ];
 }

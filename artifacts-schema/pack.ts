@@ -5,7 +5,7 @@ import { Guidance } from './guidance.ts';
 import { Goal, Interpretation } from './interpretation.ts';
 import { faultsOf } from './pack-soundness.ts';
 import { LaunchCommand, Platform } from './screen.ts';
-import { ActionKind, Sign, Step } from './step.ts';
+import { ActionKind, Remedy, Sign, Step } from './step.ts';
 import { Id, WindowEvidence } from './target.ts';
 import { ParameterName } from './template.ts';
 import { Verifier } from './verifier.ts';
@@ -45,6 +45,8 @@ const PackDocument = artifact('pack', {
     logIn: z.array(Sign).optional(),
     /** How to give up what an earlier row of a batch left half done. */
     abandon: z.array(Sign).optional(),
+    /** What to try, once, before a step halts. */
+    remedies: z.array(Remedy).optional(),
     /** The first state of the steps that reopen the saved record once the task has succeeded. */
     lookUp: Id.optional(),
   }),

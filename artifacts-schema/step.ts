@@ -89,6 +89,10 @@ export type Effect = z.infer<typeof Effect>;
 export const Sign = z.strictObject({ window: Id, shows: z.array(Effect), to: Id });
 export type Sign = z.infer<typeof Sign>;
 
+/** If `step` would halt for a `reason` like this one, the run goes to the state `to`, and then tries it again. */
+export const Remedy = z.strictObject({ step: Id, reason: Pattern, to: Id });
+export type Remedy = z.infer<typeof Remedy>;
+
 export const Step = z.strictObject({
   kind: z.literal('step'),
   id: Id,

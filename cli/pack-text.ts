@@ -47,10 +47,14 @@ export const commandsSection = (pack: Pack): string[] =>
   );
 
 function routineSections(pack: Pack): string[] {
-  return routinesOf(pack).flatMap(({ kind, entry, sign }) =>
+  return routinesOf(pack).flatMap(({ kind, entry, sign, remedy }) =>
     section(`Routine ${entry} (${kind})`, [
       oneLine(
-        sign ? `When ${describeSign(sign)}` : "After success, to see the run's values in the saved record",
+        remedy
+          ? `When ${remedy.step} cannot go on: ${remedy.reason}`
+          : sign
+            ? `When ${describeSign(sign)}`
+            : "After success, to see the run's values in the saved record",
       ),
       ...stepsFrom(pack, [entry]).map((step, index) => describeStep(step, index, true)),
     ]),

@@ -72,7 +72,9 @@ async function complete({ log }: Session, plan: Plan, aims: Aims): Promise<Plan>
     if ((needsApproval(planned) || plan.caution) && !request.agent?.solo && !request.episode?.isDisposable)
       planned.approval = await store.put(Buffer.from(JSON.stringify(approved)));
   }
-  return { ...plan, sign: await signOf(plan, aims) };
+  const { trouble } = log.standing.agency;
+  const answers = trouble && withCountersFree(aims.template(trouble.reason));
+  return { ...plan, answers, sign: await signOf(plan, aims) };
 }
 
 /** Asks for a plan, and once more if that cannot be made into guarded steps. */
@@ -83,6 +85,8 @@ export async function obtainPlan(
   signal: AbortSignal,
 ): Promise<Plan> {
   const { setup, prompt, scene, agent, budget } = question;
+  // A goal may still need a look to see it reached.
+  if (!goalAt(session.pack, session.log.standing)) budget.allowActions(1);
   const view = setup.computerUse ? undefined : await viewOf(scene.png, setup.coordinates);
   // A tool's points are in the scene's own pixels already.
   const placing = view ?? { locate: (point: Point) => point };

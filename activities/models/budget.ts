@@ -67,10 +67,14 @@ export class Budget {
     }
   }
 
-  takeActions(count: number): void {
+  allowActions(count: number): void {
     for (const { whose, limits, others } of this.#bounds())
       if (others.actions + this.actions + count > (limits.actions ?? Infinity))
         throw overBudget(`${whose} limit of ${limits.actions} planned actions is reached.`);
+  }
+
+  takeActions(count: number): void {
+    this.allowActions(count);
     this.actions += count;
   }
 

@@ -46,6 +46,7 @@ const describePack = ({
       'Interruptions, each leading to a state whenever it shows',
       (routines.interruptions ?? []).map(({ shows, to }) => ({ shows, to })),
     ),
+    listed('Remedies, each leading to a state when its step would halt', routines.remedies ?? []),
     listed('Checks that every run must pass, which you cannot change', verifiers.map(describeVerifier)),
     listed('Rules', guidance?.rules ?? []),
     `Summary of the guidance so far: ${guidance?.summary ?? 'none'}`,

@@ -2,7 +2,7 @@ import type { PlannedStep } from '../../artifacts-schema/agent.ts';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { stringsIn } from '../../artifacts-schema/pack-soundness.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
-import type { Step } from '../../artifacts-schema/step.ts';
+import type { Sign, Step } from '../../artifacts-schema/step.ts';
 import type { Consultation } from '../agent/agency.ts';
 import { freeName } from '../compile/names.ts';
 import { readIndex } from '../library/indexes.ts';
@@ -70,7 +70,33 @@ function addChain(pack: Pack, steps: Step[], from: string, end: string): void {
   }
 }
 
-/** Says what it added to `pack`. Only two kinds of recovery tell, by the screen alone, when they apply. */
+function addRoutine(pack: Pack, turns: Consultation[], description: string): string {
+  const entry = addState(pack, { description });
+  addChain(pack, stepsOf(pack, turns), entry, addState(pack, { terminal: 'return' }));
+  return entry;
+}
+
+function addInterruption(pack: Pack, turns: Consultation[], sign: Omit<Sign, 'to'>): string | undefined {
+  const interruptions = (pack.routines.interruptions ??= []);
+  if (interruptions.some(({ window, shows }) => JSON.stringify({ window, shows }) === JSON.stringify(sign)))
+    return undefined;
+  const to = addRoutine(pack, turns, 'An interruption that a model dealt with.');
+  interruptions.push({ ...sign, to });
+  return `the interruption "${to}"`;
+}
+
+/** A step may fail in the same words for another cause, so nothing that commits is kept this way. */
+function addRemedy(pack: Pack, turns: Consultation[]): string | undefined {
+  const [step, reason] = [turns[0]?.trouble?.step, turns[0]?.plan?.answers];
+  if (step === undefined || reason === undefined) return undefined;
+  const isKnown = pack.routines.remedies?.some((other) => other.step === step && other.reason === reason);
+  if (isKnown === true || turns.flatMap(takenIn).some((planned) => planned.step.commits)) return undefined;
+  const to = addRoutine(pack, turns, `What a model did so that ${step} could go on.`);
+  (pack.routines.remedies ??= []).push({ step, reason, to });
+  return `the remedy "${to}"`;
+}
+
+/** Says what it added to `pack`. */
 function addRecovery(pack: Pack, episode: Consultation[]): string | undefined {
   const turns = episode.filter((turn) => turn.taken > 0);
   const [first] = turns;
@@ -84,15 +110,12 @@ function addRecovery(pack: Pack, episode: Consultation[]): string | undefined {
     addChain(pack, [only.step], only.step.from, only.step.to);
     return `another control for ${only.step.id}`;
   }
-  if (!first.plan?.sign || planned.some(({ retargets }) => retargets)) return undefined;
-  const sign = withWindows(pack, first, first.plan.sign);
-  const interruptions = (pack.routines.interruptions ??= []);
-  if (interruptions.some(({ window, shows }) => JSON.stringify({ window, shows }) === JSON.stringify(sign)))
-    return undefined;
-  const entry = addState(pack, { description: 'An interruption that a model dealt with.' });
-  addChain(pack, stepsOf(pack, turns), entry, addState(pack, { terminal: 'return' }));
-  interruptions.push({ ...sign, to: entry });
-  return `the interruption "${entry}" (${said})`;
+  if (planned.some(({ retargets }) => retargets)) return undefined;
+  const sign = first.plan?.sign;
+  const routine = sign
+    ? addInterruption(pack, turns, withWindows(pack, first, sign))
+    : addRemedy(pack, turns);
+  return routine && `${routine} (${said})`;
 }
 
 /** The pack with a run's recoveries as guarded steps, if any of them can be kept. */

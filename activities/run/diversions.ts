@@ -3,13 +3,15 @@ import { type Routine, routinesOf } from '../../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { RunEvent } from '../../artifacts-schema/run.ts';
 import type { Sign, Step } from '../../artifacts-schema/step.ts';
+import { matches } from '../../artifacts-schema/template.ts';
 import { commitsFrom } from './route.ts';
 import type { RunLog } from './run-log.ts';
+import { currentValues } from './run-values.ts';
 import type { Standing } from './standing.ts';
 
 const deepestCall = 3;
 /** With no step of the task between them. */
-const mostCalls = { interruption: 5, 'log-in': 2, abandon: 1, 'look-up': 1 };
+const mostCalls = { interruption: 5, 'log-in': 2, abandon: 1, remedy: 1, 'look-up': 1 };
 const mostForks = 20;
 
 export const endsRoutine = (pack: Pack, state: string): true | undefined =>
@@ -64,4 +66,22 @@ export function diversionTo(pack: Pack, standing: Standing, to: string): RunEven
     : halting(
         `The ${routine.kind} "${to}" was needed again after ${mostCalls[routine.kind]} times in a row.`,
       );
+}
+
+/** The call of a remedy that has not been tried for this halt. There is none where a model could not take over. */
+export function remedyFor(
+  pack: Pack,
+  standing: Standing,
+  step: string,
+  reason: string,
+): RunEvent | undefined {
+  const { calls, timesCalled } = standing;
+  if (!standing.mayDepart || calls.length >= deepestCall) return undefined;
+  const remedy = pack.routines.remedies?.find(
+    (other) =>
+      other.step === step &&
+      !timesCalled.has(other.to) &&
+      matches(other.reason, currentValues(pack, standing), reason),
+  );
+  return remedy && { kind: 'called', routine: 'remedy', entry: remedy.to };
 }

@@ -3,7 +3,7 @@ import type { Step } from '../../artifacts-schema/step.ts';
 import { canVerify } from '../../artifacts-schema/verifier.ts';
 import type { Errand, Session } from './attendance.ts';
 import { noteBaseline } from './checking.ts';
-import { endsRoutine } from './diversions.ts';
+import { endsRoutine, remedyFor } from './diversions.ts';
 import { pickUp } from './picking-up.ts';
 import { restart, stepsAhead } from './next-move.ts';
 import { isOver, progressOf } from './progress.ts';
@@ -114,8 +114,11 @@ export async function perform(
     },
     () => log.standing.nextVisitTo(id) === visit,
   );
-  if (verdict.status === 'halted' && verdict.gone && log.standing.nextVisitTo(id) === visit)
-    await log.append(restart(pack, log.standing, verdict.reason));
+  if (verdict.status === 'halted' && log.standing.nextVisitTo(id) === visit) {
+    const { gone, reason } = verdict;
+    const wayOn = gone ? restart(pack, log.standing, reason) : remedyFor(pack, log.standing, id, reason);
+    if (wayOn) await log.append(wayOn);
+  }
   return verdict.status === 'interrupted' || verdict.status === 'diverted'
     ? meet(session, verdict, `at ${id}`)
     : undefined;

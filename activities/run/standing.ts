@@ -70,9 +70,14 @@ export class Standing {
     return this.steps.find(({ status }) => status === 'unknown');
   }
 
-  /** Whether a model may take over. It never does while a commit is in doubt, or in a look-up, which is evidence. */
+  /** Whether it may work round a step that halts: never while a commit is in doubt, or in a look-up, which is evidence. */
+  get mayDepart(): boolean {
+    return this.baseline !== undefined && !this.doubt && !this.judgedUnseen;
+  }
+
+  /** Whether a model may take over. */
   get isRecoverable(): boolean {
-    return this.agency.enabled && this.baseline !== undefined && !this.doubt && !this.judgedUnseen;
+    return this.agency.enabled && this.mayDepart;
   }
 
   get hasCommitted(): boolean {

@@ -68,7 +68,7 @@ test('drops a reply that comes after the stop key', async () => {
   expect(form.takeLog()).toEqual([]);
 });
 
-// The question is still open from the last test, and stays so for the next two.
+// The question is still open from the last test, and stays so for the next four.
 test('refuses actions out of bounds, escalates, and stops a model that goes in circles', async () => {
   server.script(
     plan('resume', { kind: 'key', key: 'Escape', expect: 'closes', commits: false }),
@@ -92,6 +92,31 @@ test('keeps to the limit on calls, and counts a call that failed', async () => {
   const result = await desk.run('quick', ['--max-calls', '1']);
   expect(result).toMatchObject({ outcome: 'failed_execution', modelCalls: 1, written: [] });
   expect(result.reason).toMatch(/limit of 1 model calls/);
+});
+
+test('keeps to the limit on actions, however many a plan holds', async () => {
+  const pointing = (request) => ({
+    kind: 'hover',
+    at: placeIn(request, 'label "Archive'),
+    expect: 'nothing',
+  });
+  await desk.adopt('pointer', (pack) => {
+    impatient(pack);
+    pack.actionKinds.push('hover');
+  });
+  server.always((request) => plan('look', pointing(request), pointing(request), pointing(request)));
+  const result = await desk.run('pointer', ['--max-actions', '2']);
+  expect(result).toMatchObject({ outcome: 'failed_execution', steps: 2, modelCalls: 1, written: [] });
+  expect(result.reason).toMatch(/limit of 2 planned actions/);
+});
+
+test('makes no call once the money is spent, and none with no price to count it by', async () => {
+  const limited = desk.runArguments('quick', ['--max-spend', '0.15']);
+  expect(await desk.command(limited)).toMatchObject({ code: 2 });
+  server.always(plan('look'));
+  const result = await desk.command(limited, { REPRISE_MODEL_PRICES: 'openai/fast=1000,5000,0' });
+  expect(result.agent.calls).toMatchObject([{ costUsd: 0.2 }]);
+  expect([result.reason, server.requests.length]).toEqual([expect.stringMatching(/limit of \$0.15/), 1]);
 });
 
 test('shows a model no screen with a secret on it', async () => {
@@ -165,6 +190,20 @@ test('sends a commit once on a reworded button that a person approved, and learn
   await form.open();
 });
 
+test('learns to open the tab that hides a field, and does so only when the field is hidden', async () => {
+  await desk.adopt('tabbed', impatient);
+  await form.open('tabbed');
+  server.script(clicking('page tab "Order"', 'changes'));
+  expect(await desk.run('tabbed')).toMatchObject({ outcome: 'verified', modelCalls: 1, written: entered });
+  await reprise.ok(['confirm', 'tabbed']);
+  const plain = ['--model', 'none'];
+  await form.open('tabbed');
+  const remedied = await desk.run('tabbed', plain);
+  expect(remedied).toMatchObject({ outcome: 'verified', written: entered });
+  await form.open();
+  expect(await desk.run('tabbed', plain)).toMatchObject({ outcome: 'verified', steps: remedied.steps - 1 });
+});
+
 test('routes a sentence, and does nothing when unsure or when a value is made up', async () => {
   await desk.adopt('zh', (pack) => void (pack.instruction = '为Ada Byron录入订单INV-1001'));
   expect(await desk.command(['do', '为Phil Ross录入订单INV-7'])).toMatchObject({
@@ -182,10 +221,13 @@ test('routes a sentence, and does nothing when unsure or when a value is made up
     },
   });
   const args = ['do', 'Phil Ross sent INV-7, key it in', '--model', 'openai/fast'];
-  server.script(reading('INV-1001'), reading('', false), reading('INV-7'));
+  server.script(reading('INV-1001'), reading('', false), { status: 503 }, reading('INV-7'));
   expect(await desk.command(args)).toMatchObject({ code: 2, written: [] });
   expect(server.requests[1].text).toMatch(/"INV-1001" is not in the request/);
-  expect(await desk.command(args)).toMatchObject({ outcome: 'verified', name: 'quick', written: entered });
+  expect(await desk.command(args)).toMatchObject({
+    ...{ outcome: 'verified', name: 'quick', written: entered },
+    routing: { calls: [{ failure: 'overloaded' }, { purpose: 'route' }] },
+  });
 });
 
 test('works with no pack, up to a commit', async () => {

@@ -59,9 +59,9 @@ export async function startDesk() {
     ...['run', name, ...flags('--set', values), '--model', 'openai/fast', ...options],
   ];
 
-  async function command(args: string[]) {
+  async function command(args: string[], settings = {}) {
     const before = form.rows().length;
-    const { code, json } = await reprise.json(args, { env });
+    const { code, json } = await reprise.json(args, { env: { ...env, ...settings } });
     return { ...json, code, written: form.rows('customer, reference').slice(before) };
   }
 

@@ -11,7 +11,7 @@ import type { LooseStep } from '../steps.ts';
 import type { Graft } from './graft.ts';
 import { differenceOf, identityOf, type Parting, presenceOf } from './telling-apart.ts';
 
-type Signed = Exclude<RoutineKind, 'look-up'>;
+type Signed = Exclude<RoutineKind, 'look-up' | 'remedy'>;
 
 const listOf = { interruption: 'interruptions', 'log-in': 'logIn', abandon: 'abandon' } as const;
 const declining = /^_?(no|close|cancel|dismiss|later|not now|skip|remind me later|no,? thanks)\W*$/i;
