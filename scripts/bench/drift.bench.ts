@@ -18,7 +18,7 @@ const goals = {
 const { DRIFT_SEED = '1000', DRIFT_SEEDS, DRIFT_UNCHANGED = '2', DRIFT_KINDS, DRIFT_RESULTS } = process.env;
 
 /** Seed after seed, so that a run that is cut short has the same mix as a whole one. */
-function chosenTrials() {
+export function chosenTrials() {
   const names: Name[] =
     DRIFT_SEEDS === undefined && process.env.DRIFT_APPLICATIONS === undefined
       ? ['orders', 'featherpad']
