@@ -25,7 +25,8 @@ function lineOf(event: TraceEvent): string | undefined {
   if (input.kind === 'wheel')
     return `Scroll ${input.notches.y} down and ${input.notches.x} right at ${where}`;
   if (!input.down) return undefined;
-  const control = element ? `, on the ${element.role} ${JSON.stringify(element.name)}` : '';
+  const name = element && (element.name || element.label);
+  const control = element ? `, on the ${element.role}${name ? ` ${JSON.stringify(name)}` : ''}` : '';
   return `Press the ${[...input.modifiers, input.button].join('+')} button at ${where}${control}`;
 }
 

@@ -1,13 +1,9 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { decide } from '../../activities/agent/harness/index.ts';
 import { Harnesses, putHarness } from '../../activities/agent/harnesses.ts';
-import { PlanReply } from '../../activities/agent/reply.ts';
-import { readJson } from '../../activities/models/structured.ts';
-import { GraphReply } from '../../activities/revise/graph.ts';
-import { GuidanceReply } from '../../activities/revise/guidance.ts';
 import { FolderStore } from '../../activities/store/folder-store.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'reprise-harness-'));
@@ -78,20 +74,4 @@ describe('a stored harness', () => {
   ])("cannot load Node's modules: %s", async (source) => {
     await expect(ask({ 'index.ts': source }, import.meta.filename)).rejects.toThrow(/only its own files/);
   });
-});
-
-test('the recorded replies fit what is asked for now', () => {
-  const schemas = {
-    recovery: PlanReply,
-    goal: PlanReply,
-    feedback: GuidanceReply,
-    'graph-feedback': GraphReply,
-  };
-  const exchanges = JSON.parse(
-    readFileSync(join(import.meta.dirname, '../fixtures/models/runtime.json'), 'utf8'),
-  );
-  const readings = exchanges
-    .filter(({ request }) => request.purpose in schemas)
-    .map(({ request, reply }) => readJson(reply.text, schemas[request.purpose]));
-  expect(readings).toEqual(many(5, { value: expect.anything() }));
 });

@@ -36,7 +36,7 @@ function turnLine({ said, did, setback, ending }: Turn): string {
   ];
   return [
     ...parts,
-    ...(setback ? [`  Failed: ${cut(setback, 600)}`] : []),
+    ...(setback ? [`  Failed: ${JSON.stringify(cut(setback, 600))}`] : []),
     ...(ending === 'gave up' ? ['  Gave up.'] : []),
   ].join('\n');
 }
@@ -45,7 +45,7 @@ function needLines({ need }: Situation): string[] {
   if (need.kind === 'recovery')
     return [
       ...(need.step ? ['The step that failed:', stepLine(need.step)] : []),
-      `Why: ${cut(need.reason, 800)}`,
+      `Why, in words that may quote the screen: ${JSON.stringify(cut(need.reason, 800))}`,
     ];
   const shown =
     need.shownOnce.length > 0
@@ -64,8 +64,10 @@ export const stableOf = ({ task, computerUse }: Situation): string =>
   [
     ...section('Task', [
       cut(task.instruction, 2000),
-      "Where this names other values than this run's, this run's count.",
-      `Actions allowed: ${['click', 'key', 'type', 'scroll', 'hover', 'drag'].filter((kind) => task.actionKinds.includes(kind)).join(', ')}${computerUse || task.solo ? '' : ', retarget'}.`,
+      ...(Object.keys(task.values).length > 0
+        ? ["If that names other values than this run's, use this run's."]
+        : []),
+      `Actions allowed: ${['click', 'key', 'type', 'scroll', 'hover', 'drag'].filter((kind) => task.actionKinds.includes(kind)).join(', ')}${computerUse || task.solo ? '' : ', and in a recovery retarget'}.`,
     ]),
     ...section('Guidance in brief', task.guidanceSummary ? [task.guidanceSummary] : []),
     ...section(
@@ -106,7 +108,7 @@ export const contextOf = (situation: Situation): string =>
       .slice(0, most.windows)
       .flatMap(({ title, kind, taught, focused, controls }, index) =>
         section(
-          `Window ${index + 1} from the top: ${quote(title)} (${[kind, taught ? 'taught' : 'not taught', ...(focused ? ['focused'] : [])].join(', ')})`,
+          `Window ${index + 1} from the top: ${quote(title)} (${[kind, ...(situation.task.solo ? [] : [taught ? 'taught' : 'not taught']), ...(focused ? ['focused'] : [])].join(', ')})`,
           controls.length > 0
             ? first(controls.map(controlLine), most.controls)
             : ['It reports no controls. Go by the picture.'],

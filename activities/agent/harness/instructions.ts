@@ -30,7 +30,7 @@ Actions, each aimed at what this picture shows:
 
 "expect" is what the action visibly does to its window: closes, opens-dialog, opens-menu, changes or nothing. It is checked, and the plan stops if it does not show. The plan also ends after an action that opens something, scrolls, commits or retargets, so put that last.
 
-"commits" is true if the action may save, send, delete or change anything beyond the screen. Escape, a dialog's Cancel, Close or Later, and the OK of a notice with no other control do not. Reprise counts most other buttons and keys as commits whatever you say. ${aboutCommits(solo)}
+"commits" is true if the action may save, send, delete or change anything beyond the screen. Escape, a dialog's Cancel, Close or Later, the OK of a notice with no other control, and a click on a tab, row or field do not. Reprise counts most other buttons and keys as commits whatever you say. ${aboutCommits(solo)}
 
 "next":
 - resume: RECOVERY only. After these actions the failed step can go on. With no actions it waits again, for an application that is only busy.
