@@ -53,8 +53,13 @@ export const Player = z.discriminatedUnion('kind', [
     values: Values,
     agent: AgentSetup.optional(),
   }),
-  /** `secrets` names the variables, such as a model's key, that it is given as well. */
-  z.strictObject({ kind: z.literal('command'), run: Program, secrets: z.array(z.string()) }),
+  /** `secrets` names the variables, such as a model's key, that it is given as well, and `trace` a demonstration. */
+  z.strictObject({
+    kind: z.literal('command'),
+    run: Program,
+    secrets: z.array(z.string()),
+    trace: Hash.optional(),
+  }),
 ]);
 export type Player = z.infer<typeof Player>;
 

@@ -10,6 +10,9 @@ export type EvaluationKind = z.infer<typeof EvaluationKind>;
 
 export const mostEpisodes = 100_000;
 
+/** Where results are written as files, unless a command names a folder. */
+export const resultsFolder = 'reprise-results';
+
 /** A frozen list of episodes: one run of a suite, a study, or an optimiser's rollouts. */
 export const EvaluationPlan = artifact('evaluation-plan', {
   kind: EvaluationKind,

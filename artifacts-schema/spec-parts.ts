@@ -38,7 +38,7 @@ export type ProgramEntry = z.infer<typeof ProgramEntry>;
 
 export const AgentEntry = ProgramEntry.extend({
   secrets: z.array(z.string()).optional(),
-  /** What a study freezes besides the files that `argv` names. */
+  /** What a study freezes besides the scripts that `argv` names. */
   files: Paths.optional(),
 });
 export type AgentEntry = z.infer<typeof AgentEntry>;

@@ -3,7 +3,7 @@ export const workflowUrl = (webUrl: string | undefined, namespace: string, id: s
 
 /** Such as `run-20270102-143005123-9f3c1a`. Ids of one kind sort by age. */
 export function newWorkflowId(
-  kind: 'run' | 'batch' | 'compile' | 'record' | 'eval' | 'route' | 'feedback' | 'campaign',
+  kind: 'run' | 'batch' | 'compile' | 'record' | 'eval' | 'quick' | 'route' | 'feedback' | 'campaign',
 ): string {
   const stamp = new Date()
     .toISOString()

@@ -7,7 +7,7 @@ export type AgentOptions = Partial<
     Record<`max${'Calls' | 'Actions' | 'Spend'}`, number>
 >;
 
-function dollars(text: string): number {
+export function dollars(text: string): number {
   if (!/^\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('Give US dollars, such as 0.50.');
   return Number(text);
 }

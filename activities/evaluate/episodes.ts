@@ -13,6 +13,8 @@ export const episodeName = (evaluation: string, number: number): string =>
 
 export const unstarted: Episode = { format: 'reprise.episode', version: 1, superseded: [] };
 
+export const isReset = ({ resets, task }: EpisodeSpec): boolean => resets.length > 0 || task !== undefined;
+
 export const readEpisode = async (store: Store, evaluation: string, number: number): Promise<Episode> =>
   (await getNamed(store, Episode, episodeName(evaluation, number))) ?? unstarted;
 

@@ -8,7 +8,7 @@ import { readRows } from './episodes.ts';
 import type { Evaluation } from './evaluations.ts';
 import { lastSummaryName } from './suite/suites.ts';
 
-export async function writeFiles(folder: string, files: Record<string, string>): Promise<void> {
+export async function writeFiles(folder: string, files: Record<string, string | Uint8Array>): Promise<void> {
   for (const [name, text] of Object.entries(files)) await writePrivateFile(join(folder, name), text);
 }
 

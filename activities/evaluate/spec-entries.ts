@@ -54,7 +54,7 @@ export class Entries {
     return { argv, cwd: folder, timeoutSeconds: timeout_seconds ?? usualSeconds };
   }
 
-  async agent(entry: AgentEntry, timeoutSeconds: number): Promise<Player> {
+  async agent(entry: AgentEntry, timeoutSeconds: number): Promise<Extract<Player, { kind: 'command' }>> {
     return { kind: 'command', run: await this.program(entry, timeoutSeconds), secrets: entry.secrets ?? [] };
   }
 

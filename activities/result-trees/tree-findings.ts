@@ -2,10 +2,12 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { group } from 'd3-array';
 import pMap from 'p-map';
+import { z } from 'zod';
 import { BridgeReply } from '../../artifacts-schema/bridge.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { TidyEpisode } from '../../artifacts-schema/study/report.ts';
 import type { Findings } from '../evaluate/report/analyse.ts';
+import { SpecFile } from '../evaluate/spec-file.ts';
 import { findResults, type ResultFolder } from './find-results.ts';
 import { readResult, type TaskResult } from './read-result.ts';
 
@@ -15,52 +17,63 @@ type Slot = Pick<TidyEpisode, 'task' | 'family' | 'condition' | 'repetition'> & 
 
 const repeatName = /^(run|repeat|trial)?[-_]?\d+$/i;
 
-function labelled(given: string): { condition: string; root: string } {
+const TaskList = z.record(z.string(), z.array(z.string()));
+
+function labelled(given: string): { label?: string; root: string } {
   const [, label, folder = given] = (existsSync(given) ? undefined : /^([^=]+)=(.+)$/s.exec(given)) ?? [];
-  return { condition: label ?? basename(resolve(folder)), root: resolve(folder) };
+  return { label, root: resolve(folder) };
 }
 
+/** A run's path without the number of its repeat, which Trace2Task puts in the name of the agent's folder. */
+const kindOf = (root: string, run: string): string[] =>
+  relative(root, run)
+    .split(sep)
+    .filter((name) => !repeatName.test(name))
+    .map((name) => name.replace(/^trace2task-(.+)-r[1-9]\d*$/, '$1'));
+
 /** Runs whose paths differ in more than a number are of different agents or settings, and must not be pooled. */
-async function runsIn(root: string): Promise<[string, Run][]> {
+async function runsIn(given: string): Promise<{ condition: string; path: string; run: Run }[]> {
+  const { label, root } = labelled(given);
   const byRun = group((await findResults(root)).results, ({ folder }) => dirname(dirname(folder)));
   if (byRun.size === 0)
     throw new UsageError(
       `${root} holds no results. Name a folder with DOMAIN/ID/result.txt somewhere in it.`,
     );
-  const shapeOf = (run: string) =>
-    relative(root, run)
-      .split(sep)
-      .map((name) => (repeatName.test(name) ? '' : name))
-      .join('/');
-  if (new Set([...byRun.keys()].map(shapeOf)).size > 1) {
-    const listed = [...byRun.keys()].slice(0, 10).join('\n  ');
-    throw new UsageError(
-      `${root} holds runs of different kinds. Give each as --results LABEL=FOLDER:\n  ${listed}`,
-    );
+  const kinds = [...byRun.keys()].map((path) => kindOf(root, path));
+  const isMixed = new Set(kinds.map((names) => names.join('/'))).size > 1;
+  function conditionOf(path: string): string {
+    const telling = kindOf(root, path).filter((name, place) => kinds.some((other) => other[place] !== name));
+    return isMixed
+      ? [label, ...telling].filter(Boolean).join('/') || basename(root)
+      : (label ?? basename(root));
   }
   return [...byRun]
     .toSorted(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
-    .map(([run, results]) => [run, new Map(results.map((found) => [`${found.domain}/${found.id}`, found]))]);
+    .map(([path, results]) => ({
+      ...{ path, condition: conditionOf(path) },
+      run: new Map(results.map((found) => [`${found.domain}/${found.id}`, found])),
+    }));
 }
 
 async function runsByCondition(given: string[]): Promise<Map<string, Run[]>> {
   const [byCondition, seen] = [new Map<string, Run[]>(), new Set<string>()];
-  for (const { condition, root } of given.map(labelled)) {
-    for (const [path, run] of await runsIn(root)) {
-      if (seen.has(path)) throw new UsageError(`${path} is given twice, and would count twice.`);
-      seen.add(path);
-      byCondition.set(condition, [...(byCondition.get(condition) ?? []), run]);
-    }
+  for (const { condition, path, run } of (await Promise.all(given.map(runsIn))).flat()) {
+    if (seen.has(path)) throw new UsageError(`${path} is given twice, and would count twice.`);
+    seen.add(path);
+    byCondition.set(condition, [...(byCondition.get(condition) ?? []), run]);
   }
   return byCondition;
 }
 
-/** A task that any run has is expected of all, so that what is missing shows as not run. */
-function slotsOf(byCondition: Map<string, Run[]>): Slot[] {
-  const tasks = new Map([...byCondition.values()].flat().flatMap((run) => [...run]));
+/** With no list, a task that any run has is expected of all, so that what is missing shows as not run. */
+function slotsOf(byCondition: Map<string, Run[]>, list?: z.infer<typeof TaskList>): Slot[] {
+  const expected = list
+    ? Object.entries(list).flatMap(([domain, ids]) => ids.map((id) => ({ domain, id })))
+    : [...byCondition.values()].flat().flatMap((run) => [...run.values()]);
+  const tasks = new Map(expected.map(({ domain, id }) => [`${domain}/${id}`, domain]));
   return [...byCondition].flatMap(([condition, runs]) =>
     runs.flatMap((run, index) =>
-      Array.from(tasks, ([task, { domain: family }]) => ({
+      Array.from(tasks, ([task, family]) => ({
         ...{ task, family, condition, repetition: index + 1 },
         folder: run.get(task)?.folder,
       })),
@@ -106,17 +119,22 @@ function outcomeOf(result: TaskResult): Partial<TidyEpisode> {
   return crash === undefined ? {} : { verdict: 'infrastructure', failure_phase: 'run', reason: crash };
 }
 
-/** Each of `given` is `[LABEL=]FOLDER`. A label is a condition, and its runs are repetitions. */
-export async function treeFindings(given: string[]): Promise<Findings> {
+/**
+ * Each of `given` is `[LABEL=]FOLDER`. A label is a condition, and its runs are repetitions. `taskList` is a file such
+ * as OSWorld's test_all.json.
+ */
+export async function treeFindings(given: string[], taskList?: string): Promise<Findings> {
+  const list = taskList ? (await SpecFile.read(resolve(taskList), TaskList)).content : undefined;
   const byCondition = await runsByCondition(given);
   const episodeOf = async ({ folder, ...slot }: Slot, index: number): Promise<TidyEpisode> => ({
     ...{ episode: index + 1, ...slot },
     ...(folder === undefined ? {} : outcomeOf(await readResult(folder))),
   });
-  const episodes = await pMap(slotsOf(byCondition), episodeOf, { concurrency: 16 });
+  const episodes = await pMap(slotsOf(byCondition, list), episodeOf, { concurrency: 16 });
   const partial = episodes.filter(({ score = 0 }) => score > 0 && score < 1).length;
   const caveats = [
-    'These were run elsewhere. Nothing shows that they had the same tasks, budgets or machines, and a task that no tree has is not counted.',
+    'These were run elsewhere. Nothing shows that they had the same tasks, budgets or machines.',
+    ...(list ? [] : ['A task that no tree has is not counted. To count those, give --task-list.']),
     ...(partial > 0
       ? [`Partial scores: ${partial}. They are failures here, and the benchmarks add them to a mean.`]
       : []),

@@ -11,6 +11,7 @@ import { runOperations } from './runs.ts';
 import { scheduleOperations } from './schedules.ts';
 import { offerOperations, stackOperations } from './stack.ts';
 import { taskOperations } from './tasks.ts';
+import { studyOperations } from './studies.ts';
 import { teachOperations } from './teach.ts';
 import { targetOperations } from './targets.ts';
 
@@ -27,6 +28,7 @@ export const serviceOperations = {
   ...suiteOperations,
   ...bridgeOperations,
   ...campaignOperations,
+  ...studyOperations,
   ...retentionOperations,
   ...teachOperations,
   ...taskOperations,

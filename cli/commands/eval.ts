@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { describeEpisodes } from '../../artifacts-schema/evaluation.ts';
+import { describeEpisodes, resultsFolder } from '../../artifacts-schema/evaluation.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
 import { mostSandboxes } from '../../artifacts-schema/spec-parts.ts';
 import type { SuiteOptions, SuiteSummary } from '../../artifacts-schema/suite.ts';
@@ -22,8 +22,6 @@ type Given = AgentOptions &
     cron?: string;
     webhook?: string;
   };
-
-export const resultsFolder = 'reprise-results';
 
 const upTo = (most: number) => (text: string) => {
   if (positiveInteger(text) <= most) return Number(text);

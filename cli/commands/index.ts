@@ -22,6 +22,7 @@ import { addSetupCommands } from './setup.ts';
 import { addSplitsCommand } from './splits.ts';
 import { addStackCommands } from './stack.ts';
 import { addTaskCommands } from './tasks.ts';
+import { addStudyCommands } from './study.ts';
 import { addTeachCommands } from './teach.ts';
 import { addWorkerCommand } from './worker.ts';
 import { addTargetCommands } from './targets.ts';
@@ -42,6 +43,7 @@ export const commandGroups: ((program: Command) => void)[] = [
   addArenaCommands,
   addSplitsCommand,
   addOptimizeCommand,
+  addStudyCommands,
   addPackFolderCommands,
   addTaskCommands,
   addModelCommands,

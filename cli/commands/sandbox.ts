@@ -9,6 +9,7 @@ import {
 } from '../../workers/client/sandbox.ts';
 import { output, type Report, reporting } from '../output.ts';
 import { exitCodeOf, startProgram } from '../run-program.ts';
+import { shellQuoted } from '../shell.ts';
 
 type Named = { name: string };
 type Size = { width: number; height: number };
@@ -18,8 +19,6 @@ function parseSize(text: string): Size {
   if (!width) throw new InvalidArgumentError('Give it as WIDTHxHEIGHT, such as 1280x800.');
   return { width: Number(width), height: Number(height) };
 }
-
-const shellQuoted = (value: string) => `'${value.replaceAll("'", `'\\''`)}'`;
 
 async function start({ name, size }: Named & { size?: Size }): Promise<Report> {
   const { env } = await startSandbox(name, size);

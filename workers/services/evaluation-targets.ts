@@ -2,6 +2,7 @@ import { access, constants } from 'node:fs/promises';
 import { makePrivateFolder } from '../../activities/store/private-files.ts';
 import type { EpisodeSpec } from '../../artifacts-schema/episode.ts';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
+import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import { parseTarget } from '../../targets/client/target.ts';
 import { sandboxFolder, sandboxNamedBy } from '../desktops/sandboxes.ts';
 import { poolOf } from '../lab.ts';
@@ -35,7 +36,20 @@ export function placeEpisodes({ home }: Stack, specs: EpisodeSpec[], command: Wh
     kind === 'sandbox' && (spec.task || spec.drift) && spec.resets[0]?.type !== 'sandbox'
       ? { ...spec, resets: [{ type: 'sandbox' }, ...spec.resets] }
       : spec;
-  return { targets: [first, ...others].filter((name) => name !== undefined), specs: specs.map(renewed) };
+  return {
+    targets: [first, ...others].filter((name) => name !== undefined),
+    specs: specs.map(renewed),
+    kind,
+  };
+}
+
+/** So that a desktop which cannot be reached is refused before any episode is lost to it. */
+export async function reachTargets(
+  { desktops }: Stack,
+  caller: Caller,
+  { targets }: { targets: string[] },
+): Promise<void> {
+  for (const target of targets) if (sandboxNamedBy(target) === undefined) await desktops.open(target, caller);
 }
 
 export async function checkWritable(folder: string): Promise<void> {

@@ -18,6 +18,7 @@ import { runService } from './run.ts';
 import { scheduleService } from './schedules.ts';
 import { statusService } from './status.ts';
 import { steeringService } from './steering.ts';
+import { studyService } from './studies.ts';
 import { suiteService } from './suites.ts';
 import { taskService } from './tasks.ts';
 import { teachService } from './teach.ts';
@@ -41,6 +42,7 @@ export const createServices = (stack: Stack, caller: Caller): Handlers<ServiceOp
   ...suiteService(stack, caller),
   ...bridgeService(stack, caller),
   ...campaignService(stack, caller),
+  ...studyService(stack, caller),
   ...retentionService(stack, caller),
   ...targetService(stack, caller),
 });

@@ -30,17 +30,22 @@ export async function openDesktopFor(
   return desktop;
 }
 
-/** Safe to repeat. `summary` is shown in the Web UI. */
+/** Safe to repeat. `summary` is shown in the Web UI. With `again`, an id whose workflow has closed is used anew. */
 export async function startWorkflow(
   { temporal, controlQueue }: Stack,
   type: string,
-  { workflowId, summary, args = [] }: { workflowId: string; summary: string; args?: unknown[] },
+  {
+    workflowId,
+    summary,
+    args = [],
+    again,
+  }: { workflowId: string; summary: string; args?: unknown[]; again?: boolean },
 ): Promise<void> {
   try {
     const options = { workflowId, args, taskQueue: controlQueue, staticSummary: summary };
     await temporal.workflow.start(type, {
       ...options,
-      workflowIdReusePolicy: 'REJECT_DUPLICATE',
+      workflowIdReusePolicy: again ? 'ALLOW_DUPLICATE' : 'REJECT_DUPLICATE',
       requestEagerStart: true,
       workflowTaskTimeout,
     });

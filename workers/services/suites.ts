@@ -15,12 +15,11 @@ import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import { secretVariable } from '../../artifacts-schema/secrets.ts';
 import { SuiteFile, type SuiteOptions, SuiteSchedule } from '../../artifacts-schema/suite.ts';
-import { sandboxNamedBy } from '../desktops/sandboxes.ts';
 import { sessionVariables } from '../environment.ts';
 import { callerFor } from '../lab.ts';
 import type { Stack } from '../stack/stack.ts';
 import { setUpAgent } from './agent.ts';
-import { checkWritable, placeEpisodes } from './evaluation-targets.ts';
+import { checkWritable, placeEpisodes, reachTargets } from './evaluation-targets.ts';
 import { type Opening, openEvaluation } from './evaluations.ts';
 import { readRunnable } from './run.ts';
 import { nextTimeOf, removeTimes, setTimes } from './schedule-times.ts';
@@ -71,8 +70,7 @@ async function planSuite(stack: Stack, caller: Caller, options: SuiteOptions): P
     .flatMap(({ player }) => (player.kind === 'command' ? player.secrets : []))
     .find((name) => !caller.secrets[name] && !caller.environment[name]);
   if (lacking) throw new UsageError(`An agent of the suite needs ${lacking}. Set it.`);
-  for (const target of targets)
-    if (sandboxNamedBy(target) === undefined) await stack.desktops.open(target, caller);
+  await reachTargets(stack, caller, { targets });
   await checkWritable(options.out);
   const { id: name } = file.content;
   const key = suiteKey(options.file, name, casting.agent && modelName(casting.agent.recovery));

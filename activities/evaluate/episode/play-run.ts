@@ -15,6 +15,7 @@ import { RunEntry, type RunRequest, type Wait } from '../../../artifacts-schema/
 import { closeRun } from '../../run/receipt.ts';
 import { RunLog } from '../../run/run-log.ts';
 import { getArtifact, putArtifact } from '../../store/store.ts';
+import { isReset } from '../episodes.ts';
 import { inWork, lostTo, type Sitting } from './sitting.ts';
 
 type Runner = Exclude<Player, { kind: 'command' }>;
@@ -61,7 +62,7 @@ export async function requestRun(sitting: Sitting, player: Runner): Promise<Epis
     ...{ sharing: {}, rehearse: false, abandon: false },
     sharesData: evaluation.plan.targets.length > 1 && !spec.task,
     episode: {
-      isReset: spec.resetElsewhere === true || spec.resets.length > 0 || spec.task !== undefined,
+      isReset: spec.resetElsewhere === true || isReset(spec),
       isDisposable: spec.task !== undefined,
     },
   });

@@ -64,20 +64,29 @@ async function runIn(folder: string, program: Program, env: Variables, signal: A
 }
 
 /** The program is told about the episode, as JSON on its input and in variables. Throws if it cannot be started. */
-export async function runProgram(sitting: Sitting, program: Program, more: Variables = {}): Promise<Exited> {
+export async function runProgram(
+  sitting: Sitting,
+  program: Program,
+  more: { variables?: Variables; brief?: object } = {},
+): Promise<Exited> {
   const { spec, signal } = sitting;
   const ground = await sitting.ground();
   const filled = (text: string) => inWork(text, ground);
   const parameters = Object.fromEntries(
     Object.entries(spec.parameters).map(([name, value]) => [name, filled(value)]),
   );
-  const brief = { instruction: spec.instruction && filled(spec.instruction), parameters, work: ground.work };
+  const brief = {
+    instruction: spec.instruction && filled(spec.instruction),
+    parameters,
+    work: ground.work,
+    ...more.brief,
+  };
   const env = {
     ...(await ground.environment()),
     ...Object.fromEntries(
       Object.entries(parameters).map(([name, value]) => [`REPRISE_PARAM_${name}`, value]),
     ),
-    ...{ REPRISE_WORK: ground.work, REPRISE_TARGET: sitting.target, ...more },
+    ...{ REPRISE_WORK: ground.work, REPRISE_TARGET: sitting.target, ...more.variables },
   };
   const folder = await mkdtemp(join(tmpdir(), 'reprise-episode-'));
   try {

@@ -16,7 +16,7 @@ import {
 import type { Caller } from '../../../artifacts-schema/operations/stack.ts';
 import { currentWorkflow, unauthorized } from '../../run/activity.ts';
 import { getArtifact, putArtifact } from '../../store/store.ts';
-import { episodeName, readResult, scheduled, unstarted } from '../episodes.ts';
+import { episodeName, isReset, readResult, scheduled, unstarted } from '../episodes.ts';
 import type { Evaluation } from '../evaluations.ts';
 import type { Ground, Lab } from './lab.ts';
 
@@ -136,8 +136,7 @@ export class Sitting {
     const { attempt, superseded } = this.episode;
     const judged = lostTo({ phase: 'interrupted', message });
     const hasActed = attempt?.stage === 'playing' || attempt?.stage === 'played';
-    const isReset = this.spec.resets.length > 0 || this.spec.task !== undefined;
-    if ((hasActed && !isReset) || superseded.length + 1 >= mostAttempts) return this.count(judged);
+    if ((hasActed && !isReset(this.spec)) || superseded.length + 1 >= mostAttempts) return this.count(judged);
     await this.#close({ superseded: [...superseded, await this.#putResult(judged)] });
     return { status: 'again' };
   }

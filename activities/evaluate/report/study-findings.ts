@@ -1,3 +1,4 @@
+import { UsageError } from '../../../artifacts-schema/errors.ts';
 import { StudyManifest } from '../../../artifacts-schema/study/manifest.ts';
 import { isLoopback } from '../../models/setup.ts';
 import { getArtifact, type Store } from '../../store/store.ts';
@@ -27,4 +28,29 @@ export async function findingsOf(store: Store, evaluation: Evaluation): Promise<
     ...{ manifest: plan.manifest, spentUsd: isPriced ? state.spentUsd : null },
   };
   return { heading, episodes, manifest, caveats: modelCaveats(evaluation) };
+}
+
+/** Result trees as further conditions of a study, whose tasks they name by their files' ids. */
+export function withTrees(own: Findings, trees: Findings): Findings {
+  const taken = new Set(own.episodes.map(({ condition }) => condition));
+  const clash = trees.episodes.find(({ condition }) => taken.has(condition));
+  if (clash)
+    throw new UsageError(
+      `The study has a condition "${clash.condition}" already. Give the tree another label, as LABEL=FOLDER.`,
+    );
+  const tasks = new Map(
+    own.manifest?.tasks.map(({ id, family, source }) => [source?.id, { task: id, family }]),
+  );
+  const added = trees.episodes.map((found) => ({
+    ...found,
+    ...tasks.get(found.task.split('/').at(-1)),
+    episode: own.episodes.length + found.episode,
+  }));
+  const apart =
+    'The result trees were not interleaved with the study, so anything that changed in between is in their differences.';
+  return {
+    ...own,
+    episodes: [...own.episodes, ...added],
+    caveats: [...(own.caveats ?? []), apart, ...(trees.caveats ?? [])],
+  };
 }
