@@ -2,6 +2,7 @@ import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Trace } from '../../artifacts-schema/trace.ts';
 import type { Store } from '../store/store.ts';
+import { withCaptionsAsBoxes } from './captions.ts';
 import { Demonstration } from './demonstration.ts';
 import { withChoicesByName } from './drop-downs.ts';
 import { resolveEntries } from './entries.ts';
@@ -23,7 +24,8 @@ export async function readLine(store: Store, trace: Trace, answers: Record<strin
   const gestures = readGestures(trace.events, ({ id }, character, typed) =>
     demonstration.staysInText(id, character, typed),
   );
-  const chosen = await withChoicesByName(demonstration, await resolveEntries(demonstration, gestures));
+  const entered = await withCaptionsAsBoxes(demonstration, await resolveEntries(demonstration, gestures));
+  const chosen = await withChoicesByName(demonstration, entered);
   const acts = await withoutStrays(demonstration, await withSuggestionsByName(demonstration, chosen), notes);
   if (acts.length === 0) {
     throw new UsageError(

@@ -54,7 +54,9 @@ export function withoutIcon(drawing: Drawing, phrase: Ink): Ink {
   if (aspect < 0.9 || aspect > 1.35 || rest.area.height < icon.area.height * 0.5) return ink;
   const overhangs =
     icon.area.height >= 13 && icon.area.y <= rest.area.y && bottomOf(icon.area) > baselineOf(rest) + 1;
-  return overhangs || isSolid(drawing, icon) ? rest : ink;
+  // A radio button's ring stands on the line like an O, but is taller than the capitals, and paler.
+  const isRing = icon.area.height >= 13 && icon.area.y < rest.area.y && Math.max(...icon.amounts) < 200;
+  return overhangs || isRing || isSolid(drawing, icon) ? rest : ink;
 }
 
 /** A pale icon leaves only traces beside dark text. */
