@@ -63,7 +63,13 @@ export const Effect = z.discriminatedUnion('kind', [
     counts: z.boolean().optional(),
     states: z.partialRecord(ElementState, z.boolean()).optional(),
   }),
-  z.strictObject({ kind: z.literal('picture'), window: Id, picture: Picture }),
+  z.strictObject({
+    kind: z.literal('picture'),
+    window: Id,
+    picture: Picture,
+    /** How the check box that the step clicks looked before. Only its mark then has to match. */
+    insteadOf: Picture.optional(),
+  }),
   /** All that the window says, as one line: its labels and buttons, or with no accessibility what OCR reads. */
   z.strictObject({ kind: z.literal('words'), window: Id, words: Pattern }),
   /** A list entry is highlighted, where there is no accessibility to say that it is selected. */

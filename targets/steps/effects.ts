@@ -10,6 +10,7 @@ import { identityOf } from './journal.ts';
 import { describeElement, findElements, spelled } from './locate.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
+import { showsMark } from './ticking.ts';
 import { Unmet, unmetBy } from './waiting.ts';
 import { expectWords } from './words.ts';
 
@@ -81,9 +82,11 @@ const element: Check<'element'> = async (
   return JSON.stringify(found.map((control) => [control.name, control.value]));
 };
 
-const picture: Check<'picture'> = async (watch, stack, effect) => {
+const picture: Check<'picture'> = async (watch, stack, effect, before) => {
   const window = windows.windowFor(watch, stack, effect.window);
   if ((await findByPicture(watch, window, effect.picture)).length > 0) return;
+  const { insteadOf } = effect;
+  if (insteadOf && before?.spot && (await showsMark(watch, before.spot, insteadOf, effect.picture))) return;
   throw new Unmet(
     `It expected ${windows.describeWindow(window)} to show its reference picture, and it does not.`,
   );
