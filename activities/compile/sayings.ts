@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { Effect } from '../../artifacts-schema/step.ts';
 import { anyText } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
@@ -10,10 +11,20 @@ const longestMessageWords = 60;
 
 export const within = (pattern: string): string => `${anyText} ${pattern} ${anyText}`;
 
-export async function wordsIn({ demonstration }: Workbench, view: View): Promise<string> {
+/** A value that OCR misread would not be left free, and would tie a dialog to the demonstrated record. */
+export function withValueMended(said: string, value: string): string {
+  if (value.length < 6 || said.includes(value)) return said;
+  const [words, count] = [said.split(' '), value.split(' ').length];
+  const at = words.findIndex(
+    (_, index) => distance(words.slice(index, index + count).join(' '), value) <= value.length / 4,
+  );
+  return at < 0 ? said : words.toSpliced(at, count, value).join(' ');
+}
+
+export async function wordsIn({ demonstration, windows }: Workbench, view: View): Promise<string> {
   const told = wordsOfControls(await demonstration.elements(view));
   const frame = told === '' ? await demonstration.frame(view) : undefined;
-  return frame ? wordsInPixels(frame) : told;
+  return frame ? windows.typed.reduce(withValueMended, await wordsInPixels(frame)) : told;
 }
 
 /** What an application says, with the values, numbers and quoted names that differ from run to run left free. */

@@ -11,6 +11,7 @@ import {
   stringMatching,
   tuple,
 } from 'fast-check';
+import { withValueMended } from '../../activities/compile/sayings.ts';
 import { bindValues } from '../../activities/compile/binding.ts';
 import { insertedBetween } from '../../activities/compile/entries.ts';
 import { readGestures } from '../../activities/compile/gestures.ts';
@@ -175,4 +176,10 @@ test('quick clicks from an unsteady hand count as one gesture, and every press i
     ),
     seeded,
   );
+});
+
+test('a value that was misread in a dialog is mended, and other words are not', () => {
+  const said = 'Tom oer has an overdue tool';
+  expect(withValueMended(said, 'Tom Berg')).toBe('Tom Berg has an overdue tool');
+  for (const value of ['Priya Nair', 'toll', 'overdraft']) expect(withValueMended(said, value)).toBe(said);
 });
