@@ -2,7 +2,7 @@ import { UsageError } from '../../artifacts-schema/errors.ts';
 import { grow, type Rect, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
-import { anyText, literal } from '../../artifacts-schema/template.ts';
+import { anyNumber, anyText, literal } from '../../artifacts-schema/template.ts';
 import type { View } from '../../artifacts-schema/trace.ts';
 import { textAt } from '../../targets/perception/read-text.ts';
 import { describeElement, isContainer } from './element-target.ts';
@@ -12,6 +12,9 @@ import type { Workbench } from './workbench.ts';
 
 /** In a sentence with one number or code, that is the value and the words are fixed. Any other text is a value whole. */
 export function splitReading(text: string): { after?: string; value: string; before?: string } {
+  // Words with a capital after a number are more likely an address than what is counted.
+  const [, count, counted] = /^(\d(?:[\d.,]*\d)?)((?: \p{Ll}+)+\.?)$/u.exec(text) ?? [];
+  if (count !== undefined) return { value: count, before: counted };
   const [, after, value, before] = /^(\D*\p{L}\D*?[\s#])(\S*\d(?:\S*[\p{L}\p{N}])?)(\D*)$/u.exec(text) ?? [];
   return value === undefined ? { value: text } : { after, value, before: before || undefined };
 }
@@ -46,7 +49,7 @@ export async function reading(
   const seen = frame && (await textAt(frame, point));
   const text = (seen?.text ?? (element?.value || element?.name) ?? '').trim();
   const { value, ...around } = element?.states.includes('editable')
-    ? { value: text, after: undefined }
+    ? { value: text, after: undefined, before: undefined }
     : splitReading(text);
   const action = { kind: 'read', into: name, ...around } as const;
   if (element && text !== '') {
@@ -56,6 +59,11 @@ export async function reading(
     );
     const { evidence, unique } = describeElement(nameless, tree, parameters);
     parameters.read(name, value);
+    if (around.after === undefined && around.before !== undefined && element.name === text)
+      return {
+        action,
+        target: { element: { role: element.role, name: anyNumber + literal(around.before) } },
+      };
     if (around.after !== undefined && element.name === text)
       return { action, target: { element: { role: element.role, name: literal(around.after) + anyText } } };
     if (unique) return { action, target: { element: evidence } };

@@ -16,6 +16,7 @@ import { bindValues } from '../../activities/compile/binding.ts';
 import { insertedBetween } from '../../activities/compile/entries.ts';
 import { readGestures } from '../../activities/compile/gestures.ts';
 import { echoPattern, messagePattern, withCountersFree } from '../../activities/compile/patterns.ts';
+import { splitReading } from '../../activities/compile/reads.ts';
 import { fill, literal, matches, parametersIn } from '../../artifacts-schema/template.ts';
 
 const seeded = { seed: 20_270_102, numRuns: 300 };
@@ -182,4 +183,9 @@ test('a value that was misread in a dialog is mended, and other words are not', 
   const said = 'Tom oer has an overdue tool';
   expect(withValueMended(said, 'Tom Berg')).toBe('Tom Berg has an overdue tool');
   for (const value of ['Priya Nair', 'toll', 'overdraft']) expect(withValueMended(said, value)).toBe(said);
+});
+
+test('a count is read without what it counts, and an address whole', () => {
+  expect(splitReading('1,204 open orders')).toEqual({ value: '1,204', before: ' open orders' });
+  expect(splitReading('12 Mill Lane')).toEqual({ value: '12 Mill Lane' });
 });
