@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process';
 import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -94,6 +94,18 @@ async function startAccessibility({ env }: SandboxState): Promise<void> {
   await send(address, 'org.a11y.atspi.Registry', '/', 'org.freedesktop.DBus.Peer.Ping');
 }
 
+/**
+ * The system's settings, less the menu and shortcuts that start programs. A task's confined commands share the
+ * display, and a terminal that they opened that way would not be confined.
+ */
+async function managerSettings({ runtime }: SandboxState): Promise<string[]> {
+  const usual = await readFile('/etc/xdg/openbox/rc.xml', 'utf8').catch(() => '<openbox_config/>');
+  const launchers = /<action name="(?:Execute">.*?|ShowMenu">\s*<menu>root-menu<\/menu>\s*)<\/action>/gs;
+  const file = join(runtime, 'openbox.xml');
+  await writeFile(file, usual.replace(launchers, ''));
+  return ['--config-file', file];
+}
+
 /** Adds DISPLAY to the state's variables. */
 export async function startServices(
   state: SandboxState,
@@ -108,7 +120,7 @@ export async function startServices(
   );
   const manager = await startService(
     state,
-    ['openbox', '--sm-disable', '--startup', 'echo ready'],
+    ['openbox', '--sm-disable', ...(await managerSettings(state)), '--startup', 'echo ready'],
     /^ready$/m,
   );
   // Without at-spi2-core the desktop still works, by sight.

@@ -50,6 +50,13 @@ test('it is private: its folder, and its display without the cookie', async () =
   );
 });
 
+test('its window manager has no menu or shortcut that starts a program', async () => {
+  const { env } = await startSandbox(folder);
+  const settings = await readFile(join(env.XDG_RUNTIME_DIR, 'openbox.xml'), 'utf8');
+  expect(settings).toContain('<action name="Focus"/>');
+  expect(settings).not.toMatch(/name="Execute"|<menu>root-menu/);
+});
+
 test('viewing starts one VNC server, which asks for the password', async () => {
   await startSandbox(folder);
   const view = await viewSandbox(folder);
