@@ -42,6 +42,9 @@ function* warningsAbout(trace: Trace, transitions: Step[]): Generator<string> {
   }
 }
 
+const ofATask =
+  'A task\'s own evaluator checks its runs, in a suite or a study, or with "reprise tasks evaluate FILE".';
+
 /** Makes a draft pack of a trace, with no model. `answers` settle the questions of an earlier compile, by id. */
 export async function compileTrace(
   store: Store,
@@ -72,6 +75,10 @@ export async function compileTrace(
     ...graph,
     verifiers: derived.verifiers.map((verifier) => lists.reduce(foldVerifier, verifier)),
     questions: questions.open,
-    notes: [...warningsAbout(trace, graph.transitions), ...notes, ...derived.notes],
+    notes: [
+      ...warningsAbout(trace, graph.transitions),
+      ...notes,
+      ...(trace.task ? [ofATask] : derived.notes),
+    ],
   };
 }

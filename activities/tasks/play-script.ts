@@ -52,9 +52,15 @@ export async function sendInput(
   await agent.call('catchUpRecording', {});
 }
 
+/** xdotool lends a key to a character that the layout lacks, and takes it back before a busy application looks. */
+async function typeText(player: Player, text: string): Promise<void> {
+  for (const part of text.match(/\p{ASCII}+|\P{ASCII}/gu) ?? [])
+    await sendInput(player, 'type', '--delay', /\p{ASCII}/u.test(part) ? 12 : 2000, '--', part);
+}
+
 async function playStep(player: Player, step: ScriptStep, values: Values): Promise<void> {
   if ('press' in step) return sendInput(player, 'key', step.press);
-  if ('type' in step) return sendInput(player, 'type', '--', fill(step.type, values));
+  if ('type' in step) return typeText(player, fill(step.type, values));
   if ('window' in step) {
     await see(player, `a window named "${step.window}"`, async () =>
       (await player.agent.call('windows', {})).find(

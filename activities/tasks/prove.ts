@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../artifacts-schema/errors.ts';
 import type { TaskProof } from '../../artifacts-schema/task-family.ts';
-import type { Task } from '../../artifacts-schema/task.ts';
+import type { Task, TaskScore } from '../../artifacts-schema/task.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import { evaluateTask, resultsOf } from './evaluate.ts';
 import type { Script } from './family.ts';
@@ -36,22 +36,24 @@ export async function proveTask(
 ): Promise<TaskProof> {
   const scores: TaskProof['scores'] = {};
   const look = () => resultsOf(task, site);
-  const score = async () => (await evaluateTask(task, site)).score;
-  async function scoreAfter(what: string, values: Values): Promise<number> {
+
+  async function scoreAfter(what: string, values: Values): Promise<TaskScore> {
     await setUpTask(task, site);
-    scores.untouched ??= await score();
+    scores.untouched ??= (await evaluateTask(task, site)).score;
     const untouched = await look();
     await playScript(player, { steps: script.steps, values });
     if (!(await awaitChange(look, untouched)))
       throw new Error(`The ${what} changed nothing that the evaluator reads.`);
-    return score();
+    return evaluateTask(task, site);
   }
   try {
-    scores.nearMiss = await scoreAfter('near miss', script.nearMiss);
+    scores.nearMiss = (await scoreAfter('near miss', script.nearMiss)).score;
     if (scores.untouched === 1) throw new Error('The evaluator passes an untouched desktop.');
     if (scores.nearMiss === 1) throw new Error('The evaluator passes the near miss.');
-    scores.right = await scoreAfter('script', script.values);
-    if (scores.right !== 1) throw new Error("The evaluator does not pass the script's result.");
+    const { score, checks } = await scoreAfter('script', script.values);
+    scores.right = score;
+    if (score !== 1)
+      throw new Error(`The evaluator does not pass the script's result: ${checks.at(-1)?.found}`);
     return { id: task.id, scores };
   } catch (error) {
     player.signal?.throwIfAborted();
