@@ -10,4 +10,10 @@ script:
   - window: mtPaint${*}banner.bmp
   - press: ctrl+s
 nearMiss:
-  width: ${width}0
+  width: ${wider}
+answers:
+  D0: { wider: '321' }
+  E1: { wider: '121' }
+  E2: { wider: '451' }
+  E3: { wider: '97' }
+  E4: { wider: '401' }
