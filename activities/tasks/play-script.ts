@@ -40,6 +40,15 @@ async function placeOf({ agent }: Player, text: string): Promise<Point | undefin
   return lowest && centreOf(offsetBy(lowest, area));
 }
 
+async function isInFront({ agent, machine }: Player, pattern: string, values: Values): Promise<boolean> {
+  const windows = await agent.call('windows', {});
+  const fitting = windows.filter(({ title }) => matches(pattern, values, title));
+  // A window manager can leave the focus nowhere when a progress window comes and goes at once.
+  if (fitting[0] && !windows.some(({ focused }) => focused))
+    await machine.activateWindow({ name: fitting[0].title, strict: true, byClass: false });
+  return fitting.some(({ focused }) => focused);
+}
+
 /** The agent did not send this input, so the recorder takes it for a person's. */
 export async function sendInput(
   { machine, agent, signal }: Player,
@@ -62,11 +71,7 @@ async function playStep(player: Player, step: ScriptStep, values: Values): Promi
   if ('press' in step) return sendInput(player, 'key', step.press);
   if ('type' in step) return typeText(player, fill(step.type, values));
   if ('window' in step) {
-    await see(player, `a window named "${step.window}"`, async () =>
-      (await player.agent.call('windows', {})).find(
-        ({ focused, title }) => focused && matches(step.window, values, title),
-      ),
-    );
+    await see(player, `a window named "${step.window}"`, () => isInFront(player, step.window, values));
     await player.agent.call('catchUpRecording', {});
     return;
   }

@@ -12,8 +12,8 @@ script:
 nearMiss:
   width: ${wider}
 answers:
-  D0: { wider: '321' }
-  E1: { wider: '121' }
-  E2: { wider: '451' }
-  E3: { wider: '97' }
-  E4: { wider: '401' }
+  D0: { wider: '340' }
+  E1: { wider: '140' }
+  E2: { wider: '470' }
+  E3: { wider: '116' }
+  E4: { wider: '420' }
