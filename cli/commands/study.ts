@@ -25,20 +25,14 @@ type RunOptions = { maxCost?: number; redoLost?: true };
 
 const client = () => import('../../workers/client/studies.ts');
 
-async function planned(
-  spec: string,
-  { pack: packs = {}, only = [], maxCost: capUsd, out, tasks, ...rest }: PlanOptions,
-): Promise<PlannedStudy> {
+async function planned(spec: string, given: PlanOptions): Promise<PlannedStudy> {
+  const { pack: packs = {}, only = [], maxCost: capUsd, out, tasks } = given;
+  const { target, sandboxes, repetitions, model, effort, harness } = given;
   const file = resolve(spec);
   await (await client()).checkStudyFile(file);
   return callStack('planStudy', {
-    ...rest,
-    file,
-    packs,
-    only,
-    capUsd,
-    out: out && resolve(out),
-    tasks: tasks && resolve(tasks),
+    ...{ file, packs, only, capUsd, target, sandboxes, repetitions, model, effort, harness },
+    ...{ out: out && resolve(out), tasks: tasks && resolve(tasks) },
   });
 }
 

@@ -64,7 +64,9 @@ export async function studyNamedBy(given: string): Promise<string | undefined> {
     throw new UsageError(`${file} was changed, or planned in another home. Plan the study again.`);
   }
   if (!(await isFile(path))) return given;
-  return (await findStudy(evaluations, await checkStudyFile(path)))?.id;
+  const found = await findStudy(evaluations, await checkStudyFile(path));
+  // Another file may have had the same study_id.
+  return found?.plan.specs[0]?.frozen[0]?.path === path ? found.id : undefined;
 }
 
 export type ReportOptions = { out?: string; results?: string[]; taskList?: string; baseline?: string };
