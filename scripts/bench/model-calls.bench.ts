@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,21 +7,9 @@ import { Budget } from '../../activities/models/budget.ts';
 import { Models } from '../../activities/models/models.ts';
 import { FolderStore } from '../../activities/store/folder-store.ts';
 import { atMost, type Figure, median } from './figure.ts';
+import { startInstantModel } from './instant-model.ts';
 
 const calls = 30;
-
-/** It answers at once, so all of a call's time is ours. */
-async function startInstantModel() {
-  const content = JSON.stringify({ actions: [{ kind: 'click', at: { x: 10, y: 10 } }] });
-  const chunk = JSON.stringify({ choices: [{ index: 0, delta: { content }, finish_reason: 'stop' }] });
-  const server = createServer((request, response) =>
-    request
-      .resume()
-      .on('end', () => response.setHeader('content-type', 'text/event-stream').end(`data: ${chunk}\n\n`)),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server;
-}
 
 function pageOfText(width: number, height: number, page: number): Promise<Buffer> {
   const line = (row: number) =>
@@ -35,7 +21,7 @@ function pageOfText(width: number, height: number, page: number): Promise<Buffer
 
 export default async function modelCalls(): Promise<Figure[]> {
   const [server, directory] = await Promise.all([
-    startInstantModel(),
+    startInstantModel(() => ({ actions: [{ kind: 'click', at: { x: 10, y: 10 } }] })),
     mkdtemp(join(tmpdir(), 'reprise-bench-')),
   ]);
   try {
