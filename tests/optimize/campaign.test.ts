@@ -83,7 +83,6 @@ test(
 
     const prompts = server.requests.map(({ text }) => text);
     const history = await historyOf(workflowId);
-    keepHistory('campaign', history);
     expect(prompts.join() + linesOf(made).join()).not.toContain('sealed-');
     expect(prompts.join()).not.toMatch(new RegExp(`validated-|${answer}|score\\.py`));
     expect(payloadsIn(history)).not.toMatch(/searched-|validated-|sealed-|score/);
@@ -163,6 +162,38 @@ test(
     expect(await optimize('ingest', 'manual')).toMatchObject({
       ...{ promotions: 1, rollouts: 24, stopped: 'nothing_to_fix', scores: { search: 1, validation: 1 } },
     });
+  },
+  longMs,
+);
+
+test(
+  'our own agent makes rollouts in sandboxes, and a harness that crashes fails its tasks',
+  async () => {
+    const folder = join(reprise.folder, 'own');
+    const families = { search: 'save-note', validation: 'replace-text', test: 'count-token-occurrences' };
+    for (const [split, family] of Object.entries(families))
+      writeIn(folder, `splits/${split}.json`, { [family]: [`${family}-E1`] });
+    writeIn(folder, 'harness/index.ts', 'export const decide = () => nothing;');
+    writeIn(folder, 'harness/CARD.md', 'It crashes.');
+    const config = writeIn(folder, 'optimize.yaml', {
+      ...{ examples: join(import.meta.dirname, '../../studies/families'), splits: 'splits', repeats: 1 },
+      ...{
+        harness: { root: 'harness' },
+        models: { default: 'openai/roles' },
+        rollout: { model: 'openai/agent' },
+      },
+    });
+    await optimize('init', 'own', '--config', config);
+    const { json, stderr } = await reprise.json(['optimize', 'run', 'own']);
+
+    expect(json).toMatchObject({
+      rollouts: 2,
+      scores: { search: 0, validation: 0 },
+      stopped: 'nothing_to_fix',
+    });
+    expect(server.requests).toHaveLength(1);
+    expect(server.requests[0].text).toMatch(/Evidence Analyst[^]*nothing is not defined/);
+    keepHistory('campaign', await historyOf(/campaign-[\w-]+/.exec(stderr)[0]));
   },
   longMs,
 );

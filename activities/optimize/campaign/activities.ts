@@ -23,12 +23,11 @@ export function createCampaignActivities(studio: Studio) {
 
   async function attend<T>(name: string, signal: AbortSignal, work: (campaign: OpenCampaign) => Promise<T>) {
     const { workflowId } = currentWorkflow();
-    const note = (trouble: string | undefined) =>
+    const note = (trouble: string) =>
       campaigns.change(name, (now) => (now.workflowId === workflowId ? { trouble } : undefined));
     const state = await campaigns.find(name);
     if (state?.workflowId !== workflowId) throw unauthorized();
     try {
-      if (state.trouble) await note(undefined);
       const { OpenCampaign } = await import('./open-campaign.ts');
       return await work(await OpenCampaign.open(studio, state, signal));
     } catch (error) {

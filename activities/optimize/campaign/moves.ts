@@ -50,6 +50,8 @@ async function advance(campaign: OpenCampaign): Promise<Move | void> {
 }
 
 export async function nextMove(campaign: OpenCampaign): Promise<Move> {
+  // The last move has succeeded, so whatever troubled it has passed.
+  if (campaign.state.trouble) await campaign.change({ trouble: undefined });
   for (;;) {
     const move = await advance(campaign);
     if (move) return 'items' in move ? { ...move, items: move.items.slice(0, atOnce) } : move;

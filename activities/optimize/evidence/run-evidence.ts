@@ -8,8 +8,8 @@ export const thresholds = { negligible: 0.001, unchanged: 0.02, jump: 0.15, loca
 const shortestStall = 3;
 const charactersInRun = 40_000;
 
-/** `screen` and `local` are the shares of pixels that it changed, where both frames are known. */
-export type SeenStep = RolloutStep & { screen?: number; local?: number };
+/** `screen` and `local` are the shares of pixels that it changed. With `isNewView` its frames differ in size, which counts as a jump. */
+export type SeenStep = RolloutStep & { screen?: number; local?: number; isNewView?: boolean };
 
 export const hasChanged = ({ screen = 0, local = 0 }: SeenStep): boolean =>
   screen >= thresholds.unchanged || local >= thresholds.local;
@@ -65,9 +65,9 @@ export class RunEvidence {
       if (!after) this.#frames[index] = undefined;
       last = after;
       if (!step || !before || !after) continue;
-      const isSameView = before.width === after.width && before.height === after.height;
-      step.screen = isSameView ? await shareChanged(before, after) : 1;
-      step.local = isSameView && step.point ? await shareChanged(before, after, step.point) : undefined;
+      step.isNewView = before.width !== after.width || before.height !== after.height;
+      step.screen = step.isNewView ? 1 : await shareChanged(before, after);
+      step.local = !step.isNewView && step.point ? await shareChanged(before, after, step.point) : undefined;
     }
     return this;
   }
@@ -84,7 +84,9 @@ export class RunEvidence {
     const line = (name: string, text: string) =>
       text ? [`  ${name}: ${text.slice(0, room).replaceAll('\n', '\n    ')}`] : [];
     const changes = [
-      ...(step.screen === undefined ? [] : [`screen changed ${percent(step.screen)}`]),
+      ...(step.screen === undefined
+        ? []
+        : [step.isNewView ? 'another window came into view' : `screen changed ${percent(step.screen)}`]),
       ...(step.local === undefined ? [] : [`near the click ${percent(step.local)}`]),
     ];
     return [
