@@ -121,7 +121,7 @@ test('a mode needs two tasks', async () => {
   const modes = [
     [1, 2],
     [3, 4],
-  ].map((members) => ({ label: `${members.join()}`, behavioralTarget: 'Aim.', members }));
+  ].map((members) => ({ label: members.join(), behavioralTarget: 'Aim.', members }));
   const queue = queueOf([await cluster(async () => ({ modes }), findings)]);
   expect(queue.map(({ lane, tasks }) => [lane, tasks])).toEqual([
     ['recurrent', ['b', 'c']],
