@@ -136,7 +136,8 @@ export class GuardedStep {
     const { step, key, report } = this;
     const { journal, desktop, hands, signal } = session;
     const { window, stack, spot } = clearance;
-    const area = spot && relativeTo(spot.area, window.bounds);
+    const found = spot?.area ?? clearance.focus?.bounds;
+    const area = found && relativeTo(found, window.bounds);
     report.guard = { window: describeWindow(window), by: spot?.by ?? 'focus', at: spot?.point, area };
     const [baseline, frame] = await Promise.all([
       takeBaseline(session, stack, step.effects),
