@@ -1,4 +1,4 @@
-import { chinese } from './chinese.ts';
+import { chinese } from './chinese/index.ts';
 import { locale, preferences } from './preferences.ts';
 
 /** English is its own key, so a phrase with no translation does not compile. */
@@ -9,11 +9,11 @@ export function t(phrase: Phrase, values: Record<string, string | number> = {}):
   return wording.replaceAll(/\{(\w+)\}/g, (_, name: string) => values[name]?.toLocaleString(locale()) ?? '');
 }
 
+/** For English that the server sends, such as the heading of a report's table. */
+export const known = (words: string): string => (Object.hasOwn(chinese, words) ? t(words as Phrase) : words);
+
 /** For a word of the schema's, such as an outcome. */
-export function term(word: string): string {
-  const spaced = word.replaceAll('_', ' ');
-  return Object.hasOwn(chinese, spaced) ? t(spaced as Phrase) : spaced;
-}
+export const term = (word: string): string => known(word.replaceAll('_', ' ').replace('notRun', 'not run'));
 
 const clocks = new Map<string, Intl.DateTimeFormat>();
 
@@ -32,3 +32,9 @@ export function span(ms?: number): string {
 }
 
 export const dollars = (usd?: number): string => (usd === undefined ? '' : `$${usd.toFixed(4)}`);
+
+export const percent = (share?: number | null): string =>
+  typeof share === 'number' ? `${(100 * share).toFixed(1)}%` : '';
+
+/** A difference between two shares, in percentage points. */
+export const points = (change: number): string => `${change > 0 ? '+' : ''}${(100 * change).toFixed(1)}`;

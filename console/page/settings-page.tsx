@@ -54,14 +54,17 @@ function Settings({ settings, onSaved }: { settings: ReplyOf<'modelSettings'>; o
         <div class="fields">
           <TextField label={t(title)} placeholder="provider/model" {...bind(`REPRISE_${role}_MODEL`)} />
           <TextField
-            label={t('Effort')}
+            label={t('Reasoning effort')}
             suggestions={['low', 'medium', 'high']}
             {...bind(`REPRISE_${role}_EFFORT`)}
           />
         </div>
       ))}
-      <div class="grid">
+      <div class="pair">
         <TextField label={t('Speech')} placeholder="whisper/turbo" {...bind('REPRISE_SPEECH_MODEL')} />
+        <span />
+      </div>
+      <div class="grid">
         {Object.entries(addresses).map(([provider, name]) => (
           <TextField
             label={t('Address of {provider}', { provider })}

@@ -1,8 +1,25 @@
-import { CircleDot, History, Layers, Monitor, Play, Repeat2, Settings, Sheet } from 'lucide-preact';
+import {
+  CircleDot,
+  FlaskConical,
+  History,
+  Layers,
+  ListChecks,
+  Monitor,
+  Play,
+  Repeat2,
+  Settings,
+  Sheet,
+  TrendingUp,
+} from 'lucide-preact';
 import { useEffect, useErrorBoundary, useRef } from 'preact/hooks';
 import { Route, Switch, useLocation } from 'wouter-preact';
 import { messageOf } from '../../artifacts-schema/errors.ts';
 import { DesktopsPage } from './desktops-page.tsx';
+import { CampaignPage } from './evaluate/campaign-page.tsx';
+import { CampaignsPage } from './evaluate/campaigns-page.tsx';
+import { EpisodePage } from './evaluate/episode-page.tsx';
+import { EvaluationPage } from './evaluate/evaluation-page.tsx';
+import { EvaluationsPage } from './evaluate/evaluations-page.tsx';
 import { RunPage } from './inspect/run-page.tsx';
 import { RunsPage } from './inspect/runs-page.tsx';
 import { t } from './language.ts';
@@ -22,6 +39,9 @@ const sections = [
   { path: '/start', title: 'New run', Icon: Play, key: 'n' },
   { path: '/runs', title: 'Runs', Icon: History, key: 'r' },
   { path: '/batches', title: 'Batches', Icon: Sheet, key: 'b' },
+  { path: '/suites', title: 'Suites', Icon: ListChecks, key: 'u' },
+  { path: '/studies', title: 'Studies', Icon: FlaskConical, key: 's' },
+  { path: '/campaigns', title: 'Campaigns', Icon: TrendingUp, key: 'c' },
   { path: '/desktops', title: 'Desktops', Icon: Monitor, key: 'd' },
   { path: '/settings', title: 'Models', Icon: Settings, key: 'm' },
 ] as const;
@@ -57,6 +77,17 @@ function Pages() {
       <Route path="/runs/:runId">{(given) => <RunPage {...given} />}</Route>
       <Route path="/batches" component={BatchesPage} />
       <Route path="/batches/:batchId">{(given) => <BatchPage {...given} />}</Route>
+      {(['suites', 'studies'] as const).map((section) => [
+        <Route path={`/${section}`}>{() => <EvaluationsPage section={section} />}</Route>,
+        <Route<{ id: string }> path={`/${section}/:id`}>
+          {({ id }) => <EvaluationPage section={section} id={id} />}
+        </Route>,
+        <Route<{ id: string; number: string }> path={`/${section}/:id/:number`}>
+          {(given) => <EpisodePage section={section} {...given} />}
+        </Route>,
+      ])}
+      <Route path="/campaigns" component={CampaignsPage} />
+      <Route path="/campaigns/:name">{(given) => <CampaignPage {...given} />}</Route>
       <Route path="/desktops" component={DesktopsPage} />
       <Route path="/settings" component={SettingsPage} />
       <Route>

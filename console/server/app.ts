@@ -8,6 +8,7 @@ import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
 import { consoleAsset } from '../../workers/client/console.ts';
 import { runAsHtml } from '../../workers/client/run-report.ts';
 import { inspectBatch, readPicture } from '../../workers/client/runs.ts';
+import { reportStudy } from '../../workers/client/studies.ts';
 import { admit, confine } from './admission.ts';
 import { api } from './api.ts';
 import type { Endpoint, Line } from './endpoint.ts';
@@ -66,6 +67,10 @@ function addFiles(app: Hono): void {
   app.get('/:token/reports/:run', async (context) => {
     const runId = context.req.param('run');
     return download(context, `${runId}.html`, Buffer.from(await runAsHtml(runId)));
+  });
+  app.get('/:token/studies/:id/:file{report.html|episodes.csv}', async (context) => {
+    const { id, file } = context.req.param();
+    return download(context, `${id}-${file}`, Buffer.from((await reportStudy(id)).files[file] ?? ''));
   });
   app.get('/:token/results/:batch', async (context) => {
     const { out } = await inspectBatch(context.req.param('batch'));

@@ -38,4 +38,4 @@ export const service = <Name extends keyof ServiceOperations>(name: Name) =>
   );
 
 export const nothing = z.strictObject({});
-export const offset = z.int().nonnegative();
+export const page = { offset: z.int().nonnegative(), limit: z.int().min(1).max(500) };

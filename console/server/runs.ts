@@ -6,10 +6,8 @@ import { runOperations, RunSummary } from '../../artifacts-schema/operations/run
 import * as runs from '../../workers/client/runs.ts';
 import { askUntilAnswered, callStack } from '../../workers/client/session.ts';
 import { keepUpload } from '../../workers/client/uploads.ts';
-import { endpoint, nothing, offset, service } from './endpoint.ts';
+import { endpoint, page, service } from './endpoint.ts';
 import { keepFollowing } from './following.ts';
-
-const page = { offset, limit: z.int().min(1).max(500) };
 
 const RunFilter = z.strictObject({
   ...page,
@@ -59,6 +57,6 @@ export const runApi = {
       return { ...batch, rows: chosen.slice(offset, offset + limit), total: chosen.length };
     },
   ),
-  uncertain: endpoint(nothing, runs.listUncertain),
+  uncertain: endpoint(z.strictObject({ of: z.string().optional() }), ({ of }) => runs.listUncertain(of)),
   reconcile: service('reconcile'),
 };

@@ -69,10 +69,13 @@ export async function readPicture(hash: Hash): Promise<{ type: string; bytes: Bu
   return { type, bytes };
 }
 
-/** The runs that `reconcile` would list. It reads the ledger entries of failed runs only. */
-export async function listUncertain(): Promise<Uncertain[]> {
+/** The runs that `reconcile` would list, or those `of` one batch or run. It reads the ledger entries of failed runs only. */
+export async function listUncertain(of?: string): Promise<Uncertain[]> {
   const { store } = await open();
-  const failed = (await list.endedRuns(store)).filter(({ outcome }) => !isSuccess(outcome));
+  const isWanted = (runId: string) => of === undefined || runId === of || runId.startsWith(`${of}-row`);
+  const failed = (await list.endedRuns(store)).filter(
+    ({ outcome, runId }) => !isSuccess(outcome) && isWanted(runId),
+  );
   async function entryOf({ name, runId }: (typeof failed)[number]) {
     const entry = await getNamed(store, LedgerEntry, ledgerName(name, runId));
     return entry?.state === 'uncertain' ? [{ ...entry, name }] : [];

@@ -3,7 +3,7 @@ import type { RunEventOf } from '../../../artifacts-schema/run.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import type { Check } from '../../../artifacts-schema/verdict.ts';
 import { span, t, term } from '../language.ts';
-import { Frame } from '../parts/frame.tsx';
+import { Figures } from '../parts/frame.tsx';
 import { Facts, Table, ValueList } from '../parts/layout.tsx';
 import { ModelCalls } from '../parts/model-calls.tsx';
 import { Badge, Notice, toneOf } from '../parts/states.tsx';
@@ -40,17 +40,10 @@ function StepView({ event, step }: { event: RunEventOf<'step'>; step?: Step }) {
           {why}
         </Notice>
       )}
-      <div class="pair">
-        {shots.map((shot) => (
-          <figure>
-            <figcaption>{shot.label}</figcaption>
-            <Frame {...shot} />
-          </figure>
-        ))}
-      </div>
+      <Figures frames={shots} />
       <Facts
         facts={[
-          [t('Does'), lines([describeDoing({ action: event.action, target: step?.target })])],
+          [t('Does'), lines([describeDoing({ action: event.action })])],
           [t('Window'), guard?.window],
           [t('Found by'), guard && term(guard.by)],
           ...(step ? guardFacts(step) : []),
@@ -91,7 +84,9 @@ export function MomentView({ moment }: { moment: Moment }) {
   if (event.kind === 'step') return <StepView event={event} step={step} />;
   return (
     <>
-      <Notice tone={toneOf(statusOf(moment) ?? '')}>{messageOf(moment) ?? term(event.kind)}</Notice>
+      {!(event.kind === 'judged' && event.judgement.checks.length > 0) && (
+        <Notice tone={toneOf(statusOf(moment) ?? '')}>{messageOf(moment) ?? term(event.kind)}</Notice>
+      )}
       {event.kind === 'judged' && <Checks checks={event.judgement.checks} />}
       {event.kind === 'consulted' && (
         <>

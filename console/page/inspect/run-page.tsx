@@ -5,8 +5,8 @@ import { t } from '../language.ts';
 import { LiveView } from '../parts/desktop.tsx';
 import { WorkflowLink } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
-import { Steering } from '../run/steering.tsx';
-import { Uncertain } from '../run/uncertain.tsx';
+import { needsPerson, Steering } from '../run/steering.tsx';
+import { UncertainRun } from '../run/uncertain.tsx';
 import { Feedback } from './feedback.tsx';
 import { RunView } from './run-view.tsx';
 
@@ -34,7 +34,9 @@ function Run({ run }: { run: Run }) {
   const error = stopping.error ?? task.error;
   const actions = (
     <>
-      {!receipt && <Steering id={runId} waits={wait ? [wait] : []} task={task} stopping={stopping} />}
+      {!receipt && (
+        <Steering id={runId} isHeld={needsPerson(wait ? [wait] : [])} task={task} stopping={stopping} />
+      )}
       {request.row && (
         <a class="button" href={`#/batches/${request.holder}`}>
           {t('Batch')}
@@ -61,7 +63,7 @@ function Run({ run }: { run: Run }) {
           <a href={`#/packs/${name}/revisions/${receipt.agent.learned}`}>{t('Review it')}</a>
         </Notice>
       )}
-      {receipt && !isSuccess(receipt.outcome) && <Uncertain of={runId} />}
+      {receipt && !isSuccess(receipt.outcome) && <UncertainRun runId={runId} />}
     </>
   );
   return (

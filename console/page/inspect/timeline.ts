@@ -70,6 +70,9 @@ export function statusOf({ event }: Moment): string | undefined {
 /** What a person came to see: where it went wrong, or else the last step. */
 export function momentOfInterest(moments: Moment[], hasSucceeded: boolean): Moment | undefined {
   const wrong = (moment: Moment) => /^(halted|unknown|refuted)$/.test(statusOf(moment) ?? '');
-  const last = hasSucceeded ? undefined : (moments.findLast(wrong) ?? moments.at(-1));
-  return last ?? moments.findLast(({ event }) => event.kind === 'step') ?? moments.at(-1);
+  const isStep = ({ event }: Moment) => event.kind === 'step';
+  const last = hasSucceeded
+    ? undefined
+    : (moments.filter(isStep).findLast(wrong) ?? moments.findLast(wrong) ?? moments.at(-1));
+  return last ?? moments.findLast(isStep) ?? moments.at(-1);
 }

@@ -1,17 +1,23 @@
 import { type RequestOf, useAnswer } from '../api.ts';
 import { t } from '../language.ts';
 import { TextField } from './fields.tsx';
+import { Enlarge } from './frame.tsx';
 import { Spinner } from './states.tsx';
 
 const liveMs = 400;
 
-export function LiveView({ of }: { of: RequestOf<'live'> }) {
+export function LiveView({ of, isEnlarged = false }: { of: RequestOf<'live'>; isEnlarged?: boolean }) {
   const { value, error } = useAnswer('live', of, () => liveMs);
   return (
     <div class="screen muted">
       {value?.picture && !error ? (
         <div class="frame">
           <img src={value.picture} alt={t('Live view')} />
+          {!isEnlarged && (
+            <Enlarge label={t('Live view')}>
+              <LiveView of={of} isEnlarged />
+            </Enlarge>
+          )}
         </div>
       ) : (
         (error ?? (value ? t('This desktop is not connected.') : <Spinner />))

@@ -8,17 +8,27 @@ import { Spinner } from './states.tsx';
 const sampleRate = 16_000;
 const longestMs = 240_000;
 
-async function listen(onStart: (stop: () => void) => void): Promise<Blob> {
+type Listening = { stop: () => void; seconds: number };
+
+/** Calls `onSound` at the start, and for each second of sound that has arrived. */
+async function listen(onSound: (listening: Listening) => void): Promise<Blob> {
   const stream = await navigator.mediaDevices.getUserMedia({ audio: true }).catch(() => {
     throw new Error(t('The microphone is missing or blocked. Allow it for this page.'));
   });
   const recorder = new MediaRecorder(stream);
   const timer = setTimeout(() => recorder.stop(), longestMs);
+  const parts: Blob[] = [];
+  const tell = () =>
+    recorder.state === 'recording' && onSound({ stop: () => recorder.stop(), seconds: parts.length });
+  recorder.addEventListener('dataavailable', ({ data }) => {
+    if (data.size > 0) parts.push(data);
+    tell();
+  });
   const recorded = new Promise<Blob>((resolve) =>
-    recorder.addEventListener('dataavailable', ({ data }) => resolve(data)),
+    recorder.addEventListener('stop', () => resolve(new Blob(parts))),
   );
-  recorder.start();
-  onStart(() => recorder.stop());
+  recorder.start(1000);
+  tell();
   return recorded.finally(() => {
     clearTimeout(timer);
     for (const track of stream.getTracks()) track.stop();
@@ -26,7 +36,9 @@ async function listen(onStart: (stop: () => void) => void): Promise<Blob> {
 }
 
 async function samplesOf(sound: Blob): Promise<string> {
-  const decoded = await new OfflineAudioContext(1, 1, sampleRate).decodeAudioData(await sound.arrayBuffer());
+  const decoded = await new OfflineAudioContext(1, 1, sampleRate)
+    .decodeAudioData(await sound.arrayBuffer())
+    .catch(() => Promise.reject(new Error(t('Nothing was heard.'))));
   const samples = Int16Array.from(
     decoded.getChannelData(0),
     (sample) => Math.max(-1, Math.min(1, sample)) * 32_767,
@@ -37,7 +49,7 @@ async function samplesOf(sound: Blob): Promise<string> {
 /** A microphone button, and what it has to say. The sound is only ever in memory. */
 export function useDictation(label: string, onWords: (words: string) => void) {
   const task = useTask();
-  const [listening, setListening] = useState<{ stop: () => void }>();
+  const [listening, setListening] = useState<Listening>();
   const latest = useRef({ onWords, listening });
   latest.current = { onWords, listening };
   useEffect(
@@ -49,7 +61,7 @@ export function useDictation(label: string, onWords: (words: string) => void) {
   );
   const dictate = () =>
     task.start(async (options) => {
-      const sound = await listen((stop) => (options.signal?.aborted ? stop() : setListening({ stop })));
+      const sound = await listen((now) => (options.signal?.aborted ? now.stop() : setListening(now)));
       setListening(undefined);
       const words = await ask(
         'dictate',
@@ -72,6 +84,8 @@ export function useDictation(label: string, onWords: (words: string) => void) {
   );
   return {
     button,
-    news: listening ? t('Listening. Press again when you have finished.') : (task.error ?? task.note),
+    news: listening
+      ? t('Listening, {seconds} s. Press again when you have finished.', { seconds: listening.seconds })
+      : (task.error ?? task.note),
   };
 }

@@ -1,7 +1,9 @@
+import type { ComponentChildren } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import type { Hash } from '../../../artifacts-schema/artifact.ts';
 import type { Point, Rect, Size } from '../../../artifacts-schema/geometry.ts';
 import { t } from '../language.ts';
+import { askChoice } from './questions.tsx';
 import { Sources } from './sources.ts';
 
 type Props = { hash?: Hash; label: string; outline?: Rect; onPick?: (point: Point) => void };
@@ -57,6 +59,16 @@ function Picker({ size, label, onPick }: { size: Size; label: string; onPick: (p
   );
 }
 
+/** Lies over a picture, and shows `children` in a dialog. */
+export const Enlarge = ({ label, children }: { label: string; children: ComponentChildren }) => (
+  <button
+    type="button"
+    class="enlarge"
+    aria-label={t('Enlarge: {label}', { label })}
+    onClick={() => void askChoice(label, children, [])}
+  />
+);
+
 /** A picture of a window. `outline` is in the picture's own pixels. */
 export function Frame({ hash, label, outline, onPick }: Props) {
   const sources = useContext(Sources);
@@ -65,6 +77,7 @@ export function Frame({ hash, label, outline, onPick }: Props) {
   const size = loaded?.source === source ? loaded?.size : undefined;
   if (!source || (loaded?.source === source && !size))
     return <div class="screen muted">{t('No picture')}</div>;
+  const marked = size && outline && <i class="outline" style={placed(outline, size)} />;
   return (
     <div class="screen">
       <div class="frame">
@@ -76,9 +89,29 @@ export function Frame({ hash, label, outline, onPick }: Props) {
           }
           onError={() => setLoaded({ source })}
         />
-        {size && outline && <i class="outline" style={placed(outline, size)} />}
+        {marked}
+        {size && !onPick && (
+          <Enlarge label={label}>
+            <div class="frame">
+              <img src={source} alt={label} />
+              {marked}
+            </div>
+          </Enlarge>
+        )}
         {size && onPick && <Picker size={size} label={label} onPick={onPick} />}
       </div>
     </div>
   );
 }
+
+/** Side by side, each under its label. */
+export const Figures = ({ frames }: { frames: Props[] }) => (
+  <div class="pair">
+    {frames.map((frame) => (
+      <figure>
+        <figcaption>{frame.label}</figcaption>
+        <Frame {...frame} />
+      </figure>
+    ))}
+  </div>
+);

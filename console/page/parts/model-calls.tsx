@@ -25,13 +25,15 @@ function ExchangeView({ hash }: { hash: string }) {
     <div class="pair">
       <div class="stack tight">
         <h3>{t('What the model saw')}</h3>
-        {request.parts.map((part) =>
-          'text' in part ? (
-            <pre>{part.text}</pre>
-          ) : (
-            <Frame hash={part.image} label={t('What the model saw')} />
-          ),
-        )}
+        {request.parts
+          .toSorted((a, b) => Number('text' in a) - Number('text' in b))
+          .map((part) =>
+            'text' in part ? (
+              <pre>{part.text}</pre>
+            ) : (
+              <Frame hash={part.image} label={t('What the model saw')} />
+            ),
+          )}
         <details>
           <summary>{t('Its instructions')}</summary>
           <pre>{request.system}</pre>

@@ -56,7 +56,7 @@ export const askChoice = <Choice extends string>(
       {body}
       <div class="row end">
         <button autofocus onClick={() => answer()}>
-          {t('Cancel')}
+          {choices.length > 0 ? t('Cancel') : t('Close')}
         </button>
         {choices.map(([choice, text]) => (
           <button class="primary" onClick={() => answer(choice)}>

@@ -7,8 +7,28 @@ export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
 const tones: Record<Exclude<Tone, 'plain'>, string[]> = {
   good: ['verified', 'confirmed', 'done', 'supported', 'finished', 'passed', 'promoted', 'accepted'],
-  bad: ['failed_execution', 'halted', 'refuted', 'rejected', 'damaged', 'failed'],
-  warn: ['reconciliation_required', 'unknown', 'waiting', 'draft', 'indeterminate', 'advisory', 'commit'],
+  bad: [
+    'failed_execution',
+    'halted',
+    'refuted',
+    'rejected',
+    'damaged',
+    'failed',
+    'rolled_back',
+    'contradicted',
+  ],
+  warn: [
+    'reconciliation_required',
+    'unknown',
+    'waiting',
+    'draft',
+    'indeterminate',
+    'advisory',
+    'commit',
+    'paused',
+    'capped',
+    'infrastructure',
+  ],
   busy: ['running', 'open', 'completed_unverified'],
 };
 

@@ -1,8 +1,9 @@
 import type { Action, Effect, Step } from '../../../artifacts-schema/step.ts';
 import { partsOf } from '../../../artifacts-schema/template.ts';
-import { describeEffect } from '../../../artifacts-schema/verifier-description.ts';
+
 import { t, term } from '../language.ts';
 import type { Fact } from './layout.tsx';
+import { wordEffect, wordTarget } from './step-words.ts';
 
 export const TemplateText = ({ text }: { text: string }) => (
   <bdi>{partsOf(text).map((part) => ('text' in part ? part.text : <var>{part.name}</var>))}</bdi>
@@ -34,6 +35,9 @@ export function StepTitle({ action, target }: Pick<Step, 'action' | 'target'>) {
   return (
     <span class="step-title">
       <b>{verbOf(action)}</b> <Operand action={action} />{' '}
+      {place && ['type', 'key', 'read', 'tick'].includes(action.kind) && (
+        <span class="muted">{t('in')} </span>
+      )}
       {place && (
         <span class="place">
           <TemplateText text={place} />
@@ -52,9 +56,10 @@ export const lines = (texts: string[]) =>
   ));
 
 /** What a step checks, as it was taught. */
-export function guardFacts({ needs = [], effects }: Step): Fact[] {
-  const described = (all: Effect[]) => lines(all.map(describeEffect));
+export function guardFacts({ target, window, needs = [], effects }: Step): Fact[] {
+  const described = (all: Effect[]) => lines(all.map((effect) => wordEffect(effect, window)));
   return [
+    [t('Target'), target && lines([wordTarget(target)])],
     [t('Needs'), described(needs)],
     [t('Expects'), described(effects)],
   ];

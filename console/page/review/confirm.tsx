@@ -2,7 +2,7 @@ import { Check } from 'lucide-preact';
 import { commandsOf } from '../../../artifacts-schema/pack-description.ts';
 import { shortHash } from '../../../artifacts-schema/pack-index.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
-import { quote } from '../../../artifacts-schema/verifier-description.ts';
+import { describeVerifier, quote } from '../../../artifacts-schema/verifier-description.ts';
 import { ask, type Task } from '../api.ts';
 import { t } from '../language.ts';
 import { Facts } from '../parts/layout.tsx';
@@ -32,6 +32,11 @@ export function Consequences({ pack }: { pack: Pack }) {
         facts={[
           [t('Commits'), commits.length > 0 ? commits : t('None')],
           [t('May run'), commands.length > 0 && commands],
+          [
+            t('Verifier'),
+            pack.verifiers.length > 0 &&
+              pack.verifiers.map((verifier) => <pre>{describeVerifier(verifier)}</pre>),
+          ],
         ]}
       />
       <Unverified pack={pack} />

@@ -2,20 +2,21 @@ import { type RequestOf, useAnswer } from '../api.ts';
 import { t } from '../language.ts';
 import { Loaded, Notice } from '../parts/states.tsx';
 
-export type Hunk = { oldStart: number; newStart: number; lines: string[] };
+function Line({ line }: { line: string }) {
+  if (line.startsWith('@@')) return <div class="hunk">{line}</div>;
+  return line.startsWith('+') ? (
+    <ins>{line}</ins>
+  ) : line.startsWith('-') ? (
+    <del>{line}</del>
+  ) : (
+    <div>{line}</div>
+  );
+}
 
-const Line = ({ line }: { line: string }) =>
-  line.startsWith('+') ? <ins>{line}</ins> : line.startsWith('-') ? <del>{line}</del> : <div>{line}</div>;
-
-export const Hunks = ({ hunks }: { hunks: Hunk[] }) => (
+export const UnifiedDiff = ({ text }: { text: string }) => (
   <div class="diff">
-    {hunks.map(({ oldStart, newStart, lines }) => (
-      <>
-        <div class="hunk">{`@@ -${oldStart} +${newStart} @@`}</div>
-        {lines.map((line) => (
-          <Line line={line} />
-        ))}
-      </>
+    {text.split('\n').map((line) => (
+      <Line line={line} />
     ))}
   </div>
 );
@@ -24,7 +25,11 @@ export const Diff = (request: RequestOf<'diff'>) => (
   <Loaded answer={useAnswer('diff', request)}>
     {({ hunks }) =>
       hunks?.length ? (
-        <Hunks hunks={hunks} />
+        <UnifiedDiff
+          text={hunks
+            .flatMap(({ oldStart, newStart, lines }) => [`@@ -${oldStart} +${newStart} @@`, ...lines])
+            .join('\n')}
+        />
       ) : (
         <Notice tone="plain">{hunks ? t('They are the same.') : t('They differ throughout.')}</Notice>
       )

@@ -1,6 +1,6 @@
 import { type Edge, type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
 import type { Point, Rect } from '../../../artifacts-schema/geometry.ts';
-import type { Detour, Goal } from '../../../artifacts-schema/interpretation.ts';
+import type { Goal } from '../../../artifacts-schema/interpretation.ts';
 import { routinesOf } from '../../../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Sign, Step } from '../../../artifacts-schema/step.ts';
@@ -10,7 +10,7 @@ export type Part =
   | { kind: 'state'; id: string; word?: string }
   | { kind: 'transition'; transition: Step | Goal }
   | { kind: 'sign'; sign: Sign }
-  | { kind: 'detour'; detour: Detour };
+  | { kind: 'detour'; when: string };
 
 export type Drawing = {
   width: number;
@@ -21,7 +21,7 @@ export type Drawing = {
 
 function sizeOf(part: Part) {
   if (part.kind === 'state') return part.word ? { width: 130, height: 24 } : { width: 9, height: 9 };
-  return part.kind === 'transition' ? { width: 290, height: 34 } : { width: 190, height: 26 };
+  return part.kind === 'transition' ? { width: 290, height: 34 } : { width: 250, height: 26 };
 }
 
 function graphOf(pack: Pack) {
@@ -47,18 +47,22 @@ function graphOf(pack: Pack) {
     Object.keys(pack.states).map((id) => [id, add({ kind: 'state', id, word: wordOf(id) })]),
   );
   const addSign = (sign: Sign, from?: string) => add({ kind: 'sign', sign }, from, states.get(sign.to));
+  const boxes = new Map<string, string>();
   for (const transition of [...pack.transitions, ...(pack.goals ?? [])]) {
     const node = add(
       { kind: 'transition', transition },
       states.get(transition.from),
       states.get(transition.to),
     );
+    boxes.set(transition.id, node);
     if (transition.kind === 'step') for (const sign of transition.otherwise ?? []) addSign(sign, node);
   }
   for (const sign of pack.atStart ?? []) addSign(sign, states.get(pack.start));
   for (const { sign } of routines) if (sign) addSign(sign);
   for (const detour of pack.interpretation?.detours ?? [])
-    add({ kind: 'detour', detour }, states.get(detour.from), states.get(detour.to));
+    add({ kind: 'detour', when: detour.when }, states.get(detour.from), states.get(detour.to));
+  for (const { step, reason, to } of pack.routines.remedies ?? [])
+    add({ kind: 'detour', when: reason }, boxes.get(step), states.get(to));
   return { graph, parts };
 }
 

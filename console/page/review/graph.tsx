@@ -1,12 +1,13 @@
 import { useMemo } from 'preact/hooks';
 import type { Goal } from '../../../artifacts-schema/interpretation.ts';
-import { describeSign } from '../../../artifacts-schema/pack-description.ts';
+
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import { t, term } from '../language.ts';
 import { choosable, onArrows, useChosenInView } from '../parts/choosing.tsx';
 import { Badge } from '../parts/states.tsx';
 import { StepTitle, TemplateText } from '../parts/step-title.tsx';
+import { wordSign } from '../parts/step-words.ts';
 import { type Drawing, drawingOf } from './graph-layout.ts';
 
 type Props = { pack: Pack; chosen?: string; onChoose: (id: string) => void };
@@ -57,7 +58,7 @@ function Placed({ part, ...props }: Props & { part: Drawing['parts'][number] }) 
       </span>
     );
   }
-  const condition = part.kind === 'sign' ? describeSign(part.sign) : part.detour.when;
+  const condition = part.kind === 'sign' ? wordSign(part.sign) : part.when;
   return (
     <span class="sign" style={style} title={condition}>
       {t('if {condition}', { condition })}

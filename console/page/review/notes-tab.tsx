@@ -56,7 +56,7 @@ export function NotesTab({ pack }: Review) {
         ])}
       />
       <Listing
-        title={t('Episodes')}
+        title={t('Stages')}
         head={[t('Name'), t('Before'), t('Intent'), t('After')]}
         rows={episodes?.map(({ name, preconditions, intents, effects }) => [
           name,

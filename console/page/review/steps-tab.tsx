@@ -2,17 +2,18 @@ import { ScanText, Trash2 } from 'lucide-preact';
 import { useContext, useState } from 'preact/hooks';
 import type { Point, Rect } from '../../../artifacts-schema/geometry.ts';
 import type { Goal } from '../../../artifacts-schema/interpretation.ts';
-import { describeDoing, describeSign } from '../../../artifacts-schema/pack-description.ts';
+import { describeDoing } from '../../../artifacts-schema/pack-description.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import { useAnswer } from '../api.ts';
 import { t, term } from '../language.ts';
-import { Frame } from '../parts/frame.tsx';
+import { Figures } from '../parts/frame.tsx';
 import { Facts } from '../parts/layout.tsx';
 import { askText } from '../parts/questions.tsx';
 import { Sources } from '../parts/sources.ts';
 import { Empty, Notice } from '../parts/states.tsx';
 import { guardFacts, lines, TemplateText } from '../parts/step-title.tsx';
+import { wordSign } from '../parts/step-words.ts';
 import { Graph, TransitionTitle } from './graph.tsx';
 import type { Review } from './review.ts';
 
@@ -27,11 +28,11 @@ function StepFacts({ pack, step }: { pack: Pack; step: Step }) {
   return (
     <Facts
       facts={[
-        [t('Does'), <TemplateText text={describeDoing(step)} />],
+        [t('Does'), <TemplateText text={describeDoing({ action: step.action })} />],
         [t('Window'), <TemplateText text={`${titles?.join(' | ')} (${application})`} />],
         [t('Looks like'), picture && <img class="sample" src={picture} alt={t('Looks like')} />],
         ...guardFacts(step),
-        [t('Or else'), lines((step.otherwise ?? []).map((sign) => `${describeSign(sign)} → ${sign.to}`))],
+        [t('Or else'), lines((step.otherwise ?? []).map((sign) => `${wordSign(sign)} → ${sign.to}`))],
         [t('Only when'), step.when ? `${step.when.list}: ${term(step.when.item)}` : step.onlyWith],
         [t('Never replayed'), step.judgement],
         [t('Intent'), lines(intents.map(({ intent, basis }) => `${intent} (${term(basis)})`))],
@@ -82,19 +83,17 @@ function StepView({
           {t('Click the text to read, in either picture. With the keyboard, use the arrows and Enter.')}
         </Notice>
       )}
-      <div class="pair">
-        {(['before', 'after'] as const).map((moment) => (
-          <figure>
-            <figcaption>{moment === 'before' ? t('Before') : t('After')}</figcaption>
-            <Frame
-              hash={step.source?.[moment]}
-              label={moment === 'before' ? t('Before') : t('After')}
-              outline={moment === 'before' ? outline : undefined}
-              onPick={picking ? picker(moment) : undefined}
-            />
-          </figure>
-        ))}
-      </div>
+      <Figures
+        frames={[
+          {
+            label: t('Before'),
+            hash: step.source?.before,
+            outline,
+            onPick: picking ? picker('before') : undefined,
+          },
+          { label: t('After'), hash: step.source?.after, onPick: picking ? picker('after') : undefined },
+        ]}
+      />
       <StepFacts pack={pack} step={step} />
     </>
   );

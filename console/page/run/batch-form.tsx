@@ -18,6 +18,7 @@ const blank = {
   policy: usualPolicy,
   columns: {} as Record<string, string>,
   allowEmpty: false,
+  again: false,
   rehearse: false,
 };
 
@@ -25,14 +26,14 @@ function optionsOf(
   name: string,
   draft: typeof blank & { target: string },
 ): RequestOf<'startBatch'>['options'] {
-  const { allowEmpty, rehearse, target, policy, columns } = draft;
+  const { allowEmpty, again, rehearse, target, policy, columns } = draft;
   const given = <Key extends keyof typeof blank>(key: Key) =>
     (draft[key] || undefined) as Exclude<(typeof blank)[Key], ''> | undefined;
   const map = Object.entries(columns).flatMap(([parameter, column]) =>
     column ? [`${parameter}=${column}`] : [],
   );
   return {
-    ...{ name, allowEmpty, rehearse, again: false, pauseAfter: 5, targets: [target], sharing: { policy } },
+    ...{ name, allowEmpty, rehearse, again, pauseAfter: 5, targets: [target], sharing: { policy } },
     ...{ key: given('key'), groupBy: given('groupBy') },
     agent: agentChoice(draft.model),
     reading: {
@@ -119,6 +120,7 @@ export function BatchForm({ pack, canRun }: { pack: Pack; canRun: boolean }) {
         <Select label={t('If someone uses the desktop')} options={policies()} {...bind('policy')} />
         <ModelField {...bind('model')} />
         <Check label={t('Allow empty cells')} {...bind('allowEmpty')} />
+        <Check label={t('Enter rows again that were entered before')} {...bind('again')} />
       </More>
       <Check label={t('Rehearse: stop before the first commit')} {...bind('rehearse')} />
       <button class="primary" disabled={!canRun}>

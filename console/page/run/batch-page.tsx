@@ -7,7 +7,7 @@ import { Counts } from '../parts/choosing.tsx';
 import { LiveView } from '../parts/desktop.tsx';
 import { Header, Pager, pageSize, Table, ValueList, WorkflowLink } from '../parts/layout.tsx';
 import { Badge, Loaded, Notice } from '../parts/states.tsx';
-import { Steering } from './steering.tsx';
+import { needsPerson, Steering } from './steering.tsx';
 import { Uncertain } from './uncertain.tsx';
 
 type View = { offset: number; outcome?: RowOutcome };
@@ -43,11 +43,12 @@ function Batch({
         title={batch.name}
         beside={
           <>
-            <Badge word={isOpen ? 'running' : status} /> <code class="muted clipped">{batchId}</code>
+            <Badge word={isOpen ? (waits.length > 0 ? 'waiting' : 'running') : status} />{' '}
+            <code class="muted clipped">{batchId}</code>
           </>
         }
       >
-        {isOpen && <Steering id={batchId} waits={waits} task={task} stopping={stopping} />}
+        {isOpen && <Steering id={batchId} isHeld={needsPerson(waits)} task={task} stopping={stopping} />}
         <a class="button" href={`results/${batchId}`} download>
           <Download /> {t('Results')}
         </a>

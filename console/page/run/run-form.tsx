@@ -1,5 +1,5 @@
 import { Play } from 'lucide-preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { plannedValues, withValues } from '../../../artifacts-schema/pack-description.ts';
 import { shortHash } from '../../../artifacts-schema/pack-index.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
@@ -75,6 +75,7 @@ export function RunForm({ pack, canRun, given }: Props) {
     rehearse: false,
   });
   const [plan, setPlan] = useState<ReplyOf<'planRun'>>();
+  useEffect(() => setPlan(undefined), [draft.values]);
   const task = useTask();
   const { values, target, policy, model, rehearse } = draft;
   async function run(): Promise<void> {

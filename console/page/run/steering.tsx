@@ -4,19 +4,13 @@ import { ask, type Task } from '../api.ts';
 import { t } from '../language.ts';
 import { withSecrets } from '../parts/questions.tsx';
 
-/** `id` is that of a run or a batch. Stopping has a task of its own, so that it never waits for a pause. */
-export function Steering({
-  id,
-  waits,
-  task,
-  stopping,
-}: {
-  id: string;
-  waits: Wait[];
-  task: Task;
-  stopping: Task;
-}) {
-  const isHeld = waits.some(({ kind }) => kind === 'person' || kind === 'secret');
+type Props = { id: string; isHeld: boolean; task: Task; stopping: Task };
+
+export const needsPerson = (waits: Wait[]): boolean =>
+  waits.some(({ kind }) => kind === 'person' || kind === 'secret');
+
+/** `id` is that of a run, a batch or an evaluation. Stopping has a task of its own, so that it never waits for a pause. */
+export function Steering({ id, isHeld, task, stopping }: Props) {
   async function pause(): Promise<void> {
     const { paused } = await ask('pause', { id });
     if (paused.length === 0)

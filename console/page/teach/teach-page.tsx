@@ -4,7 +4,7 @@ import { ask, type Options, type RequestOf, useTask } from '../api.ts';
 import { VncButton } from '../desktops-page.tsx';
 import { t } from '../language.ts';
 import { lastTarget, LiveView, TargetField } from '../parts/desktop.tsx';
-import { Check, Form, TextField } from '../parts/fields.tsx';
+import { Check, Form, More, TextField } from '../parts/fields.tsx';
 import { Card, Header } from '../parts/layout.tsx';
 import { withSecrets } from '../parts/questions.tsx';
 import { Notice, Progress } from '../parts/states.tsx';
@@ -13,8 +13,8 @@ import { preferences } from '../preferences.ts';
 import { Declarations, declarationsOf, type Declared } from './declarations.tsx';
 import { WindowPicker } from './window-picker.tsx';
 
-const keys = { keepKey: 'F8', discardKey: 'F9', readKey: 'Pause' };
 const blank = {
+  ...{ keepKey: 'F8', discardKey: 'F9', readKey: 'Pause' },
   name: '',
   instruction: '',
   watch: '',
@@ -26,8 +26,10 @@ const blank = {
 
 function requestOf(draft: typeof blank & { target: string }): Omit<RequestOf<'record'>, 'secrets'> {
   const { name, target, instruction, watch, window, declared, narrate, extend } = draft;
+  const { keepKey, discardKey, readKey } = draft;
+  if (keepKey === discardKey) throw new Error(t('One key cannot both keep and discard. Choose two.'));
   return {
-    ...{ name, target, ...keys, ...declarationsOf(declared) },
+    ...{ name, target, keepKey, discardKey, readKey, ...declarationsOf(declared) },
     instruction: instruction || undefined,
     window: window || undefined,
     watch: extend ? [] : watch.split('\n').flatMap((path) => path.trim() || []),
@@ -36,17 +38,24 @@ function requestOf(draft: typeof blank & { target: string }): Omit<RequestOf<'re
   };
 }
 
-const Recording = ({ target, reads, onEnd }: { target: string; reads: string[]; onEnd: () => void }) => (
+type RecordingProps = Pick<RequestOf<'record'>, 'target' | 'reads' | 'keepKey' | 'discardKey' | 'readKey'> & {
+  onEnd: () => void;
+};
+
+const Recording = ({ target, reads, onEnd, keepKey, discardKey, readKey }: RecordingProps) => (
   <Card>
     <h2 class="row recording" role="status">
       <CircleDot /> {t('Recording')}
     </h2>
     <p>
-      {t('Do the task, then press {keepKey} on that desktop to keep it or {discardKey} to discard it.', keys)}
+      {t('Do the task, then press {keepKey} on that desktop to keep it or {discardKey} to discard it.', {
+        keepKey,
+        discardKey,
+      })}
     </p>
     {reads.length > 0 && (
       <p>
-        {t('Point at {names} when it shows, and press {readKey}.', { ...keys, names: reads.join(' → ') })}
+        {t('Point at {names} when it shows, and press {readKey}.', { readKey, names: reads.join(' → ') })}
       </p>
     )}
     {target !== 'local' && <LiveView of={{ target }} />}
@@ -113,6 +122,11 @@ export function TeachPage({ name = '' }: { name?: string }) {
       </Card>
       <Card title={t('3. Show it')}>
         <Check label={t('Narrate through the microphone')} {...bind('narrate')} />
+        <More>
+          <TextField label={t('Key that keeps')} required {...bind('keepKey')} />
+          <TextField label={t('Key that discards')} required {...bind('discardKey')} />
+          <TextField label={t('Key that reads')} required {...bind('readKey')} />
+        </More>
         <button class="primary" disabled={task.busy}>
           <CircleDot /> {t('Record')}
         </button>
@@ -125,11 +139,7 @@ export function TeachPage({ name = '' }: { name?: string }) {
     <>
       <Header title={t('Teach')} />
       <div class="page narrow">
-        {stage === 'recording' && !task.note ? (
-          <Recording target={draft.target} reads={declarationsOf(draft.declared).reads} onEnd={task.cancel} />
-        ) : (
-          form
-        )}
+        {stage === 'recording' && !task.note ? <Recording {...requestOf(draft)} onEnd={task.cancel} /> : form}
       </div>
     </>
   );
