@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { until } from '../support/until.ts';
-import { clicking, impatient, placeIn, plan, startDesk } from './desk.ts';
+import { clicking, impatient, impatientForReference, placeIn, plan, startDesk } from './desk.ts';
 import { runSolo } from './solo.ts';
 
 let desk, server, form, reprise;
@@ -191,7 +191,7 @@ test('sends a commit once on a reworded button that a person approved, and learn
 });
 
 test('learns to open the tab that hides a field, and does so only when the field is hidden', async () => {
-  await desk.adopt('tabbed', impatient);
+  await desk.adopt('tabbed', impatientForReference);
   await form.open('tabbed');
   server.script(clicking('page tab "Order"', 'changes'));
   expect(await desk.run('tabbed')).toMatchObject({ outcome: 'verified', modelCalls: 1, written: entered });

@@ -76,3 +76,8 @@ export async function startDesk() {
 export function impatient({ transitions }) {
   for (const step of transitions) if (!step.commits) step.timeoutMs = 1000;
 }
+
+/** The same for the click on Reference alone, which is the step that a notice or a tab stops. */
+export function impatientForReference({ transitions }) {
+  transitions[1].timeoutMs = 2000;
+}

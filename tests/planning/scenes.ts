@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { impatient } from './desk.ts';
+import { impatientForReference } from './desk.ts';
 import { runSolo } from './solo.ts';
 
 const entered = [['Phil Ross', 'INV-7']];
@@ -45,7 +45,7 @@ export function scenesOf(desk, model: string) {
       return holding(isDoubted && !pack.goals?.length, pack?.interpretation);
     },
     async 'opening a tab that hides a field'(env) {
-      await desk.adopt('quick', impatient);
+      await desk.adopt('quick', impatientForReference);
       await form.open('tabbed');
       const result = await run(env, 'quick');
       lastRun = result.runId;

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { until } from '../support/until.ts';
-import { clicking, impatient, placeIn, startDesk } from './desk.ts';
+import { clicking, impatientForReference, placeIn, startDesk } from './desk.ts';
 
 let desk, server, form, reprise;
 const entered = [['Phil Ross', 'INV-7']];
@@ -11,7 +11,7 @@ const byTool = { REPRISE_MODEL_PLANS: 'computer-use', REPRISE_OPENAI_API: 'respo
 beforeAll(async () => {
   desk = await startDesk();
   ({ server, form, reprise } = desk);
-  await desk.adopt('quick', impatient);
+  await desk.adopt('quick', impatientForReference);
   form.drift('notice');
 }, 120_000);
 afterAll(() => desk.stop());
