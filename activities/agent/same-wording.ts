@@ -25,9 +25,13 @@ function read(
   lazy: string,
 ): [string, string][] | undefined {
   const parts = partsOf(bare(template));
-  const pattern = parts.map((part) =>
-    'text' in part ? escaped(part.text) : `(${quoted}|${shapeOf(examples[part.name] ?? '', lazy)})`,
-  );
+  const texts = parts.map((part) => ('text' in part ? part.text : ''));
+  const pattern = parts.map((part, index) => {
+    if ('text' in part) return escaped(part.text);
+    const around = `${texts[index - 1]?.at(-1)}${texts[index + 1]?.at(0)}`;
+    if (new RegExp(`^(?:${quoted})$`, 'u').test(around)) return `([^${around}]+)`;
+    return `(${quoted}|${shapeOf(examples[part.name] ?? '', lazy)})`;
+  });
   const found = new RegExp(`^${pattern.join('')}$`, 'iu').exec(bare(sentence));
   const names = parts.flatMap((part) => ('name' in part ? part.name : []));
   return found

@@ -15,6 +15,7 @@ describe('a sentence that is worded as the instruction', () => {
   test.each([
     [english, 'order 12 for Phil Ross', { quantity: '12', customer: 'Phil Ross' }],
     [english, 'Order 1 for "Ross, Phil and Sons"', { quantity: '1', customer: 'Ross, Phil and Sons' }],
+    [chinese, '给李四发送消息“明天见，别迟到”', { contact: '李四', message: '明天见，别迟到' }],
     [chinese, '给欧阳明发送消息“明天见”。', { contact: '欧阳明', message: '明天见' }],
   ])('gives its values', (pack, sentence, values) => {
     expect(valuesIfSameWording(pack, sentence)).toEqual(values);
@@ -23,6 +24,7 @@ describe('a sentence that is worded as the instruction', () => {
   test.each([
     [english, 'Order 12 for Phil Ross but do not save'],
     [english, 'Do not order 12 for Phil Ross'],
+    [chinese, '给李四发送消息“你好”和“再见”'],
     [chinese, '不要给李四发送消息“你好”'],
     [packOf('Call Ada Byron Grace Hopper', { a: 'Ada Byron', b: 'Grace Hopper' }), 'Call Al Bo Cy'],
   ])('gives none if it says more, or can be read in two ways', (pack, sentence) => {
