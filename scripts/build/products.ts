@@ -76,6 +76,22 @@ async function gatherHarness(): Promise<Output[]> {
   return [{ name: 'harness.json', contents: JSON.stringify(files) }];
 }
 
+/** What is used as it is, here or on another machine. An installed package has only `dist`. */
+const copied = {
+  'arena-guest.py': 'targets/client/arena/guest.py',
+  'reprise_agent.py': 'workers/client/arena-agents/reprise_agent.py',
+  'run_reprise.py': 'workers/client/arena-agents/run_reprise.py',
+  'agent-lock.json': 'package-lock.json',
+};
+
+const copyFiles = (): Promise<Output[]> =>
+  Promise.all(
+    Object.entries(copied).map(async ([name, path]) => ({
+      name,
+      contents: await readFile(join(root, path)),
+    })),
+  );
+
 /** What runs in the browser: the console, and the script of an exported run. */
 async function bundlePages(): Promise<Output[]> {
   const esbuild = await import('esbuild');
@@ -126,6 +142,7 @@ export const products: Record<string, Product> = {
     lineLimit: 200,
   }),
   harness: { sources: [harnessFolder], build: gatherHarness },
+  copies: { sources: Object.values(copied), build: copyFiles },
   workflows: {
     sources: ['artifacts-schema', 'workflows'],
     build: bundleWorkflows,

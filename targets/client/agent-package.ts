@@ -11,7 +11,7 @@ import { agentBundle, packageRoot } from './launch.ts';
 
 type Manifest = Partial<Record<'dependencies' | 'optionalDependencies', Record<string, string>>>;
 
-const lockFile = join(packageRoot, 'package-lock.json');
+const lockFile = join(packageRoot, 'dist', 'agent-lock.json');
 const shelf = join(packageRoot, 'dist', 'agents');
 const fetchMs = 300_000;
 const nodeVersion = '22.24.0';

@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readIfPresent } from '../../activities/store/private-files.ts';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
-import { packageRoot } from '../../targets/client/launch.ts';
+import { builtFile } from '../installation.ts';
 import { bridgeFile } from './bridge.ts';
 
 const files = ['reprise_agent.py', 'run_reprise.py'];
@@ -28,7 +28,7 @@ export async function installAgents(checkout: string): Promise<{ folder: string;
       throw new UsageError(`${join(folder, name)} is not ours, so nothing was installed. Move it away.`);
   }
   for (const name of files) {
-    const source = await readFile(join(packageRoot, 'workers/client/arena-agents', name), 'utf8');
+    const source = await readFile(builtFile(name), 'utf8');
     const filled = source.replace(/(?<=^INSTALLED_BRIDGE_FILE = )None/m, () => JSON.stringify(bridgeFile()));
     await writeFile(join(folder, name), filled).catch((error: unknown) => {
       throw new UsageError(`${folder} cannot be written to (${messageOf(error)}).`);

@@ -20,7 +20,7 @@ export type Guest = Awaited<ReturnType<typeof reachGuest>>;
 export async function reachGuest(target: ArenaTarget) {
   const server = new ArenaServer(target);
   const system = await server.system();
-  const source = await readFile(join(packageRoot, 'targets/client/arena/guest.py'), 'utf8');
+  const source = await readFile(join(packageRoot, 'dist', 'arena-guest.py'), 'utf8');
   const python = [system === 'windows' ? 'python' : 'python3', '-c', 'import sys;exec(sys.argv[1])', source];
 
   async function call(operation: string, ...args: unknown[]): Promise<unknown> {
