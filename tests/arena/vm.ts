@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { endProcesses, processesWith } from '../../targets/sandbox/processes.ts';
-import { startTestDesktop } from '../support/desktop.ts';
+import { startSandbox, stopSandbox } from '../../targets/sandbox/sandbox.ts';
 import { until } from '../support/until.ts';
 
 const server = readFileSync(join(import.meta.dirname, 'vm-server.py'), 'utf8');
@@ -15,10 +16,17 @@ const node = realpathSync(process.execPath);
  * of their own. Nothing outside finds a file at the path that they give it.
  */
 export async function startVm({ hasNode = true, python = '/usr/bin/python3' } = {}) {
-  const desktop = await startTestDesktop();
-  const [home, mark] = [desktop.home, randomUUID()];
+  const root = mkdtempSync(join(tmpdir(), 'reprise-test-'));
+  const [sandbox, home, mark] = [join(root, 'sandbox'), join(root, 'home'), randomUUID()];
+  const desktop = await startSandbox(sandbox, { width: 1280, height: 800 });
   const path = [...(hasNode ? [dirname(node)] : []), dirname(python), '/usr/bin', '/bin'].join(':');
-  const env = { ...desktop.env, HOME: '/home/user', PATH: path, TEST_VM: mark };
+  const env = {
+    ...process.env,
+    ...desktop.env,
+    ...{ HOME: '/home/user', PATH: path, LANG: 'C.UTF-8', LC_ALL: 'C.UTF-8', TEST_VM: mark },
+    // Keeps applications away from the machine's own services.
+    DBUS_SYSTEM_BUS_ADDRESS: desktop.env.DBUS_SESSION_BUS_ADDRESS,
+  };
   const kept = [node, python].map((program) => dirname(dirname(program)));
   const mounts = [
     ...[
@@ -47,7 +55,6 @@ export async function startVm({ hasNode = true, python = '/usr/bin/python3' } = 
 
   await boot();
   return {
-    desktop,
     port,
     target: `arena://127.0.0.1:${port}`,
     /** Where a path under /home/user is on this machine. */
@@ -63,7 +70,8 @@ export async function startVm({ hasNode = true, python = '/usr/bin/python3' } = 
     },
     async stop() {
       await powerOff();
-      await desktop.stop();
+      await stopSandbox(sandbox);
+      rmSync(root, { recursive: true, force: true });
     },
   };
 }
