@@ -37,7 +37,8 @@ async function weDrive(reprise: Reprise, vm: Vm, python: string): Promise<Figure
   const there = async (...args: string[]) => (await reprise.json([...args, '--target', vm.target])).json;
   async function scores(task: string): Promise<[number, number]> {
     const { stdout } = await run(python, [environment, String(vm.port), task], { cwd: reprise.folder });
-    return [Number.parseFloat(stdout), (await there('tasks', 'evaluate', task)).score];
+    // Their getters print what they fetch.
+    return [Number(stdout.trim().split('\n').at(-1)), (await there('tasks', 'evaluate', task)).score];
   }
   const trials = [];
   for (const family of families) {
