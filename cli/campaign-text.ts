@@ -38,11 +38,11 @@ export function statusText(status: CampaignStatus): string {
   const { name, phase, stopped, round, rounds, attemptsUsed, attempts, scores, costUsd, report, trouble } =
     status;
   const where = stopped
-    ? `as ${stopReasons[stopped]}`
-    : `round ${round} of ${rounds}, ${attemptsUsed} of ${attempts} attempts used`;
+    ? `The search ended because ${stopReasons[stopped]}`
+    : `Round ${round} of ${rounds}, ${attemptsUsed} of ${attempts} attempts used`;
   const cost = costUsd === undefined ? '' : ` ($${costUsd.toFixed(2)})`;
   return [
-    `${name}: ${phase}, ${where}.`,
+    `${name}: ${phase}. ${where}.`,
     `Harness: ${status.harness}${scores ? `, at ${points(scores.search)}% in Search and ${points(scores.validation)}% in Validation` : ''}`,
     `Promotions: ${status.promotions}. Rollouts: ${status.rollouts}. Calls of the roles: ${status.modelCalls}${cost}.`,
     ...status.due.flatMap(({ id, tasks, folder }) =>
