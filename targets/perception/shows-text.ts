@@ -103,6 +103,16 @@ function isLikePartOf(read: string, text: string): boolean {
   return [text.slice(0, read.length), ...stretches].some((stretch) => unlikeness(read, stretch) <= 0.35);
 }
 
+/** Doubt between O and 0 lowers the confidence in an identifier, and says nothing against the rest of it. */
+function agreeButForLookAlikes(opinions: Opinion[]): boolean {
+  const counted = opinions.flatMap(({ spelling, confidence }) =>
+    spelling?.counted ? { skeleton: skeletonOf(spelling.read).join(''), confidence } : [],
+  );
+  return [...Map.groupBy(counted, ({ skeleton }) => skeleton).values()].some(
+    (alike) => alike.length >= 3 && alike.some(({ confidence }) => confidence >= 60),
+  );
+}
+
 /** Fields change case and add separators of their own, which is no mismatch. */
 function clearlyDiffers(opinions: Opinion[], text: string): boolean {
   const letters = (from: string) =>
@@ -110,9 +120,10 @@ function clearlyDiffers(opinions: Opinion[], text: string): boolean {
       .join('')
       .replace(/[^\p{L}\p{N}]/gu, '');
   const separators = (from: string) => from.replace(/[\p{L}\p{N} ]/gu, '').length;
-  const isExcused = ({ text: read }: Opinion) =>
-    letters(read) === letters(text) && separators(read) >= separators(text);
-  if (opinions.some(isExcused)) return false;
+  const isExcused = (read: string) => letters(read) === letters(text) && separators(read) >= separators(text);
+  if (opinions.some(({ text: read, spelling }) => isExcused(read) || isExcused(spelling?.read ?? read)))
+    return false;
+  if (agreeButForLookAlikes(opinions)) return true;
   const confident = opinions.filter((opinion) => opinion.confidence >= 80 && opinion.spelling?.counted);
   const isUnanimous =
     confident.length >= 2 &&

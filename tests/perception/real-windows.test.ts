@@ -160,6 +160,7 @@ describe.each(toolkits)('in %s', (toolkit) => {
     ['yes', { text: 'Anna Lee', selected: true }, 'Anna Lee'],
     ['no', { text: '' }, 'Anna Lee'],
     ['no', { text: 'nna Leeson' }, 'Anna Leeson'],
+    ['no', { text: 'INV06159' }, 'INV-6159'],
     ['no', { text: '70820-02-06' }, '07082026'],
     ['unsure', { text: 'Привет мир' }, 'Привет мир'],
     ['unsure', { text: 'hunter22', mask: '●' }, 'hunter22'],
