@@ -54,8 +54,11 @@ export function possibleCharacters(character: string, place: Place): string {
   return families.find(([members]) => members.includes(character))?.[1](place) ?? character;
 }
 
-const isShort = ({ glyph, lettering }: Place) =>
-  glyph.accents === 0 && glyph.area.height <= lettering.tallest * 0.8;
+/** In large type a round letter dips below the baseline, which does not make it a capital. */
+function isShort({ glyph: { accents, area }, lettering: { baseline, tallest } }: Place): boolean {
+  const dip = max(0, min(bottomOf(area) - baseline, Math.floor(tallest / 16)));
+  return accents === 0 && area.height - dip <= tallest * 0.8;
+}
 
 /** The tail of a small comma is very faint. */
 function stopOrComma({ glyph, lettering }: Place): string {

@@ -1,0 +1,42 @@
+import { afterAll, expect, test } from '@jest/globals';
+import sharp from 'sharp';
+import { contains } from '../../artifacts-schema/geometry.ts';
+import { choosePicture } from '../../targets/perception/choose-picture.ts';
+import { findPicture } from '../../targets/perception/find-picture.ts';
+import { findText } from '../../targets/perception/find-text.ts';
+import { releaseOcr } from '../../targets/perception/ocr-engine.ts';
+import { decodePng } from '../../targets/perception/pixels.ts';
+
+afterAll(releaseOcr);
+
+const label = (x, y, text) =>
+  `<text x="${x}" y="${y}" font-size="15" font-family="DejaVu Sans">${text}</text>`;
+const textArea = '<rect x="20.5" y="100.5" width="300" height="110" fill="white" stroke="grey"/>';
+
+async function formAt(scale, ...shapes) {
+  const labels = [label(20, 25, 'Quantity'), label(20, 55, 'Delivery'), label(20, 92, 'Remarks')];
+  const size = `width="${400 * scale}" height="${260 * scale}" viewBox="0 0 400 260"`;
+  const svg = `<svg ${size}><rect width="400" height="260" fill="#f4f4f4"/>${[...labels, ...shapes].join('')}</svg>`;
+  return decodePng(await sharp(Buffer.from(svg)).png().toBuffer());
+}
+
+test.each([1.75, 2, 2.25])('small letters are not taken for capitals at %s times the size', async (scale) => {
+  const frame = await formAt(scale);
+  expect((await findText(frame, 'Quantity')).matches).toHaveLength(1);
+  expect((await findText(frame, 'QUAntity')).matches).toEqual([]);
+});
+
+test('an empty text area is found by its label at another scale, as an estimate', async () => {
+  const { pixels, point } = choosePicture(
+    { at: await formAt(1, textArea), earlier: [] },
+    { x: 110, y: 140 },
+    [],
+  );
+  const found = await findPicture(await formAt(1.5, textArea), pixels, point);
+  expect(found).toEqual([expect.objectContaining({ isEstimate: true })]);
+  const click = { x: found[0].x + 1.5 * point.x, y: found[0].y + 1.5 * point.y };
+  expect(contains({ x: 155, y: 200, width: 20, height: 20 }, click)).toBe(true);
+
+  for (const instead of [[], [textArea, label(30, 190, 'Delete everything')]])
+    expect(await findPicture(await formAt(1.5, ...instead), pixels, point)).toEqual([]);
+});
