@@ -86,9 +86,9 @@ function spanOf(values: number[]): [first: number, length: number] {
 function piecesOf(ink: Ink, threshold: number): Rect[] {
   const width = ink.area.width + 2;
   const set = new Uint8Array(width * (ink.area.height + 2));
-  ink.amounts.forEach((amount, i) => {
-    if (amount >= threshold) set[(Math.floor(i / ink.area.width) + 1) * width + (i % ink.area.width) + 1] = 1;
-  });
+  for (let y = 0; y < ink.area.height; y++)
+    for (let x = 0; x < ink.area.width; x++)
+      if (inkAt(ink, x, y) >= threshold) set[(y + 1) * width + x + 1] = 1;
   const pieces: Rect[] = [];
   for (let at = set.indexOf(1); at >= 0; at = set.indexOf(1, at)) {
     const dots = takeConnected(set, at, width);

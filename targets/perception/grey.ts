@@ -18,8 +18,8 @@ export function greyOf(pixels: Pixels, area: Rect): Grey {
   const [left, right] = [Math.max(0, area.x), Math.min(pixels.width, area.x + width)];
   const bottom = Math.min(pixels.height, area.y + height);
   for (let y = Math.max(0, area.y); y < bottom; y++) {
-    const to = (y - area.y) * width - area.x;
-    for (let x = left; x < right; x++) levels[to + x] = brightness(colours[y * pixels.width + x] ?? 0);
+    const [from, to] = [y * pixels.width, (y - area.y) * width - area.x];
+    for (let x = left; x < right; x++) levels[to + x] = brightness(colours[from + x] ?? 0);
   }
   return { width, height, levels };
 }

@@ -10,8 +10,13 @@ const { abs, max, min, round } = Math;
 
 export function inkOf(drawing: Drawing, { area, marks }: Phrase): Ink {
   const paper = paperAround(drawing, area);
-  const levels = marks.flatMap((mark) => mark.pixels.map((pixel) => drawing.levels[pixel] ?? paper));
-  const ink = levels.reduce((far, level) => (abs(level - paper) > abs(far - paper) ? level : far), paper);
+  let ink = paper;
+  for (const { pixels } of marks) {
+    for (const pixel of pixels) {
+      const level = drawing.levels[pixel] ?? paper;
+      if (abs(level - paper) > abs(ink - paper)) ink = level;
+    }
+  }
   const amounts = new Uint8Array(area.width * area.height);
   for (let y = 0; y < area.height; y++) {
     for (let x = 0; x < area.width; x++) {
@@ -44,8 +49,11 @@ function paperAround(drawing: Drawing, { x, y, width, height }: Rect): number {
 export const inkAt = ({ area, amounts }: Ink, x: number, y: number): number =>
   x < 0 || x >= area.width ? 0 : (amounts[y * area.width + x] ?? 0);
 
-export const columnOf = (ink: Ink, x: number): number[] =>
-  Array.from({ length: ink.area.height }, (_, y) => inkAt(ink, x, y));
+export function columnOf(ink: Ink, x: number): number[] {
+  const column = [];
+  for (let y = 0; y < ink.area.height; y++) column.push(inkAt(ink, x, y));
+  return column;
+}
 
 /** Columns `from` up to `to`, without the blank around them. */
 export function trimmed(ink: Ink, from = 0, to = ink.area.width): Ink {
@@ -60,8 +68,10 @@ export function trimmed(ink: Ink, from = 0, to = ink.area.width): Ink {
     }
   }
   const [width, height] = [max(0, right - left + 1), max(0, bottom - top + 1)];
-  const amounts = new Uint8Array(width * height).map((_, i) =>
-    inkAt(ink, left + (i % width), top + Math.floor(i / width)),
-  );
+  const amounts = new Uint8Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const start = (top + y) * ink.area.width + left;
+    amounts.set(ink.amounts.subarray(start, start + width), y * width);
+  }
   return { ...ink, area: { x: ink.area.x + left, y: ink.area.y + top, width, height }, amounts };
 }

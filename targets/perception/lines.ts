@@ -62,7 +62,13 @@ function flag(flags: Uint8Array, { first, last }: Run, { along, across }: Axis, 
 }
 
 /** The next pixel along a line that differs from its neighbour at `beside`. Most of a window is passed over here. */
-function nextStep(levels: Int16Array, from: number, end: number, along: number, beside: number): number {
+export function nextStep(
+  levels: Int16Array,
+  from: number,
+  end: number,
+  along: number,
+  beside: number,
+): number {
   let at = from;
   while (at < end && levels[at] === levels[at + beside]) at += along;
   return at;

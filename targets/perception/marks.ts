@@ -1,7 +1,7 @@
 import { grow, offsetBy, type Rect } from '../../artifacts-schema/geometry.ts';
 import { greyOf, greyOfPicture, stepBetween, unknown, type Grey } from './grey.ts';
 import { flagCorner, isCorner } from './corners.ts';
-import { findLines, neighbours } from './lines.ts';
+import { findLines, neighbours, nextStep } from './lines.ts';
 import { boundsOf, type Pixels } from './pixels.ts';
 
 /** A glyph, a run of glyphs or an icon: the pixels on both sides of its edges, as indexes into the grey. */
@@ -49,13 +49,13 @@ function split(grey: Grey, area: Rect): Drawing {
 
 function edgesOf({ width, levels }: Grey, lines: Uint8Array): Uint8Array {
   const edges = new Uint8Array(levels.length);
-  const compare = (a: number, b: number) => {
-    if (lines[a] || lines[b] || abs(stepBetween(levels, a, b)) < faintestEdge) return;
-    edges[a] = edges[b] = 1;
-  };
-  for (let at = width; at < levels.length - width; at++) {
-    if (levels[at] !== levels[at + 1]) compare(at, at + 1);
-    if (levels[at] !== levels[at + width]) compare(at, at + width);
+  const end = levels.length - width;
+  for (const beside of [1, width]) {
+    for (let at = width; (at = nextStep(levels, at, end, 1, beside)) < end; at++) {
+      if (lines[at] || lines[at + beside] || abs(stepBetween(levels, at, at + beside)) < faintestEdge)
+        continue;
+      edges[at] = edges[at + beside] = 1;
+    }
   }
   return edges;
 }
