@@ -12,12 +12,27 @@ import { Wheel } from './wheel.ts';
 const mayBeTwin = (area: Rect, of: Rect) =>
   area.height >= of.height - 1 && Math.abs(area.width / of.width - 1) <= 0.25;
 
-async function expectNoneInView(wheel: Wheel, { window, area }: Located, text: string): Promise<void> {
+/** A first or last row may be cut, and unreadable. It is whole in another view, or at the `end` that the list has reached. */
+function mayBeCut({ rows, pitch }: Wheel, { y }: Rect, end: number): boolean {
+  const tops = rows.map(({ area }) => area.y);
+  return (end >= 0 && y < Math.min(...tops) + pitch / 2) || (end <= 0 && y > Math.max(...tops) - pitch / 2);
+}
+
+async function expectNoneInView(
+  wheel: Wheel,
+  { window, area }: Located,
+  text: string,
+  end = 0,
+): Promise<void> {
   const page = wheel.middle?.page;
   if (!page) return;
   const alike = page.texts.filter((ink) => mayBeTwin(ink.area, area));
   const { matches, unsure } = await findTextOn(page, text, alike);
-  const places = [...matches, ...unsure].map((place) => offsetBy(place, window.bounds));
+  const onScreen = (place: Rect) => offsetBy(place, window.bounds);
+  const places = [
+    ...matches.map(onScreen),
+    ...unsure.map(onScreen).filter((place) => !mayBeCut(wheel, place, end)),
+  ];
   const isItself = (place: Rect) => contains(area, offsetBy(centreOf(place), { x: 0, y: wheel.offset }));
   if (places.every(isItself)) return;
   throw new NotSingledOut(
@@ -49,6 +64,7 @@ export async function expectNoHiddenTwin(
       await expectNoneInView(wheel, spot, text);
       if (Math.abs(wheel.offset) > reach) return;
     }
+    await expectNoneInView(wheel, spot, text, direction);
   };
   await lookThrough(1);
   const hasScrolled = wheel.offset > 0;
