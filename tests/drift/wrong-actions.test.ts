@@ -49,7 +49,18 @@ describe.each(modes)('by %s', (mode) => {
     }
 
     if (mode === 'accessibility')
-      test('halts if the field alters the keys', () => expectHalt('keys-altered', /and the field holds/), 120_000);
+      test('does not click the header that its row has scrolled under', async () => {
+        // With this seed the first scroll to the row goes a little too far.
+        const { score, reason } = await course.attempt('reordered', '1001 orders reordered');
+        expect(`${score}, ${reason}`).toMatch(/^right/);
+      }, 120_000);
+
+    if (mode === 'accessibility')
+      test(
+        'halts if the field alters the keys',
+        () => expectHalt('keys-altered', /and the field holds/),
+        120_000,
+      );
     else
       test(
         'halts at a twin that is scrolled away',

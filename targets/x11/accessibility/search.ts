@@ -1,6 +1,6 @@
 import { contains, type Point, type Rect } from '../../../artifacts-schema/geometry.ts';
 import { filterAsync, type Node } from './node.ts';
-import { cellsInView } from './tables.ts';
+import { cellsInView, headersOf } from './tables.ts';
 import { hasState, tableRoles, type Rule } from './vocabulary.ts';
 
 /** `cellsWithin` is where the cells of tables count. Without it, tables are not entered. */
@@ -70,9 +70,15 @@ async function pageAt(tabList: Node, point: Point): Promise<Node | undefined> {
   return (await filterAsync([...pages, ...tabs], (node) => covers(node, point)))[0];
 }
 
+/** GTK's hit test gives the row that has scrolled under a table's headers, though a click would go to the header. */
+async function headerAt(table: Node, point: Point): Promise<Node | undefined> {
+  return (await filterAsync(await headersOf(table), (header) => covers(header, point)))[0];
+}
+
 export async function innermostAt(node: Node, point: Point, depthLeft = 200): Promise<Node> {
   const [hit, role] = await Promise.all([node.childAt(point), node.role()]);
-  const child = role === 'page tab list' ? ((await pageAt(node, point)) ?? hit) : hit;
+  const overlayAt = role === 'page tab list' ? pageAt : tableRoles.includes(role) ? headerAt : undefined;
+  const child = (await overlayAt?.(node, point)) ?? hit;
   return child && depthLeft > 0 ? innermostAt(child, point, depthLeft - 1) : listedSelf(node);
 }
 

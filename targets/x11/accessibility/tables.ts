@@ -39,7 +39,7 @@ async function probeCells(table: Node, view: Rect): Promise<Node[]> {
   return (await Promise.all(rows.map(cellsAt))).flat();
 }
 
-async function headersOf(table: Node): Promise<Node[]> {
+export async function headersOf(table: Node): Promise<Node[]> {
   const count = (await table.get<number>('Table.NColumns')) ?? 0;
   const columns = Array.from({ length: count > mostHeaders ? 0 : count }, (_, column) => column);
   const headers = await Promise.all(
