@@ -36,11 +36,11 @@ export interface Accessibility {
     window: WindowInfo,
     filter?: { roles: string[]; name?: (name: string) => boolean; area?: Rect },
   ): Promise<Element[]>;
-  /** The innermost control at a point. */
-  elementAt(window: WindowInfo, point: Point): Promise<Element | undefined>;
+  /** The innermost control at a point. If that is `expected`, it need not be described again. */
+  elementAt(window: WindowInfo, point: Point, expected?: Element): Promise<Element | undefined>;
   /** The control that keys would go to; in a table, the active cell. */
   focused(window: WindowInfo): Promise<Element | undefined>;
-  /** The control as it is now. */
+  /** The control as it is now, with the ancestry that it had. */
   refresh(element: Element): Promise<Element | undefined>;
   /** Looks down a cell's whole column, in view or not. Not every backend can. */
   searchColumn?(

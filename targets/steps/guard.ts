@@ -59,7 +59,7 @@ async function expectOnTop(
   element: Element,
   what: string,
 ): Promise<void> {
-  const hit = await desktop.accessibility.elementAt(window, point);
+  const hit = await desktop.accessibility.elementAt(window, point, element);
   const isAbove = (inner: Element, outer: Element) =>
     inner.ancestry.some(({ role, name }) => role === outer.role && name === outer.name);
   if (!hit || hit.handle === element.handle || isAbove(hit, element)) return;

@@ -102,7 +102,9 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
       : hangingItems(look, window, filter?.roles ?? itemRoles));
     const isWanted = filter?.name;
     const named = isWanted ? await filterAsync(nodes, async (node) => isWanted(await node.name())) : nodes;
-    const described = (await Promise.all(named.map(describe))).filter((element) => element !== undefined);
+    const described = (await Promise.all(named.map((node) => describe(node)))).filter(
+      (element) => element !== undefined,
+    );
     return root ? described.filter((element) => isOwnControl(element, window)) : described;
   }
 
@@ -128,7 +130,7 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
 
   return {
     elements: async (window, filter) => (await looking((look) => elements(look, window, filter))) ?? [],
-    elementAt: (window, point) =>
+    elementAt: (window, point, expected) =>
       looking(async (look) => {
         const root = await roots.of(look, window);
         if (!root)
@@ -136,6 +138,7 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
         const hit = await innermostAt(root, point);
         const page = await hit.unscaledPage();
         const node = page ? await innermostAt(page, point) : hit;
+        if (node.handle === expected?.handle) return expected;
         return node === root ? undefined : describe(node);
       }),
     focused: (window) =>
@@ -146,6 +149,6 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
       }),
     searchColumn: ({ handle }, isWanted, mostRows) =>
       looking((look) => searchColumn(Node.ofHandle(look, handle), isWanted, mostRows)),
-    refresh: ({ handle }) => looking((look) => describe(Node.ofHandle(look, handle))),
+    refresh: ({ handle, ancestry }) => looking((look) => describe(Node.ofHandle(look, handle), ancestry)),
   };
 }

@@ -44,8 +44,8 @@ async function ancestryOf(node: Node): Promise<Element['ancestry']> {
   );
 }
 
-/** Nothing for a control that has gone or is not showing. */
-export async function describe(node: Node): Promise<Element | undefined> {
+/** Nothing for a control that has gone or is not showing. Most questions go on its ancestry, unless that is `known`. */
+export async function describe(node: Node, known?: Element['ancestry']): Promise<Element | undefined> {
   const [role, name, states, bounds, label, content, ancestry] = await Promise.all([
     node.role(),
     node.name(),
@@ -53,7 +53,7 @@ export async function describe(node: Node): Promise<Element | undefined> {
     node.bounds(),
     labelOf(node),
     contentOf(node),
-    ancestryOf(node),
+    known ?? ancestryOf(node),
   ]);
   if (!states || !bounds || !hasState(states, 'showing')) return undefined;
   // Qt does not call its spin boxes editable.

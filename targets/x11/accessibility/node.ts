@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Point, Rect } from '../../../artifacts-schema/geometry.ts';
 import { propertyCall, type Bus, type Call } from '../bus.ts';
 import { hasState, matchRuleOf, roleCalled, type Rule, type State } from './vocabulary.ts';
@@ -9,6 +10,10 @@ const nullPath = '/org/a11y/atspi/null';
 const screenCoordinates = 0;
 const treeOrder = 1;
 const mostChildren = 2000;
+const deepestTree = 200;
+
+/** Each node's parent when it was last asked. It says only which questions are worth sending ahead. */
+const lastParents = new LRUCache<string, Reference>({ max: 5000 });
 
 /** One look at the tree. It asks nothing twice, and nothing more once it is over. */
 export class Look {
@@ -79,8 +84,21 @@ export class Node {
   name = async () => (await this.get<string>('Accessible.Name'))?.trim() ?? '';
   states = () => this.call<number[]>('Accessible.GetState');
   is = async (state: State) => hasState(await this.states(), state);
-  parent = async () => this.related(await this.get<Reference>('Accessible.Parent'));
   childCount = async () => (await this.get<number>('Accessible.ChildCount')) ?? 0;
+
+  async parent(): Promise<Node | undefined> {
+    const reference = await this.get<Reference>('Accessible.Parent');
+    lastParents.set(`${this.application} ${this.path}`, reference);
+    return this.related(reference);
+  }
+
+  /** The ancestors that it had when last asked, nearest first. */
+  #formerAncestors(depthLeft: number): Node[] {
+    const parent = this.related(lastParents.get(`${this.application} ${this.path}`));
+    return parent && parent.path !== applicationPath && depthLeft > 0
+      ? [parent, ...parent.#formerAncestors(depthLeft - 1)]
+      : [];
+  }
 
   async offers(name: string): Promise<boolean> {
     return (
@@ -113,7 +131,7 @@ export class Node {
 
   async bounds(): Promise<Rect | undefined> {
     const [extents, scale] = await Promise.all([this.#extents(), this.#ownScale()]);
-    const [x = 0, y = 0, width = 0, height = 0] = extents?.map((value) => value * scale) ?? [];
+    const [x = 0, y = 0, width = 0, height = 0] = extents?.map((value) => Math.round(value * scale)) ?? [];
     // GTK puts what is out of view at the least integer.
     return width > 0 && height > 0 && x > -(2 ** 30) ? { x, y, width, height } : undefined;
   }
@@ -141,11 +159,13 @@ export class Node {
   }
 
   /** Nearest first, ending with the window. */
-  async ancestors(depthLeft = 200): Promise<Node[]> {
-    const parent = depthLeft > 0 ? await this.parent() : undefined;
-    return parent && parent.path !== applicationPath
-      ? [parent, ...(await parent.ancestors(depthLeft - 1))]
-      : [];
+  async ancestors(most = deepestTree): Promise<Node[]> {
+    // Asked together, an unchanged line of parents takes one round trip and not one each.
+    await Promise.all([this, ...this.#formerAncestors(most)].map((node) => node.parent()));
+    const line: Node[] = [];
+    for (let next = await this.parent(); next && next.path !== applicationPath; next = await next.parent())
+      if (line.push(next) === most) break;
+    return line;
   }
 }
 

@@ -3,7 +3,9 @@ import type { WindowInfo } from '../../../artifacts-schema/screen.ts';
 import { toBusItself } from '../bus.ts';
 import { applicationPath, filterAsync, Node, type Look } from './node.ts';
 
-const scales = [1, 2, 3];
+const scales = [1, 2, 3, 1.25, 1.5, 1.75, 2.25, 2.5];
+/** Fractional scales lie close together, so one of them must fit all but exactly. */
+const roundingError = 12;
 /** Toolkits disagree about borders, title bars and shadows. */
 const allowance = { popup: 40, other: 200 };
 const mostRemembered = 500;
@@ -29,11 +31,12 @@ export async function topLevelsOf(look: Look, { pid }: WindowInfo): Promise<Node
 async function fitsOf(node: Node, window: WindowInfo) {
   const [bounds, name, isActive] = await Promise.all([node.bounds(), node.name(), node.is('active')]);
   if (!bounds) return [];
-  return scales.map((scale) => ({
+  const fits = scales.map((scale) => ({
     node: new Node(node.look, [node.application, node.path], scale),
     misfit: Math.min(misfit(bounds, scale, window.bounds), misfit(bounds, scale, window.frame)),
     doubts: Number(name !== window.title.trim()) * 2 + Number(isActive !== window.focused),
   }));
+  return fits.filter((fit) => Number.isInteger(fit.node.scale) || fit.misfit <= roundingError);
 }
 
 /** Finds the node that is a window. Nothing links the two, so it goes by place, then by title and focus. */
