@@ -17,6 +17,8 @@ export type Application = {
   hostile: string[];
   /** The general drifts that its toolkit cannot show. */
   lacks?: string[];
+  /** What else it takes to turn its accessibility off. */
+  withoutAccessibility?: NodeJS.ProcessEnv;
   /** What to give `--watch`, from the folder of its data. */
   watch?: string;
   /** Fills an empty folder. The demonstration's drift is `demonstration`. */

@@ -38,7 +38,7 @@ export class Course {
     const trial = await this.#application.prepare(this.#data, drift, random);
     const env = {
       ...appearanceFor(drift, this.#rig.config, random),
-      ...(this.#mode === 'pixels' && withoutAccessibility),
+      ...(this.#mode === 'pixels' && { ...withoutAccessibility, ...this.#application.withoutAccessibility }),
     };
     return { ...trial, ...(await this.#rig.launch(trial.command, this.#application.title, env)) };
   }
@@ -52,6 +52,8 @@ export class Course {
         application.demonstrate(rig.person, values, this.#data),
       );
       if (written() !== 'wanted') throw new Error('The demonstration did not do the task.');
+      if (this.#mode === 'pixels' && pack.transitions.some(({ target }) => target?.element))
+        throw new Error('The application still had accessibility.');
       return pack;
     } finally {
       await close();

@@ -36,6 +36,8 @@ export const featherPad: Application = {
   ...plain,
   title: /note\.txt/,
   lacks: ['dark'],
+  // Qt 5 asks the session bus for the accessibility bus, whatever the environment says.
+  withoutAccessibility: { DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nonexistent' },
   watch: '.',
   prepare(folder, _, random) {
     const [note, path] = [sentenceFor(random), join(folder, 'note.txt')];
