@@ -62,6 +62,8 @@ async function demonstrateAndRun(): Promise<void> {
 
 try {
   mkdirSync(notes);
+  // The Save dialog opens where the editor was started.
+  process.chdir(notes);
   await stage.open('--size', `${screen.width}x${screen.height}`);
   await film(demonstrateAndRun);
   const delay = frames.map(({ ms }, index) => {
