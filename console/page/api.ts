@@ -34,12 +34,15 @@ export async function ask<Name extends keyof Api>(
     signal,
   }).catch(() => undefined);
   if (!response || response.status === 401) throw gone;
+  let last: Exclude<Line, { news: News }> | undefined;
+  // To the end, or the browser holds the request open.
   for await (const line of linesOf(response)) {
-    if ('error' in line) throw new Error(line.error);
-    if (!('news' in line)) return line.reply as ReplyOf<Name>;
-    onNews?.(line.news);
+    if ('news' in line) onNews?.(line.news);
+    else last = line;
   }
-  throw gone;
+  if (!last) throw gone;
+  if ('error' in last) throw new Error(last.error);
+  return last.reply as ReplyOf<Name>;
 }
 
 export type Answer<T> = { value?: T; error?: string; reload: () => void };

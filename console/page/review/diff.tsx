@@ -3,7 +3,7 @@ import { t } from '../language.ts';
 import { Loaded, Notice } from '../parts/states.tsx';
 
 function Line({ line }: { line: string }) {
-  if (line.startsWith('@@')) return <div class="hunk">{line}</div>;
+  if (/^(@@|--- (a\/|\/dev)|\+\+\+ (b\/|\/dev))/.test(line)) return <div class="hunk">{line}</div>;
   return line.startsWith('+') ? (
     <ins>{line}</ins>
   ) : line.startsWith('-') ? (
