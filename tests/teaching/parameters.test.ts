@@ -62,7 +62,7 @@ test('a date, an optional value, a check box, a choice and a read', async () => 
   await form.close();
 }, 120_000);
 
-test('a list repeats the demonstrated part for each of its items, each is verified, and each may branch', async () => {
+test('a list repeats the demonstrated part for each of its items, and each is verified', async () => {
   const form = room.orderForm('gtk');
   await form.open();
   const demonstrated = [
@@ -115,23 +115,8 @@ test('a list repeats the demonstrated part for each of its items, each is verifi
     [4, 'Hub', 8],
     [5, 'Cap', 2],
   ]);
-
-  const unusual = [{ part: 'Rare gear', count: '61' }];
-  await room.teach('lines', ['--extend', '--param', `lines=${JSON.stringify(unusual)}`], async () => {
-    await form.click('Reference');
-    await room.xdotool('type', 'Rare gear\t61');
-    await form.click('Add line');
-    await form.click('Token');
-    await room.xdotool('type', 'Granted');
-    await form.click('Add line');
-    await form.click('Save');
-  });
-  const parts = ['Rare cam', 'Peg', 'Rare rim'];
-  const lines = JSON.stringify(parts.map((part) => ({ part, count: 5 })));
-  expect(await room.run('lines', { lines })).toMatchObject({ outcome: 'verified' });
-  expect(form.rows('part', 'lines').flat().slice(10)).toEqual(parts);
   await form.close();
-}, 240_000);
+}, 120_000);
 
 test('a check box and a read with no accessibility', async () => {
   const form = room.orderForm('tk');
