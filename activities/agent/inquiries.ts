@@ -8,7 +8,7 @@ import type { CallOptions, Model } from '../models/model.ts';
 import type { Models } from '../models/models.ts';
 import { makeDraft, proposeFromFeedback } from '../revise/feedback.ts';
 import { currentWorkflow, discreetly, unauthorized } from '../run/activity.ts';
-import { findRun } from '../run/open-runs.ts';
+import { findRun } from '../run/find-run.ts';
 import type { Records } from '../run/records.ts';
 import { getNamed, updateNamed } from '../store/named.ts';
 import { routeByModel } from './routing.ts';

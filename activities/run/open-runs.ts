@@ -1,6 +1,4 @@
 import type { Client } from '@temporalio/client';
-import { UsageError } from '../../artifacts-schema/errors.ts';
-import { RunId } from '../../artifacts-schema/run.ts';
 import { closeRun } from './receipt.ts';
 import type { Records } from './records.ts';
 import { openRunIds, type RunLog } from './run-log.ts';
@@ -8,12 +6,6 @@ import { isRunning } from './turn.ts';
 
 // A request is stored just before its workflow is started.
 const startMs = 60_000;
-
-export async function findRun(records: Records, runId: string): Promise<RunLog> {
-  const log = RunId.safeParse(runId).success ? await records.log(runId) : undefined;
-  if (!log) throw new UsageError(`There is no run "${runId}". See "reprise runs".`);
-  return log;
-}
 
 export async function openRuns(records: Records): Promise<RunLog[]> {
   const logs = await Promise.all((await openRunIds(records.store)).map((runId) => records.log(runId)));

@@ -8,7 +8,7 @@ const env = { REPRISE_SECRET_PASSWORD: 'other-pin' };
 beforeAll(async () => {
   room = await startClassroom();
   form = room.orderForm('tk');
-  await form.open();
+  await form.open('keeps-values');
   const declared = flags('--param', { customer: 'Ada Byron', reference: 'INV-1001', quantity: 12 });
   pack = await room.teach('order', [...declared, '--watch', form.database], async () => {
     await form.click('Ada Byron');

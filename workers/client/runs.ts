@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { Batches, batchIds } from '../../activities/batch/batches.ts';
 import type { Uncertain } from '../../activities/batch/reconcile.ts';
 import { ledgerName } from '../../activities/run/ledger.ts';
-import { findRun } from '../../activities/run/open-runs.ts';
+import { findRun } from '../../activities/run/find-run.ts';
 import { Records } from '../../activities/run/records.ts';
 import * as list from '../../activities/run/run-list.ts';
 import { readEntries } from '../../activities/run/run-log.ts';

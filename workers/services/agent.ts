@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { putHarness } from '../../activities/agent/harnesses.ts';
 import { untaughtPack, windowNamed } from '../../activities/agent/untaught.ts';
-import { findRun } from '../../activities/run/open-runs.ts';
+import { findRun } from '../../activities/run/find-run.ts';
 import { getArtifact, putArtifact, type Store } from '../../activities/store/store.ts';
 import type { AgentChoice, AgentSetup } from '../../artifacts-schema/agent.ts';
 import { Hash } from '../../artifacts-schema/artifact.ts';

@@ -1,7 +1,7 @@
 import { inquiryName } from '../../activities/agent/inquiries.ts';
 import { routeByWording, unrouted } from '../../activities/agent/routing.ts';
 import { confirmedRevisions } from '../../activities/library/indexes.ts';
-import { findRun } from '../../activities/run/open-runs.ts';
+import { findRun } from '../../activities/run/find-run.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { Inquiry } from '../../artifacts-schema/inquiry.ts';
 import type { ModelChoice } from '../../artifacts-schema/model.ts';

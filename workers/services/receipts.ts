@@ -1,5 +1,6 @@
 import { evidenceFiles } from '../../activities/run/evidence.ts';
-import { findRun, settleOpenRuns } from '../../activities/run/open-runs.ts';
+import { findRun } from '../../activities/run/find-run.ts';
+import { settleOpenRuns } from '../../activities/run/open-runs.ts';
 import { listRuns } from '../../activities/run/run-list.ts';
 import { getArtifact } from '../../activities/store/store.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';

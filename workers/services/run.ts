@@ -1,5 +1,5 @@
 import { readConfirmed, readRevision } from '../../activities/library/revisions.ts';
-import { findRun } from '../../activities/run/open-runs.ts';
+import { findRun } from '../../activities/run/find-run.ts';
 import { closeRun } from '../../activities/run/receipt.ts';
 import { firstExit } from '../../activities/run/route.ts';
 import { RunLog } from '../../activities/run/run-log.ts';

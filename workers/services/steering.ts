@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { findRun, openRuns } from '../../activities/run/open-runs.ts';
+import { findRun } from '../../activities/run/find-run.ts';
+import { openRuns } from '../../activities/run/open-runs.ts';
 import type { RunLog } from '../../activities/run/run-log.ts';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
