@@ -10,9 +10,6 @@ export type EvaluationKind = z.infer<typeof EvaluationKind>;
 
 export const mostEpisodes = 100_000;
 
-/** Where results are written as files, unless a command names a folder. */
-export const resultsFolder = 'reprise-results';
-
 /** A frozen list of episodes: one run of a suite, a study, or an optimiser's rollouts. */
 export const EvaluationPlan = artifact('evaluation-plan', {
   kind: EvaluationKind,
@@ -74,11 +71,3 @@ export const EvaluationProgress = z.object({
   id: EvaluationId,
 });
 export type EvaluationProgress = z.infer<typeof EvaluationProgress>;
-
-export function describeEpisodes({ scheduled, notRun, ...ended }: Counts): string {
-  const words = { infrastructure: 'lost to infrastructure' } as Record<string, string>;
-  const parts = Object.entries(ended).flatMap(([verdict, count]) =>
-    count > 0 ? `${count} ${words[verdict] ?? verdict}` : [],
-  );
-  return `${scheduled - notRun} of ${scheduled} episodes done${parts.length > 0 ? `: ${parts.join(', ')}` : ''}`;
-}

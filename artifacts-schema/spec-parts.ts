@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mostSandboxes } from './most-sandboxes.ts';
 
 // What suite and study files share. Their keys are written as Trace2Task writes its own.
 
@@ -19,7 +20,6 @@ export const versionKey = z.string().pipe(SchemaVersion).optional();
 
 export const Seconds = z.number().positive().max(86_400);
 export const Repetitions = z.int().min(1).max(10_000);
-export const mostSandboxes = 32;
 export const Sandboxes = z.int().min(1).max(mostSandboxes);
 
 const Text = z.string().refine((text) => !text.includes('\0'), 'it holds a NUL character');

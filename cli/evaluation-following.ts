@@ -1,4 +1,5 @@
-import { describeEpisodes, type EvaluationProgress } from '../artifacts-schema/evaluation.ts';
+import { describeEpisodes } from '../artifacts-schema/evaluation-text.ts';
+import type { EvaluationProgress } from '../artifacts-schema/evaluation.ts';
 import { callStack } from '../workers/client/session.ts';
 import { stoppable } from './following.ts';
 import { progress } from './output.ts';

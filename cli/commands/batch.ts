@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
+import { mostSandboxes } from '../../artifacts-schema/most-sandboxes.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import {
   type BatchChoices,
@@ -41,8 +42,6 @@ type Given = SharingOptions &
     schedule?: string;
     pauseAfter: number;
   };
-
-const mostSandboxes = 32;
 
 function targetsOf({ target, targets, sandboxes }: Given): string[] {
   if (sandboxes === undefined) return targets?.split(',').map((each) => each.trim()) ?? [target];

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { describeEpisodes, resultsFolder } from '../../artifacts-schema/evaluation.ts';
+import { describeEpisodes, resultsFolder } from '../../artifacts-schema/evaluation-text.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
-import { mostSandboxes } from '../../artifacts-schema/spec-parts.ts';
+import { mostSandboxes } from '../../artifacts-schema/most-sandboxes.ts';
 import type { SuiteOptions, SuiteSummary } from '../../artifacts-schema/suite.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { callStack } from '../../workers/client/session.ts';

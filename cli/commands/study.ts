@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { describeEpisodes, resultsFolder } from '../../artifacts-schema/evaluation.ts';
+import { describeEpisodes, resultsFolder } from '../../artifacts-schema/evaluation-text.ts';
 import type { PlannedStudy } from '../../artifacts-schema/operations/studies.ts';
 import { exitCodes } from '../../artifacts-schema/outcome.ts';
 import type { StudyOptions } from '../../artifacts-schema/study/spec.ts';

@@ -1,7 +1,8 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { Verdict } from '../../artifacts-schema/episode.ts';
-import { EvaluationId, EvaluationKind, resultsFolder } from '../../artifacts-schema/evaluation.ts';
+import { resultsFolder } from '../../artifacts-schema/evaluation-text.ts';
+import { EvaluationId, EvaluationKind } from '../../artifacts-schema/evaluation.ts';
 import { studyOperations } from '../../artifacts-schema/operations/studies.ts';
 import { SuiteOptions } from '../../artifacts-schema/suite.ts';
 import * as evaluations from '../../workers/client/evaluations.ts';

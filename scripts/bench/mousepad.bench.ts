@@ -74,6 +74,7 @@ export default async function measure(): Promise<Figure[]> {
   const workflowMs: number[] = [];
   let verified = 0;
   let count = 0;
+  let unguardedFailures = 0;
 
   const reprise: Contender = async (note, path) => {
     const values = ['--set', `note=${note}`, '--set', `file=${path.slice(notes.length + 1)}`];
@@ -96,8 +97,10 @@ export default async function measure(): Promise<Figure[]> {
     await contender(note, path);
     const elapsedMs = performance.now() - began;
     await close();
-    if (contender !== reprise && readFileSync(path, 'utf8').trimEnd() !== note)
-      throw new Error(`${path} is wrong.`);
+    if (contender !== reprise && !(existsSync(path) && readFileSync(path, 'utf8').trimEnd() === note)) {
+      if (++unguardedFailures > rounds) throw new Error(`${path} is wrong.`);
+      return time(contender);
+    }
     return elapsedMs;
   }
 
@@ -116,6 +119,11 @@ export default async function measure(): Promise<Figure[]> {
     return [
       { name: 'hand-written script, median', value: median(times.script), unit: 'ms' },
       { name: 'xdotool macro with half-second sleeps, median', value: median(times.macro), unit: 'ms' },
+      {
+        name: 'turns of those two that failed, and were taken again',
+        value: unguardedFailures,
+        unit: 'turns',
+      },
       { name: 'workflow start to receipt, median', value: median(timed), unit: 'ms' },
       atMost('that against the script', median(timed) / median(times.script), 1.5, 'x'),
       atMost(

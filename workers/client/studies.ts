@@ -11,7 +11,7 @@ import { findStudy, readStudy, studyIdOf } from '../../activities/evaluate/study
 import { treeFindings } from '../../activities/result-trees/tree-findings.ts';
 import { hashOf } from '../../activities/store/blobs.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { resultsFolder } from '../../artifacts-schema/evaluation.ts';
+import { resultsFolder } from '../../artifacts-schema/evaluation-text.ts';
 import { StudyManifest } from '../../artifacts-schema/study/manifest.ts';
 import type { StudyReport } from '../../artifacts-schema/study/report.ts';
 import { StudyFile } from '../../artifacts-schema/study/spec.ts';

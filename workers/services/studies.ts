@@ -14,7 +14,7 @@ import { updateNamed } from '../../activities/store/named.ts';
 import { getArtifact, putArtifact } from '../../activities/store/store.ts';
 import type { EpisodeSpec } from '../../artifacts-schema/episode.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { resultsFolder } from '../../artifacts-schema/evaluation.ts';
+import { resultsFolder } from '../../artifacts-schema/evaluation-text.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { studyOperations } from '../../artifacts-schema/operations/studies.ts';

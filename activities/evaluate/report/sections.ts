@@ -1,4 +1,4 @@
-import { describeEpisodes } from '../../../artifacts-schema/evaluation.ts';
+import { describeEpisodes } from '../../../artifacts-schema/evaluation-text.ts';
 import type { Gap } from '../../../artifacts-schema/study/manifest.ts';
 import type { Measure, Outcomes, Slice, StudyReport } from '../../../artifacts-schema/study/report.ts';
 import {

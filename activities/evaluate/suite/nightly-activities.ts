@@ -1,6 +1,6 @@
 import { ApplicationFailure, Context, log } from '@temporalio/activity';
 import { messageOf, UsageError } from '../../../artifacts-schema/errors.ts';
-import { describeEpisodes } from '../../../artifacts-schema/evaluation.ts';
+import { describeEpisodes } from '../../../artifacts-schema/evaluation-text.ts';
 import { SuiteSchedule } from '../../../artifacts-schema/suite.ts';
 import { post } from '../../batch/webhook.ts';
 import { currentWorkflow, discreetly, unauthorized } from '../../run/activity.ts';
