@@ -108,7 +108,11 @@ function Evaluation(props: Props) {
         <EpisodesBar counts={counts} />
       </Tabs>
       <div class="page">
-        {tab === 'report' ? <Report id={id} isLive={isUnderWay(props.shown)} /> : <Episodes {...props} />}
+        {tab === 'report' ? (
+          <Report id={id} status={status} isLive={isUnderWay(props.shown)} />
+        ) : (
+          <Episodes {...props} />
+        )}
       </div>
     </>
   );

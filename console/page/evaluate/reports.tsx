@@ -5,18 +5,18 @@ import { Card, Table } from '../parts/layout.tsx';
 import { Loaded, Notice } from '../parts/states.tsx';
 import { EpisodesBar } from './episodes-bar.tsx';
 
-type Props = { id: string; isLive: boolean };
+type Props = { id: string; status: string; isLive: boolean };
 
 const liveMs = 4000;
 
-/** Asks while the evaluation runs, and once more when it has ended. */
-function useReport<Name extends 'studyReport' | 'suiteSummary'>(name: Name, { id, isLive }: Props) {
+/** Asks while the evaluation runs, and whenever its status changes: a short one may never be seen running. */
+function useReport<Name extends 'studyReport' | 'suiteSummary'>(name: Name, { id, status, isLive }: Props) {
   const answer = useAnswer(name, { id } as RequestOf<Name>, () => isLive && liveMs);
-  const wasLive = useRef(isLive);
+  const reported = useRef(status);
   useEffect(() => {
-    if (wasLive.current !== isLive) answer.reload();
-    wasLive.current = isLive;
-  }, [isLive]);
+    if (reported.current !== status) answer.reload();
+    reported.current = status;
+  }, [status]);
   return answer;
 }
 
