@@ -8,7 +8,7 @@ export type Product = { sources: string[]; build: () => Promise<Output[]> };
 export const root = join(import.meta.dirname, '../..');
 
 // These load native code, or start threads from their own files.
-const nativeAddons = ['koffi', 'sharp', 'usocket', 'tesseract.js', '@nut-tree-fork/*'];
+const nativeAddons = ['koffi', 'sharp', 'tesseract.js', '@nut-tree-fork/*'];
 const modelLibraries = ['openai', '@anthropic-ai/*', '@google/genai', '@picovoice/*', 'audio-decode'];
 const loadedOnDemand = [...nativeAddons, '@aws-sdk/*', 'ssh2', ...modelLibraries];
 const agentSources = ['artifacts-schema', 'targets'];

@@ -1,15 +1,14 @@
 import { once } from 'node:events';
-import type { Writable } from 'node:stream';
-import dbus from 'dbus-next';
+import { createClient, type MessageBus } from 'dbus-native';
 
 export type Call = { to: string; path: string; method: string; signature?: string; args?: unknown[] };
 
 const connectDeadlineMs = 3000;
 
-/** Given `socket=`, the library uses Node's own sockets and needs no native addon. Other transports are not local. */
-function socketAddressOf(address: string): string | undefined {
+/** Other transports are not local, or run a program. */
+function socketOf(address: string): string | undefined {
   const [, kind, name] = /unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address) ?? [];
-  return name && `unix:socket=${kind === 'abstract' ? '\0' : ''}${decodeURIComponent(name)}`;
+  return name && `${kind === 'abstract' ? '\0' : ''}${decodeURIComponent(name)}`;
 }
 
 export const toBusItself = (method: string, ...names: string[]): Call => ({
@@ -43,33 +42,28 @@ export async function within<T>(ms: number, work: Promise<T>): Promise<T | undef
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
-/** A look asks hundreds of questions at once. In one write they wake the bus once, and not for each. */
-function holdUntilIdle(bus: dbus.MessageBus): void {
-  const { stream } = Reflect.get(bus, '_connection') as { stream: Writable };
-  if (stream.writableCorked > 0) return;
-  stream.cork();
-  process.nextTick(() => stream.uncork());
-}
-
 /** A D-Bus connection that is made when first needed, and again after it fails. */
 export class Bus {
   readonly #addresses: () => AsyncIterable<string | undefined> | Iterable<string | undefined>;
-  #connection?: Promise<dbus.MessageBus | undefined>;
+  #connection?: Promise<MessageBus | undefined>;
   #isClosed = false;
 
   constructor(addresses: () => AsyncIterable<string | undefined> | Iterable<string | undefined>) {
     this.#addresses = addresses;
   }
 
-  async #connect(): Promise<dbus.MessageBus | undefined> {
+  async #connect(): Promise<MessageBus | undefined> {
     for await (const address of this.#addresses()) {
-      const busAddress = socketAddressOf(address ?? '');
-      if (!busAddress) continue;
-      const bus = dbus.sessionBus({ busAddress }).on('error', () => {});
-      if (await within(connectDeadlineMs, once(bus, 'connect')).catch(() => undefined)) {
-        return bus.on('error', () => void this.#disconnect());
+      const socket = socketOf(address ?? '');
+      if (!socket) continue;
+      const bus = createClient({ socket, timeout: 0 });
+      const { connection } = bus;
+      connection.on('error', () => {});
+      if (await within(connectDeadlineMs, once(connection, 'connect')).catch(() => undefined)) {
+        connection.on('close', () => (this.#connection = undefined));
+        return bus;
       }
-      bus.disconnect();
+      connection.end();
     }
     return undefined;
   }
@@ -82,28 +76,17 @@ export class Bus {
     const bus = this.#isClosed ? undefined : await (this.#connection ??= this.#connect());
     if (!bus) return (this.#connection = undefined);
     const [owner, member] = splitMember(method);
-    const message = new dbus.Message({
-      destination: to,
-      path,
-      interface: owner,
-      member,
-      signature,
-      body: args,
-    });
-    holdUntilIdle(bus);
-    const body = (await bus.call(message).catch(() => undefined))?.body;
-    const reply = body?.length === 1 ? body[0] : body;
-    return reply instanceof dbus.Variant ? reply.value : reply;
+    const message = { destination: to, path, interface: owner, member, signature, body: args };
+    // Its promises each capture a stack, which costs more than the call.
+    return new Promise((resolve) =>
+      bus.invoke(message, {}, (error, ...values) =>
+        resolve(error ? undefined : ((values.length === 1 ? values[0] : values) as Reply)),
+      ),
+    );
   }
 
-  async #disconnect(): Promise<void> {
-    const connection = this.#connection;
-    this.#connection = undefined;
-    (await connection)?.disconnect();
-  }
-
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#isClosed = true;
-    return this.#disconnect();
+    (await this.#connection)?.connection.end();
   }
 }

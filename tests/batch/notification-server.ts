@@ -1,21 +1,22 @@
-import dbus from 'dbus-next';
+import { sessionBus } from 'dbus-native';
 
 /** Stands in for a desktop's notification daemon, on a real session bus. */
-export async function startNotificationServer(address: string) {
-  const bus = dbus.sessionBus({
-    busAddress: `unix:socket=${decodeURIComponent(/path=([^,;]+)/.exec(address)[1])}`,
-  });
+export async function startNotificationServer(busAddress: string) {
+  const [bus, name] = [sessionBus({ busAddress }), 'org.freedesktop.Notifications'];
   const shown: string[] = [];
-  bus.addMethodHandler((message) => {
-    if (message.member === 'Notify') shown.push(message.body[4]);
-    const reply = {
-      GetServerInformation: ['ssss', ['stand-in', 'tests', '1', '1.2']],
-      GetCapabilities: ['as', [['body']]],
-      Notify: ['u', [shown.length]],
-    }[message.member];
-    if (reply) bus.send(dbus.Message.newMethodReturn(message, ...reply));
-    return reply !== undefined;
+  const methods = {
+    GetServerInformation: () => ['stand-in', 'tests', '1', '1.2'],
+    GetCapabilities: () => ['body'],
+    Notify: (...fields) => shown.push(fields[4]),
+  };
+  bus.exportInterface(methods, '/org/freedesktop/Notifications', {
+    name,
+    methods: {
+      GetServerInformation: ['', 'ssss'],
+      GetCapabilities: ['', 'as'],
+      Notify: ['susssasa{sv}i', 'u'],
+    },
   });
-  await bus.requestName('org.freedesktop.Notifications', 0);
-  return { shown, close: () => bus.disconnect() };
+  await bus.requestName(name, 0);
+  return { shown, close: () => bus.close() };
 }

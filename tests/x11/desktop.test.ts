@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from '@jest/globals';
 import { spawn } from 'node:child_process';
-import dbus from 'dbus-next';
+import { sessionBus } from 'dbus-native';
 import { centreOf, offsetBy } from '../../artifacts-schema/geometry.ts';
 import { Connection } from '../../targets/x11/connection.ts';
 import { openX11Desktop } from '../../targets/x11/desktop.ts';
@@ -114,14 +114,17 @@ test('another client’s grab and a black screen are obstacles while they last',
 });
 
 test('an active screen saver is a locked screen', async () => {
-  const saver = dbus.sessionBus({ busAddress: rig.env.DBUS_SESSION_BUS_ADDRESS.replace('path=', 'socket=') });
-  saver.addMethodHandler((call) => {
-    saver.send(dbus.Message.newMethodReturn(call, 'b', [call.member === 'GetActive']));
-    return true;
+  const [saver, name] = [
+    sessionBus({ busAddress: rig.env.DBUS_SESSION_BUS_ADDRESS }),
+    'org.freedesktop.ScreenSaver',
+  ];
+  saver.exportInterface({ GetActive: () => true }, '/org/freedesktop/ScreenSaver', {
+    name,
+    methods: { GetActive: ['', 'b'] },
   });
-  await saver.requestName('org.freedesktop.ScreenSaver', 0);
+  await saver.requestName(name, 0);
   await expectObstacle('locked');
-  saver.disconnect();
+  await saver.close();
   await expectObstacle(undefined);
 });
 
