@@ -38,6 +38,8 @@ export interface Accessibility {
   ): Promise<Element[]>;
   /** The innermost control at a point. If that is `expected`, it need not be described again. */
   elementAt(window: WindowInfo, point: Point, expected?: Element): Promise<Element | undefined>;
+  /** Whether a pane that the control scrolls in hides it at a point. Not every backend can say. */
+  isCutOffAt?(element: Element, point: Point): Promise<boolean | undefined>;
   /** The control that keys would go to; in a table, the active cell. */
   focused(window: WindowInfo): Promise<Element | undefined>;
   /** The control as it is now, with the ancestry that it had. */

@@ -62,7 +62,10 @@ async function expectOnTop(
   const hit = await desktop.accessibility.elementAt(window, point, element);
   const isAbove = (inner: Element, outer: Element) =>
     inner.ancestry.some(({ role, name }) => role === outer.role && name === outer.name);
-  if (!hit || hit.handle === element.handle || isAbove(hit, element)) return;
+  if (hit && (hit.handle === element.handle || isAbove(hit, element))) return;
+  if (await desktop.accessibility.isCutOffAt?.(element, point))
+    throw new OutOfView(`It found ${what}, which is scrolled out of view.`);
+  if (!hit) return;
   const isBeyondItsTable = element.role === 'table cell' && /filler|pane/.test(hit.role);
   if (isAbove(element, hit) && !isBeyondItsTable) return;
   throw new OutOfView(`The ${hit.role} "${hit.name}" lies over ${what}.`);

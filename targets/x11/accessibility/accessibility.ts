@@ -1,4 +1,4 @@
-import dbus from 'dbus-next';
+import { Variant } from 'dbus-native';
 import { centreOf, contains, grow, intersection, type Rect } from '../../../artifacts-schema/geometry.ts';
 import type { Element, WindowInfo } from '../../../artifacts-schema/screen.ts';
 import type { Accessibility } from '../../desktop.ts';
@@ -7,9 +7,9 @@ import type { Connection } from '../connection.ts';
 import type { Environment } from '../display.ts';
 import { readText } from '../properties.ts';
 import { describe } from './describe.ts';
-import { filterAsync, Look, Node } from './node.ts';
+import { type Answers, filterAsync, Look, Node } from './node.ts';
 import { Roots, topLevelsOf } from './roots.ts';
-import { find, innermostAt } from './search.ts';
+import { find, innermostAt, isCutOffAt } from './search.ts';
 import { activeCell, searchColumn } from './tables.ts';
 import { tableRoles } from './vocabulary.ts';
 
@@ -26,7 +26,7 @@ type Filter = Parameters<Accessibility['elements']>[1];
 async function switchOn(session: Bus): Promise<void> {
   if ((await session.call(propertyCall(launcher.to, launcher.path, 'org.a11y.Status.IsEnabled'))) !== false)
     return;
-  const args = ['org.a11y.Status', 'IsEnabled', new dbus.Variant('b', true)];
+  const args = ['org.a11y.Status', 'IsEnabled', new Variant('b', true)];
   await session.call({ ...launcher, method: 'org.freedesktop.DBus.Properties.Set', signature: 'ssv', args });
 }
 
@@ -84,10 +84,17 @@ const isOwnControl = (element: Element, window: WindowInfo) =>
 export function openAccessibility(x: Connection, env: Environment, session: Bus): Accessibility {
   const bus = connect(x, env, session);
   const roots = new Roots();
+  let latest: Answers | undefined;
+
+  /** Looks that begin at one instant share what they learn. One that begins later must see the tree anew. */
+  function answersOfNow(): Answers {
+    if (!latest) process.nextTick(() => (latest = undefined));
+    return (latest ??= new Map());
+  }
 
   /** All or nothing, since part of a search could make one of two matches seem the only one. */
   async function looking<T>(work: (look: Look) => Promise<T>): Promise<T | undefined> {
-    const look = new Look(bus);
+    const look = new Look(bus, answersOfNow());
     const [result] = await Promise.all([within(lookDeadlineMs, work(look)), x.sync()]).finally(
       () => (look.isOver = true),
     );
@@ -109,7 +116,11 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
   }
 
   async function focused(root: Node, window: WindowInfo): Promise<Node | undefined> {
-    const claimants = await find(root, { states: ['showing', 'focused'] });
+    // GTK calls a table's current cell focused wherever the focus is.
+    const claimants = await filterAsync(
+      await find(root, { states: ['showing', 'focused'] }),
+      async (claimant) => (await claimant.role()) !== 'table cell',
+    );
     const [table] = await filterAsync(claimants, async (claimant) =>
       tableRoles.includes(await claimant.role()),
     );
@@ -149,6 +160,7 @@ export function openAccessibility(x: Connection, env: Environment, session: Bus)
       }),
     searchColumn: ({ handle }, isWanted, mostRows) =>
       looking((look) => searchColumn(Node.ofHandle(look, handle), isWanted, mostRows)),
+    isCutOffAt: ({ handle }, point) => looking((look) => isCutOffAt(Node.ofHandle(look, handle), point)),
     refresh: ({ handle, ancestry }) => looking((look) => describe(Node.ofHandle(look, handle), ancestry)),
   };
 }

@@ -15,14 +15,16 @@ const deepestTree = 200;
 /** Each node's parent when it was last asked. It says only which questions are worth sending ahead. */
 const lastParents = new LRUCache<string, Reference>({ max: 5000 });
 
+export type Answers = Map<string, Promise<unknown>>;
+
 /** One look at the tree. It asks nothing twice, and nothing more once it is over. */
 export class Look {
   isOver = false;
   readonly #bus: Bus;
-  readonly #answers = new Map<string, Promise<unknown>>();
+  readonly #answers: Answers;
 
-  constructor(bus: Bus) {
-    this.#bus = bus;
+  constructor(bus: Bus, answers: Answers) {
+    [this.#bus, this.#answers] = [bus, answers];
   }
 
   ask<Reply>(call: Call): Promise<Reply | undefined> {

@@ -1,9 +1,9 @@
 import { contains, type Point, type Rect } from '../../../artifacts-schema/geometry.ts';
 import { filterAsync, type Node } from './node.ts';
-import { cellsInView, headersOf } from './tables.ts';
+import { cellsInView, headersOf, isSmall } from './tables.ts';
 import { hasState, tableRoles, type Rule } from './vocabulary.ts';
 
-/** `cellsWithin` is where the cells of tables count. Without it, tables are not entered. */
+/** `cellsWithin` is where the cells of tables count. Without it, we walk through none. */
 export type Search = Rule & { cellsWithin?: Rect; probesLargeTables?: boolean };
 
 async function selfIfMatching(node: Node, { roles, states }: Search): Promise<Node[]> {
@@ -39,16 +39,28 @@ async function step(
 const walk = (node: Node, search: Search): Promise<Node[]> =>
   step(node, search, (child) => walk(child, search));
 
+const mostTablesPassed = 6;
+
+/**
+ * The first table below a node that a search must not be let loose on, in a list that is empty if there is none.
+ * Nothing if the application cannot search. They are asked for one at a time, since finding one passes through all before it.
+ */
+async function tableToAvoid(node: Node): Promise<Node[] | undefined> {
+  for (let passed = 0; ; passed++) {
+    const tables = await node.matches({ states: [], roles: tableRoles }, passed + 1);
+    const table = tables?.[passed];
+    if (!table) return tables && [];
+    if (passed === mostTablesPassed || !(await isSmall(table))) return [table];
+  }
+}
+
 /**
  * The matches at and below a node, in tree order. An application searches itself far faster than we can walk it,
- * but it would visit every cell of every table, so it is only given the branches that have none.
+ * but it would visit every cell of every table, so it is only given the branches that have no large one.
  */
 export async function find(node: Node, search: Search): Promise<Node[]> {
   if (tableRoles.includes(await node.role())) return walk(node, search);
-  const [self, tables] = await Promise.all([
-    selfIfMatching(node, search),
-    node.matches({ states: [], roles: tableRoles }, 1),
-  ]);
+  const [self, tables] = await Promise.all([selfIfMatching(node, search), tableToAvoid(node)]);
   if (!tables) return walk(node, search);
   const [table] = tables;
   if (!table) return [...self, ...((await node.matches(search)) ?? [])];
@@ -61,6 +73,18 @@ export async function find(node: Node, search: Search): Promise<Node[]> {
 async function covers(node: Node, point: Point): Promise<boolean> {
   const [isShowing, bounds] = await Promise.all([node.is('showing'), node.bounds()]);
   return isShowing && bounds !== undefined && contains(bounds, point);
+}
+
+const paneRoles = ['scroll pane', 'viewport', 'section', 'panel', 'list', 'list box'];
+
+/** Whether a pane around a control hides it at a point. A menu is a window of its own, whatever it hangs under. */
+export async function isCutOffAt(node: Node, point: Point): Promise<boolean> {
+  const line = await node.ancestors();
+  const roles = await Promise.all(line.map((ancestor) => ancestor.role()));
+  if (roles.some((role) => role.includes('menu'))) return false;
+  const panes = line.filter((_, index) => paneRoles.includes(roles[index] ?? ''));
+  const areas = await Promise.all(panes.map((pane) => pane.bounds()));
+  return areas.some((area) => area && !contains(area, point));
 }
 
 /** GTK's hit test does not see into a notebook, whose pages are the children of its tabs. */

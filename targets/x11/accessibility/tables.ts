@@ -48,9 +48,11 @@ export async function headersOf(table: Node): Promise<Node[]> {
   return headers.flatMap((header) => table.related(header) ?? []);
 }
 
+export const isSmall = async (table: Node): Promise<boolean> => (await table.childCount()) <= mostListedCells;
+
 /** A table's children; of a large one, only those within `area`, and only if it is worth the time to `probe`. */
 export async function cellsInView(table: Node, area: Rect, probe: boolean): Promise<Node[]> {
-  if ((await table.childCount()) <= mostListedCells) return table.children();
+  if (await isSmall(table)) return table.children();
   const bounds = probe ? await table.bounds() : undefined;
   const view = bounds && intersection(bounds, area);
   const cells = view ? (await Promise.all([headersOf(table), probeCells(table, view)])).flat() : [];
