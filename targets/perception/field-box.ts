@@ -39,7 +39,13 @@ export function blankAround(frame: Pixels, point: Point): Rect {
     return columns % widestCorner;
   };
   const [left, right] = [rounding(box.x, 1), rounding(rightOf(box) - 1, -1)];
-  return { ...box, x: box.x + left, width: box.width - left - right };
+  return withoutRagged(frame, { ...box, x: box.x + left, width: box.width - left - right });
+}
+
+/** A border may be a pixel thicker along part of its length, as under a tab. */
+function withoutRagged(frame: Pixels, box: Rect): Rect {
+  const inner = { ...box, y: box.y + 1, height: box.height - 2 };
+  return inner.height > 0 && !isBlank(frame, box) && isBlank(frame, inner) ? inner : box;
 }
 
 const leastSheetShare = 0.3;

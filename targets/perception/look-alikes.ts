@@ -70,9 +70,12 @@ function stopOrComma({ glyph, lettering }: Place): string {
 }
 
 /** What was read as one stroke may be two that touch, or a "ü". */
-const hasTwoStems = ({ glyph, lettering }: Place) =>
-  glyph.area.width - reach(glyph, 'left', 0.6, 0.6) - reach(glyph, 'right', 0.6, 0.6) >
-  lettering.tallest * 0.42;
+function hasTwoStems({ glyph, index, lettering: { glyphs, tallest } }: Place): boolean {
+  // The next letter may stand under the hook of an f.
+  const width = min(glyph.area.width, (glyphs[index + 1]?.area.x ?? Infinity) - glyph.area.x);
+  const own = { ...glyph, area: { ...glyph.area, width } };
+  return width - reach(own, 'left', 0.6, 0.6) - reach(own, 'right', 0.6, 0.6) > tallest * 0.42;
+}
 
 function ringOf(place: Place): string {
   const { glyph, hasCapitals, typeface } = place;

@@ -6,12 +6,13 @@ import { blankAround, fieldAround, sheetIn } from '../perception/field-box.ts';
 import { findPicture } from '../perception/find-picture.ts';
 import type { Found } from '../perception/find-rescaled.ts';
 import { findTextOn, textHeightAt } from '../perception/find-text.ts';
-import { type Page, pageOf } from '../perception/page.ts';
+import type { Page } from '../perception/page.ts';
 import { gapDown } from '../perception/phrases.ts';
 import type { Pixels } from '../perception/pixels.ts';
 import { type Located, NotSingledOut } from './located.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Watch } from './session.ts';
+import { pageOfWindow } from './window-page.ts';
 
 export const scaled = ({ x, y }: Point, scale: number): Point => ({
   x: Math.round(x * scale),
@@ -73,7 +74,7 @@ export async function findByText(
   window: WindowInfo,
   { text = '', offset, textHeight, caption }: Target,
 ): Promise<Located[]> {
-  const page = pageOf(await watch.desktop.capture(window.bounds));
+  const page = await pageOfWindow(watch, window);
   const found: Located[] = [];
   for (const place of await placesOf(page, window, fill(text, watch.values))) {
     const located = (point: Point): Located => ({

@@ -5,9 +5,10 @@ import { matches, parametersIn } from '../../artifacts-schema/template.ts';
 import type { ColumnSearch } from '../desktop.ts';
 import { ancestryOf, rowOf } from '../perception/element-evidence.ts';
 import { listNear } from '../perception/lists.ts';
-import { type Page, pageOf } from '../perception/page.ts';
+import type { Page } from '../perception/page.ts';
 import { digestOf } from '../perception/readings.ts';
 import type { Watch } from './session.ts';
+import { pageOfWindow } from './window-page.ts';
 
 /** An entry of a list. `key` tells it from the others as they scroll by. `page` is the view that showed it. */
 export type Row = { area: Rect; key: string; element?: Element; page?: Page };
@@ -26,9 +27,9 @@ export async function rowsInView(watch: Watch, window: WindowInfo, target: Targe
       });
   }
   if (!list) return [];
-  const frame = await watch.desktop.capture(window.bounds);
-  const page = pageOf(frame);
-  return listNear(page, { x: list.x * frame.width, y: list.y * frame.height }).map((ink) => ({
+  const page = await pageOfWindow(watch, window);
+  const { width, height } = window.bounds;
+  return listNear(page, { x: list.x * width, y: list.y * height }).map((ink) => ({
     area: offsetBy(ink.area, window.bounds),
     key: digestOf(ink),
     page,

@@ -1,7 +1,10 @@
 import { afterAll, expect, test } from '@jest/globals';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import sharp from 'sharp';
 import { contains } from '../../artifacts-schema/geometry.ts';
 import { choosePicture } from '../../targets/perception/choose-picture.ts';
+import { sheetIn } from '../../targets/perception/field-box.ts';
 import { findPicture } from '../../targets/perception/find-picture.ts';
 import { findText } from '../../targets/perception/find-text.ts';
 import { releaseOcr } from '../../targets/perception/ocr-engine.ts';
@@ -39,4 +42,17 @@ test('an empty text area is found by its label at another scale, as an estimate'
 
   for (const instead of [[], [textArea, label(30, 190, 'Delete everything')]])
     expect(await findPicture(await formAt(1.5, ...instead), pixels, point)).toEqual([]);
+});
+
+test('a letter under the hook of an f is not taken for a second stem', async () => {
+  const frame = await decodePng(readFileSync(join(import.meta.dirname, 'serif-label.png')));
+  expect((await findText(frame, 'Reference')).matches).toHaveLength(1);
+  expect((await findText(frame, 'Refierence')).matches).toEqual([]);
+});
+
+test('a document is blank although its border is thicker under a tab', async () => {
+  const sheet = '<rect x="1" y="100" width="398" height="150" fill="white"/>';
+  const underTab = '<rect x="1" y="100" width="90" height="1" fill="grey"/>';
+  expect(sheetIn(await formAt(1, sheet, underTab))).toMatchObject({ y: 101, width: 398 });
+  expect(sheetIn(await formAt(1, sheet, underTab, label(8, 120, 'Dear all')))).toBeUndefined();
 });
