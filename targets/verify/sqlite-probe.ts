@@ -16,9 +16,13 @@ const defaultCompareRows = 10_000;
 /** Of a large table, the rows from one rowid on are compared, with the older ones that the run should touch. */
 const Reach = z.object({ from: z.string(), also: z.array(z.string()) });
 
+/** The last `count` of the rows that were noted. Most runs only add rows, and then these need not be read again. */
+const Stretch = z.object({ first: z.string(), last: z.string(), count: z.int(), digest: z.string() });
+
 const NotedTable = z.object({
   name: z.string(),
   reach: Reach.optional(),
+  stretch: Stretch.optional(),
   keys: z.array(z.string()),
   sums: z.array(z.number()),
   /** How many rows are out of reach. */
@@ -33,15 +37,35 @@ const Noted = z.object({
 });
 type Noted = z.infer<typeof Noted>;
 
-function rowsIn(table: Table, reach?: z.infer<typeof Reach>): { rows: Stored[]; others: number } {
-  if (!reach) return { rows: table.select(), others: 0 };
+const leastRowid = String(-(2n ** 63n));
+
+/** The rows within reach, less a stretch that is known to be `unchanged`. */
+function rowsIn(
+  table: Table,
+  reach?: z.infer<typeof Reach>,
+  unchanged?: z.infer<typeof Stretch>,
+): { rows: Stored[]; others: number } {
+  const later = unchanged && table.select('WHERE _rowid_ > ?', [BigInt(unchanged.last)]);
+  if (!reach) return { rows: later ?? table.select(), others: 0 };
   const from = BigInt(reach.from);
   const older = JSON.stringify(reach.also.filter((rowid) => BigInt(rowid) < from));
   const rows = [
     ...table.select('WHERE _rowid_ IN (SELECT value FROM json_each(?))', [older]),
-    ...table.select('WHERE _rowid_ >= ?', [from]),
+    ...(later ?? table.select('WHERE _rowid_ >= ?', [from])),
   ];
-  return { rows, others: Number(table.scalar('count(*)')) - rows.length };
+  return { rows, others: Number(table.scalar('count(*)')) - rows.length - (unchanged?.count ?? 0) };
+}
+
+function stretchFrom(table: Table, first = leastRowid): z.infer<typeof Stretch> | undefined {
+  const last = table.hasRowid ? table.scalar('_rowid_', 'ORDER BY _rowid_ DESC LIMIT 1') : undefined;
+  if (last === undefined) return undefined;
+  const count = Number(table.scalar('count(*)', `WHERE _rowid_ >= ${first}`));
+  return { first, last, count, digest: table.digestOf(first, last) };
+}
+
+function unchangedIn(table: Table | undefined, stretch: NotedTable['stretch']): NotedTable['stretch'] {
+  const holds = stretch && table?.hasRowid && table.digestOf(stretch.first, stretch.last) === stretch.digest;
+  return holds ? stretch : undefined;
 }
 
 export class SqliteProbe implements Probe {
@@ -112,18 +136,20 @@ export class SqliteProbe implements Probe {
     const reach = from === undefined ? undefined : { from, also };
     const { rows, others } = rowsIn(table, reach);
     const [keys, sums] = [rows.map(({ key }) => key), rows.map(({ text }) => crc32(text))];
-    return { name: table.name, reach, keys, sums, others };
+    return { name: table.name, reach, stretch: stretchFrom(table, from), keys, sums, others };
   }
 
   #changesIn(name: string, table: Table | undefined, { tables, candidates }: Noted): SeenRow[] {
     const noted = tables.find((earlier) => earlier.name === name);
-    const { rows, others } = table ? rowsIn(table, noted?.reach) : { rows: [], others: 0 };
+    const unchanged = unchangedIn(table, noted?.stretch);
+    const { rows, others } = table ? rowsIn(table, noted?.reach, unchanged) : { rows: [], others: 0 };
     const surplus = others - (noted?.others ?? 0);
     if (surplus > 0)
       throw new Error(`${name} gained a row among those that are only counted: raise compareRows`);
     const texts = new Map(rows.map(({ key, text }) => [key, text]));
+    const keys = noted?.keys.slice(0, noted.keys.length - (unchanged?.count ?? 0));
     const changes = keyedDifference(
-      new Map(noted?.keys.map((key, index) => [key, noted.sums[index]])),
+      new Map(keys?.map((key, index) => [key, noted?.sums[index]])),
       new Map(rows.map(({ key, text }) => [key, crc32(text)])),
     );
     if (surplus < 0) changes.push({ key: 'out of reach', change: 'deleted' });

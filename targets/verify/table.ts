@@ -67,6 +67,15 @@ export class Table {
     return rows;
   }
 
+  /** Stands for all the rows between two rowids, and takes a fraction of the time that reading them does. */
+  digestOf(first: string, last: string): string {
+    const all = `group_concat(_rowid_ || ${listSql(this.columns)}, '')`;
+    return hash(
+      'sha256',
+      this.scalar(all, `WHERE _rowid_ BETWEEN ${BigInt(first)} AND ${BigInt(last)}`) ?? '',
+    );
+  }
+
   /** The row's own columns, then those of each row that it points at, as `link.column`. */
   rowOf(text: string, followLinks = true): Row {
     const cells = parseExactly(text) as (string | number | null)[];
