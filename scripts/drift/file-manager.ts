@@ -21,8 +21,8 @@ function filesFor(drift: string, random: Random): { names: string[]; wanted: str
   return { names: changed[drift] ?? usual, wanted };
 }
 
-export const fileManager: Application = {
-  title: /^data$/,
+const fileManager = (program: string[], title: RegExp): Application => ({
+  title,
   harmless: ['inserted', 'scrolled-away', 'look-alikes'],
   hostile: ['row-missing'],
   prepare(folder, drift, random) {
@@ -33,7 +33,7 @@ export const fileManager: Application = {
     const after = before.map(([name, text]) => [name === wanted ? reference : name, text]);
     const byContent = (files: unknown[][]) => files.map(String).toSorted();
     return {
-      command: ['pcmanfm', '--new-win', folder],
+      command: [...program, folder],
       values: { file: wanted, name: reference },
       written: () => compare(byContent(filesIn(folder)), byContent(after), byContent(before)),
     };
@@ -46,4 +46,7 @@ export const fileManager: Application = {
     await person.type(name);
     await person.press('Return');
   },
-};
+});
+
+export const pcmanfm = fileManager(['pcmanfm', '--new-win'], /^data$/);
+export const thunar = fileManager(['thunar'], /^data( - Thunar)?$/);

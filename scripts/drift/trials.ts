@@ -7,18 +7,19 @@ import type { Application } from './application.ts';
 import { browser } from './browser.ts';
 import { Course, type Mode, type Score } from './course.ts';
 import { calc, featherPad, mousepad, writer } from './editors.ts';
-import { fileManager } from './file-manager.ts';
+import { pcmanfm, thunar } from './file-manager.ts';
 import { orderDesk } from './order-desk.ts';
 import { Rig } from './rig.ts';
 
 export const applications = {
   orders: orderDesk(),
   mousepad,
-  pcmanfm: fileManager,
+  pcmanfm,
   calc,
   writer,
   chromium: browser,
   featherpad: featherPad,
+  thunar,
 } satisfies Record<string, Application>;
 
 export type Name = keyof typeof applications;
