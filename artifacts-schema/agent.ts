@@ -4,7 +4,7 @@ import { Point } from './geometry.ts';
 import { ModelCall, ModelChoice, ModelLimits, ModelSetup } from './model.ts';
 import { Sign, Step } from './step.ts';
 import { Id, WindowEvidence } from './target.ts';
-import { Pattern } from './template.ts';
+import { Pattern } from './template-schemas.ts';
 
 /** As a person gives it. */
 export const AgentChoice = z.strictObject({

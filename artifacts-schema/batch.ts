@@ -3,10 +3,10 @@ import { AgentSetup } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
 import { ModelUse } from './model.ts';
 import { outcomes } from './outcome.ts';
-import { PackName } from './pack.ts';
+import { PackName } from './pack-name.ts';
 import { Sharing } from './presence.ts';
 import { RunId, Wait } from './run.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 
 /** `skipped`: the ledger has it already. `pending`: it has not been run, or not to its end. */
 export const RowOutcome = z.enum([...outcomes, 'skipped', 'pending']);

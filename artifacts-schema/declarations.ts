@@ -1,6 +1,6 @@
 import { UsageError } from './errors.ts';
 import { itemsIn } from './parameter.ts';
-import { ParameterName } from './template.ts';
+import { ParameterName } from './template-schemas.ts';
 
 type Declarations = {
   parameters: Record<string, string>;

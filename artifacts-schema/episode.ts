@@ -4,9 +4,9 @@ import { artifact, Hash } from './artifact.ts';
 import { Point } from './geometry.ts';
 import { Tokens } from './model.ts';
 import { outcomes } from './outcome.ts';
-import { PackName } from './pack.ts';
+import { PackName } from './pack-name.ts';
 import { Frames, RunId } from './run.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 
 /** In values, paths and arguments, it stands for a folder that belongs to the episode's desktop. */
 export const workMark = '${work}';

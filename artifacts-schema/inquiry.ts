@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { artifact, Hash } from './artifact.ts';
 import { ModelCall, ModelSetup } from './model.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 
 export const Route = z.strictObject({ name: z.string(), values: Values });
 export type Route = z.infer<typeof Route>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Hash } from './artifact.ts';
 import { ModelCall } from './model.ts';
 import { Id } from './target.ts';
-import { Template } from './template.ts';
+import { Template } from './template-schemas.ts';
 
 /** The steps that something rests on. Each step names its own events in the trace. */
 const steps = z.array(Id).min(1);

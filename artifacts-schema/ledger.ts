@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { artifact } from './artifact.ts';
 import { RowSource, RunId } from './run.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 
 /** What one run put into an application, or may have. It names no blob, so it outlasts the run's evidence. */
 export const LedgerEntry = artifact('ledger-entry', {

@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { Pack } from './pack.ts';
 import type { Remedy, Sign, Step } from './step.ts';
 
-export const RoutineKind = z.enum(['interruption', 'log-in', 'abandon', 'remedy', 'look-up']);
-export type RoutineKind = z.infer<typeof RoutineKind>;
+export const routineKinds = ['interruption', 'log-in', 'abandon', 'remedy', 'look-up'] as const;
+export type RoutineKind = (typeof routineKinds)[number];
 
 type Graph = Pick<Pack, 'transitions' | 'goals'>;
 

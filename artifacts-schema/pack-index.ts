@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { artifact, Hash } from './artifact.ts';
-import { PackName } from './pack.ts';
+import { PackName } from './pack-name.ts';
 
 export const PackChange = z.strictObject({
   at: z.iso.datetime(),
@@ -28,6 +28,3 @@ export const PackIndex = artifact('pack-index', {
   history: z.array(PackChange),
 });
 export type PackIndex = z.infer<typeof PackIndex>;
-
-/** The form of a hash that people read and type. */
-export const shortHash = (hash: Hash): string => hash.slice(0, 12);

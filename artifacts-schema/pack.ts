@@ -3,19 +3,13 @@ import { Parameter } from './parameter.ts';
 import { artifact, Hash } from './artifact.ts';
 import { Guidance } from './guidance.ts';
 import { Goal, Interpretation } from './interpretation.ts';
+import { PackName } from './pack-name.ts';
 import { faultsOf } from './pack-soundness.ts';
 import { LaunchCommand, Platform } from './screen.ts';
 import { ActionKind, Remedy, Sign, Step } from './step.ts';
 import { Id, WindowEvidence } from './target.ts';
-import { ParameterName } from './template.ts';
+import { ParameterName } from './template-schemas.ts';
 import { Verifier } from './verifier.ts';
-
-export const PackName = z
-  .string()
-  .regex(
-    /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,63}$/u,
-    'expected a letter or digit, then up to 63 of those or . _ -',
-  );
 
 export const State = z.strictObject({
   description: z.string().optional(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ParameterName } from './template.ts';
+import { jsonAsWritten } from './parameter-text.ts';
+import { ParameterName } from './template-schemas.ts';
 
 /** Every value is text: `true` or `false`, a date as 2031-12-24, and a list as a JSON array of objects. */
 export const Parameter = z.strictObject({
@@ -20,21 +21,9 @@ export const mostListItems = 500;
 
 const ListItems = z.array(z.record(ParameterName, z.string())).min(1).max(mostListItems);
 
-/** A list's items, or nothing if the text is not one. A number keeps the digits that it was written with. */
-export function itemsIn(text: string): Record<string, string>[] | undefined {
-  const asWritten = (_: string, value: unknown, context?: { source?: string }) =>
-    typeof value === 'number' || typeof value === 'boolean' ? context?.source : value;
-  try {
-    return ListItems.safeParse(JSON.parse(text, asWritten)).data;
-  } catch {
-    return undefined;
-  }
-}
-
-export function truthOf(text: string): boolean | undefined {
-  if (/^(true|yes|y|on|1|x)$/i.test(text)) return true;
-  return /^(false|no|n|off|0|)$/i.test(text) ? false : undefined;
-}
+/** A list's items, or nothing if the text is not one. */
+export const itemsIn = (text: string): Record<string, string>[] | undefined =>
+  ListItems.safeParse(jsonAsWritten(text)).data;
 
 /** `lines.2.quantity` is that field of the second item, and `lines.quantity` that of whichever is being entered. */
 export const itemField = (list: string, field: string, position?: number): string =>

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { AgentAccount } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
 import { outcomes } from './outcome.ts';
-import { PackName } from './pack.ts';
+import { PackName } from './pack-name.ts';
 import { Frames, RunId, Visit } from './run.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 import { Check } from './verdict.ts';
 
 export const StepRecord = Visit.extend({

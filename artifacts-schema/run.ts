@@ -3,12 +3,12 @@ import { agentEvents, AgentSetup } from './agent.ts';
 import { artifact, Hash } from './artifact.ts';
 import { AuditHead } from './audit.ts';
 import { StepReport, StepVerdict } from './operations/steps.ts';
-import { RoutineKind } from './pack-graph.ts';
-import { PackName } from './pack.ts';
+import { routineKinds } from './pack-graph.ts';
+import { PackName } from './pack-name.ts';
 import { Sharing } from './presence.ts';
 import { Action } from './step.ts';
 import { Id } from './target.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 import { Judgement } from './verdict.ts';
 
 /** Also the id of the run's workflow, and the name of its journal on the desktop. */
@@ -74,7 +74,7 @@ export const RunEvent = z.discriminatedUnion('kind', [
   /** Enters a routine. For a look-up, `judgement` is what was known without it. */
   z.strictObject({
     kind: z.literal('called'),
-    routine: RoutineKind,
+    routine: z.enum(routineKinds),
     entry: Id,
     judgement: Judgement.optional(),
   }),

@@ -4,7 +4,7 @@ import { Point, Rect } from './geometry.ts';
 import { Button, Key, Modifier } from './input.ts';
 import { ElementState } from './screen.ts';
 import { ElementEvidence, Id, Picture, Target } from './target.ts';
-import { ParameterName, Pattern, Template } from './template.ts';
+import { ParameterName, Pattern, Template } from './template-schemas.ts';
 
 const modifiers = z.array(Modifier).optional();
 const durationMs = z.int().positive().max(600_000);

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { Hash } from './artifact.ts';
 import { Point, Rect } from './geometry.ts';
 import { WindowKind } from './screen.ts';
-import { parametersIn, Pattern, Template } from './template.ts';
+import { parametersIn } from './template.ts';
+import { Pattern, Template } from './template-schemas.ts';
 
 /** Names a window, state or transition within one pack. */
 export const Id = z

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { artifact } from './artifact.ts';
-import { ParameterName, Pattern, Template, Values } from './template.ts';
+import { ParameterName, Pattern, Template, Values } from './template-schemas.ts';
 
 const ScriptStep = z.union([
   /** Waits for a window with such a title to have the focus. */

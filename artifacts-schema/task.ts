@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { artifact, Hash } from './artifact.ts';
-import { Values } from './template.ts';
+import { Values } from './template-schemas.ts';
 
 const Settings = z.record(z.string(), z.unknown());
 const oneOrEach = <T extends z.ZodType>(schema: T) => z.union([schema, z.array(schema.nullable())]);

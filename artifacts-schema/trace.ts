@@ -3,10 +3,10 @@ import { Point } from './geometry.ts';
 import { artifact, Hash } from './artifact.ts';
 import { InputEvent } from './input.ts';
 import { lessons } from './lessons.ts';
-import { PackName } from './pack.ts';
+import { PackName } from './pack-name.ts';
 import { Element, LaunchCommand, Platform, WindowInfo } from './screen.ts';
 import { RecordedTask } from './task.ts';
-import { ParameterName, Values } from './template.ts';
+import { ParameterName, Values } from './template-schemas.ts';
 import { WatchedChange } from './watch.ts';
 
 /** Stands in text for a secret. */

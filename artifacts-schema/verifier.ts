@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Effect } from './step.ts';
-import { parametersIn, Pattern, Template } from './template.ts';
+import { parametersIn } from './template.ts';
+import { Pattern, Template } from './template-schemas.ts';
 
 /** One value in a row. Rows are lists of these, so that no column's name is taken for a key of the pack. */
 export const Field = z.strictObject({
@@ -122,10 +123,3 @@ export type DataVerifier = z.infer<typeof DataVerifier>;
 
 export const Verifier = z.discriminatedUnion('kind', [...DataVerifier.options, ScreenCheck]);
 export type Verifier = z.infer<typeof Verifier>;
-
-/** Whether it needs something to have happened. One that only forbids changes cannot make a run `verified`. */
-export function canVerify(verifier: Verifier): boolean {
-  if (verifier.kind === 'file') return verifier.files.some(({ optional }) => !optional);
-  if (verifier.kind === 'sqlite') return verifier.rows.some(({ optional }) => !optional);
-  return verifier.kind !== 'screen';
-}

@@ -1,7 +1,7 @@
 import type { LedgerEntry } from '../artifacts-schema/optimize/attempt.ts';
 import type { Comparison, FinalReport } from '../artifacts-schema/optimize/campaign.ts';
 import type { CampaignStatus } from '../artifacts-schema/optimize/status.ts';
-import { shortHash } from '../artifacts-schema/pack-index.ts';
+import { shortHash } from '../artifacts-schema/short-hash.ts';
 import { table } from './output.ts';
 
 const points = (share: number) => (100 * share).toFixed(1);

@@ -1,6 +1,6 @@
 import type { ReplyOf } from '../artifacts-schema/operations/operation.ts';
 import type { teachOperations } from '../artifacts-schema/operations/teach.ts';
-import { shortHash } from '../artifacts-schema/pack-index.ts';
+import { shortHash } from '../artifacts-schema/short-hash.ts';
 import type { Pack } from '../artifacts-schema/pack.ts';
 import type { Report } from './output.ts';
 import { packSections } from './pack-text.ts';

@@ -1,7 +1,7 @@
 import type { Guidance } from '../artifacts-schema/guidance.ts';
 import type { Detour, Episode, Goal, Interpretation } from '../artifacts-schema/interpretation.ts';
 import type { ModelCall } from '../artifacts-schema/model.ts';
-import { shortHash } from '../artifacts-schema/pack-index.ts';
+import { shortHash } from '../artifacts-schema/short-hash.ts';
 import type { Pack } from '../artifacts-schema/pack.ts';
 import { oneLine } from './output.ts';
 

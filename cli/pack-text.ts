@@ -1,11 +1,12 @@
 import { commandsOf, describeDoing, describeSign } from '../artifacts-schema/pack-description.ts';
-import { type PackChange, shortHash } from '../artifacts-schema/pack-index.ts';
+import type { PackChange } from '../artifacts-schema/pack-index.ts';
+import { shortHash } from '../artifacts-schema/short-hash.ts';
 import { routinesOf, stepsFrom } from '../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../artifacts-schema/pack.ts';
 import type { Parameter } from '../artifacts-schema/parameter.ts';
 import type { Sign, Step } from '../artifacts-schema/step.ts';
 import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
-import { canVerify } from '../artifacts-schema/verifier.ts';
+import { canVerify } from '../artifacts-schema/can-verify.ts';
 import { interpretationSections } from './interpretation-text.ts';
 import { oneLine, table } from './output.ts';
 

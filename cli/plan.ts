@@ -1,7 +1,7 @@
 import type { ReplyOf } from '../artifacts-schema/operations/operation.ts';
 import type { runOperations } from '../artifacts-schema/operations/runs.ts';
 import { commandsOf, plannedValues, withValues } from '../artifacts-schema/pack-description.ts';
-import { shortHash } from '../artifacts-schema/pack-index.ts';
+import { shortHash } from '../artifacts-schema/short-hash.ts';
 import { quote } from '../artifacts-schema/verifier-description.ts';
 import { type Report, table } from './output.ts';
 import { packSections, section } from './pack-text.ts';

@@ -1,7 +1,7 @@
 import type { PlannedStep } from '../../artifacts-schema/agent.ts';
 import type { Interruption } from '../../artifacts-schema/interruption.ts';
 import { stepsFrom } from '../../artifacts-schema/pack-graph.ts';
-import { shortHash } from '../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../artifacts-schema/short-hash.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import type { Errand, Session } from '../run/attendance.ts';
 import { perform } from '../run/errands.ts';

@@ -1,7 +1,8 @@
 import type { PlannedRow, RowResult } from '../../artifacts-schema/batch.ts';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
-import { itemsIn, truthOf } from '../../artifacts-schema/parameter.ts';
+import { itemsIn } from '../../artifacts-schema/parameter.ts';
+import { truthOf } from '../../artifacts-schema/parameter-text.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 import { readLedger } from '../run/ledger.ts';
 import type { Store } from '../store/store.ts';

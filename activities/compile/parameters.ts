@@ -1,4 +1,5 @@
-import { type Parameter, truthOf } from '../../artifacts-schema/parameter.ts';
+import type { Parameter } from '../../artifacts-schema/parameter.ts';
+import { truthOf } from '../../artifacts-schema/parameter-text.ts';
 import {
   anyText,
   literal,

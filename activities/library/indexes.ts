@@ -1,7 +1,7 @@
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import { PackIndex } from '../../artifacts-schema/pack-index.ts';
-import { PackName } from '../../artifacts-schema/pack.ts';
+import { PackName } from '../../artifacts-schema/pack-name.ts';
 import { namesIn, updateNamed } from '../store/named.ts';
 import { getArtifact, type Store } from '../store/store.ts';
 

@@ -1,6 +1,7 @@
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { type PackChange, type PackIndex, shortHash } from '../../artifacts-schema/pack-index.ts';
+import type { PackChange, PackIndex } from '../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../artifacts-schema/short-hash.ts';
 import { picturesIn } from '../../artifacts-schema/pack-soundness.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
 import { getArtifact, putArtifact, type Store } from '../store/store.ts';

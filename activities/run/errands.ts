@@ -1,6 +1,6 @@
 import type { Interruption } from '../../artifacts-schema/interruption.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import { canVerify } from '../../artifacts-schema/verifier.ts';
+import { canVerify } from '../../artifacts-schema/can-verify.ts';
 import type { Errand, Session } from './attendance.ts';
 import { noteBaseline } from './checking.ts';
 import { endsRoutine, remedyFor } from './diversions.ts';

@@ -1,7 +1,7 @@
 import type { Interruption } from '../../artifacts-schema/interruption.ts';
 import type { StepVerdict } from '../../artifacts-schema/operations/steps.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
-import { canVerify } from '../../artifacts-schema/verifier.ts';
+import { canVerify } from '../../artifacts-schema/can-verify.ts';
 import { judgeData } from '../verify/judge.ts';
 import type { Session } from './attendance.ts';
 import { judging, lateWriteMs, noteBaseline } from './checking.ts';

@@ -1,6 +1,6 @@
 import type { Pack } from '../../artifacts-schema/pack.ts';
 import type { Progress } from '../../artifacts-schema/run-progress.ts';
-import { canVerify } from '../../artifacts-schema/verifier.ts';
+import { canVerify } from '../../artifacts-schema/can-verify.ts';
 import { agentsTurn } from '../agent/need.ts';
 import { deadEnd, exitsOf, hasFailed, hasSucceeded, mostFaults } from './route.ts';
 import type { RunLog } from './run-log.ts';

@@ -2,13 +2,8 @@ import { closest, distance } from 'fastest-levenshtein';
 import { isIsoDate } from '../../artifacts-schema/dates.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
-import {
-  itemField,
-  itemsIn,
-  mostListItems,
-  type Parameter,
-  truthOf,
-} from '../../artifacts-schema/parameter.ts';
+import { itemField, itemsIn, mostListItems, type Parameter } from '../../artifacts-schema/parameter.ts';
+import { truthOf } from '../../artifacts-schema/parameter-text.ts';
 import { secretVariable } from '../../artifacts-schema/secrets.ts';
 import { namesIn, type Values } from '../../artifacts-schema/template.ts';
 

@@ -1,7 +1,7 @@
 import { rmSync, statSync } from 'node:fs';
 import { glob, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { DatabaseSync } from 'node:sqlite';
+import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import { Hash } from '../../artifacts-schema/artifact.ts';
 import { checkedBlob, hashOf } from './blobs.ts';
 import { readIfPresent, writePrivateFile } from './private-files.ts';
@@ -14,6 +14,7 @@ import type { Store } from './store.ts';
  */
 export class FolderStore implements Store {
   readonly #folder: string;
+  readonly #statements = new Map<string, StatementSync>();
   #database?: DatabaseSync;
 
   constructor(folder: string) {
@@ -78,7 +79,9 @@ export class FolderStore implements Store {
 
   #sql(statement: string) {
     this.#database ??= openNames(join(this.#folder, 'names.db'));
-    return this.#database.prepare(statement);
+    const prepared = this.#statements.get(statement) ?? this.#database.prepare(statement);
+    this.#statements.set(statement, prepared);
+    return prepared;
   }
 }
 

@@ -2,12 +2,8 @@ import { mapValues } from '../../artifacts-schema/comparison/values.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import { parameterOf, type Values } from '../../artifacts-schema/template.ts';
 import type { Finding } from '../../artifacts-schema/verdict.ts';
-import {
-  canVerify,
-  type FileVerifier,
-  type SqliteVerifier,
-  type Verifier,
-} from '../../artifacts-schema/verifier.ts';
+import type { FileVerifier, SqliteVerifier, Verifier } from '../../artifacts-schema/verifier.ts';
+import { canVerify } from '../../artifacts-schema/can-verify.ts';
 import { type WatchedChange, withheld } from '../../artifacts-schema/watch.ts';
 import { withLineFeeds } from '../../targets/perception/documents/text.ts';
 import { fileVerifier, judgeFileChanges, pathTemplate } from './derive-files.ts';

@@ -2,7 +2,8 @@ import type { Call, ReplyOf } from '../../artifacts-schema/operations/operation.
 import type { RunContext, stepOperations } from '../../artifacts-schema/operations/steps.ts';
 import type { verifyOperations } from '../../artifacts-schema/operations/verify.ts';
 import type { Baseline, Check, Judgement } from '../../artifacts-schema/verdict.ts';
-import { canVerify, type Verifier } from '../../artifacts-schema/verifier.ts';
+import type { Verifier } from '../../artifacts-schema/verifier.ts';
+import { canVerify } from '../../artifacts-schema/can-verify.ts';
 
 type Agent = Call<typeof verifyOperations & Pick<typeof stepOperations, 'checkScreen'>>;
 

@@ -6,7 +6,7 @@ import { ModelUse } from '../model.ts';
 import { Sharing } from '../presence.ts';
 import { RowsOptions } from '../rows-options.ts';
 import { RunId } from '../run.ts';
-import { Values } from '../template.ts';
+import { Values } from '../template-schemas.ts';
 import type { Operations } from './operation.ts';
 import { SecretsNeeded } from './runs.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Bytes } from '../artifact.ts';
 import { Key } from '../input.ts';
-import { ParameterName, Values } from '../template.ts';
+import { ParameterName, Values } from '../template-schemas.ts';
 import { TraceEvent } from '../trace.ts';
 import { WatchedChange } from '../watch.ts';
 import type { Operations } from './operation.ts';

@@ -6,7 +6,7 @@ import { Pack } from '../pack.ts';
 import { Sharing } from '../presence.ts';
 import { Receipt } from '../receipt.ts';
 import { RunId, Wait } from '../run.ts';
-import { Values } from '../template.ts';
+import { Values } from '../template-schemas.ts';
 import type { Operations } from './operation.ts';
 
 /** As typed by a person, so that the service can say what is wrong with a name. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { artifact } from '../artifact.ts';
-import { Values } from '../template.ts';
+import { Values } from '../template-schemas.ts';
 import { BatchOptions } from './batches.ts';
 import type { Operations } from './operation.ts';
 import { SecretsNeeded } from './runs.ts';

@@ -5,7 +5,7 @@ import { Interruption } from '../interruption.ts';
 import { LaunchCommand } from '../screen.ts';
 import { Effect, Sign, Step } from '../step.ts';
 import { Id, WindowEvidence } from '../target.ts';
-import { ParameterName, Texts, Values } from '../template.ts';
+import { ParameterName, Texts, Values } from '../template-schemas.ts';
 import type { Operations } from './operation.ts';
 
 /** What may send the run elsewhere during one call. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ParameterName, Texts } from '../template.ts';
+import { ParameterName, Texts } from '../template-schemas.ts';
 import { Baseline, Check } from '../verdict.ts';
 import { DataVerifier } from '../verifier.ts';
 import type { Operations } from './operation.ts';

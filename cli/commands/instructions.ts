@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import { shortHash } from '../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../artifacts-schema/short-hash.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';
 import { callStack } from '../../workers/client/session.ts';
 import { agentChoiceFrom, type AgentOptions, withAgentOptions } from '../agent-options.ts';

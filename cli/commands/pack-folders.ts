@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { shortHash } from '../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../artifacts-schema/short-hash.ts';
 import type { Revision } from '../../workers/client/packs.ts';
 import { type Report, reporting } from '../output.ts';
 import { chooseEditor, runEditor } from '../editor.ts';

@@ -1,20 +1,13 @@
 import type { Command } from 'commander';
 import { commandsOf } from '../../artifacts-schema/pack-description.ts';
-import { shortHash } from '../../artifacts-schema/pack-index.ts';
-import {
-  confirmPack,
-  deletePack,
-  listPacks,
-  listTrash,
-  restorePack,
-  rollBackPack,
-  showPack,
-} from '../../workers/client/packs.ts';
+import { shortHash } from '../../artifacts-schema/short-hash.ts';
 import { type Report, reporting, table } from '../output.ts';
 import { commandsSection, historySection, packSections } from '../pack-text.ts';
 
+const library = () => import('../../workers/client/packs.ts');
+
 async function showTrash(): Promise<Report> {
-  const trash = await listTrash();
+  const trash = await (await library()).listTrash();
   const rows = trash.map(({ name, deletedAt }) => [name, deletedAt]);
   return {
     json: { trash },
@@ -24,6 +17,7 @@ async function showTrash(): Promise<Report> {
 
 async function list({ trash }: { trash?: boolean }): Promise<Report> {
   if (trash) return showTrash();
+  const { listPacks } = await import('../../workers/client/pack-list.ts');
   const packs = await listPacks();
   const rows = packs.map(({ name, status, confirmed, draft, changedAt, fault }) => [
     name,
@@ -39,7 +33,7 @@ async function list({ trash }: { trash?: boolean }): Promise<Report> {
 }
 
 async function show(name: string, options: { revision?: string }): Promise<Report> {
-  const shown = await showPack(name, options.revision);
+  const shown = await (await library()).showPack(name, options.revision);
   const { pack, status, revision, confirmed, history } = shown;
   const runs = confirmed && confirmed !== revision ? ` (runs use ${shortHash(confirmed)})` : '';
   const next = `Let it run with: reprise confirm ${pack.name} --revision ${shortHash(revision)}`;
@@ -53,6 +47,7 @@ async function show(name: string, options: { revision?: string }): Promise<Repor
 }
 
 async function confirm(name: string, options: { revision?: string }): Promise<Report> {
+  const { confirmPack, showPack } = await library();
   const { pack, revision, status } = await showPack(name, await confirmPack(name, options.revision));
   const text = [`Confirmed revision ${shortHash(revision)} of ${pack.name}.`, ...commandsSection(pack)].join(
     '\n',
@@ -61,13 +56,13 @@ async function confirm(name: string, options: { revision?: string }): Promise<Re
 }
 
 async function rollBack(name: string, { to }: { to?: string }): Promise<Report> {
-  const { pack, revision, status } = await rollBackPack(name, to);
+  const { pack, revision, status } = await (await library()).rollBackPack(name, to);
   const text = `${status === 'draft' ? 'The draft' : 'The confirmed revision'} of ${pack.name} is now ${shortHash(revision)}.`;
   return { json: { name: pack.name, revision, status }, text };
 }
 
 async function remove(given: string): Promise<Report> {
-  const { name, deletedAt } = await deletePack(given);
+  const { name, deletedAt } = await (await library()).deletePack(given);
   return {
     json: { name, deletedAt },
     text: `Moved ${name} to the trash. Bring it back with: reprise restore ${name}`,
@@ -75,7 +70,7 @@ async function remove(given: string): Promise<Report> {
 }
 
 async function restore(name: string, { deletedAt }: { deletedAt?: string }): Promise<Report> {
-  const restored = await restorePack(name, deletedAt);
+  const restored = await (await library()).restorePack(name, deletedAt);
   return { json: restored, text: `Restored ${restored.name}.` };
 }
 

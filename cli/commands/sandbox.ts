@@ -1,18 +1,14 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
-import {
-  defaultSandbox,
-  environmentInSandbox,
-  startSandbox,
-  stopSandbox,
-  viewSandbox,
-} from '../../workers/client/sandbox.ts';
+import { defaultSandbox } from '../../artifacts-schema/default-sandbox.ts';
 import { output, type Report, reporting } from '../output.ts';
 import { exitCodeOf, startProgram } from '../run-program.ts';
 import { shellQuoted } from '../shell.ts';
 
 type Named = { name: string };
 type Size = { width: number; height: number };
+
+const sandboxes = () => import('../../workers/client/sandbox.ts');
 
 function parseSize(text: string): Size {
   const [, width, height] = /^(\d+)x(\d+)$/.exec(text) ?? [];
@@ -21,7 +17,7 @@ function parseSize(text: string): Size {
 }
 
 async function start({ name, size }: Named & { size?: Size }): Promise<Report> {
-  const { env } = await startSandbox(name, size);
+  const { env } = await (await sandboxes()).startSandbox(name, size);
   const lines = Object.entries(env).map(([variable, value]) =>
     value ? `export ${variable}=${shellQuoted(value)}` : `unset ${variable}`,
   );
@@ -29,7 +25,7 @@ async function start({ name, size }: Named & { size?: Size }): Promise<Report> {
 }
 
 async function exec(command: string[], { name, detach }: Named & { detach?: boolean }): Promise<Report> {
-  const env = await environmentInSandbox(name);
+  const env = await (await sandboxes()).environmentInSandbox(name);
   if (detach) {
     const child = await startProgram(command, { env, detached: true, stdio: 'ignore' });
     child.unref();
@@ -44,7 +40,7 @@ async function exec(command: string[], { name, detach }: Named & { detach?: bool
 }
 
 async function view({ name }: Named): Promise<Report> {
-  const viewer = await viewSandbox(name);
+  const viewer = await (await sandboxes()).viewSandbox(name);
   return {
     json: viewer,
     text: `Open vnc://${viewer.host}:${viewer.port} in a VNC viewer. The password is ${viewer.password}`,
@@ -52,7 +48,7 @@ async function view({ name }: Named): Promise<Report> {
 }
 
 async function stop({ name }: Named): Promise<Report> {
-  const stopped = await stopSandbox(name);
+  const stopped = await (await sandboxes()).stopSandbox(name);
   return { json: { stopped }, text: stopped ? 'Stopped the sandbox.' : 'The sandbox was not running.' };
 }
 

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { setAtLogin } from '../../workers/client/at-login.ts';
-import { stackStatus, type Status, stopStack } from '../../workers/client/lifecycle.ts';
+import type { Status } from '../../workers/client/lifecycle.ts';
 import { callStack } from '../../workers/client/session.ts';
 import { type Report, reporting, table } from '../output.ts';
+
+const lifecycle = () => import('../../workers/client/lifecycle.ts');
 
 function rowsOf(status: Status): string[][] {
   if (!status.running) return [['Stack', 'down']];
@@ -18,7 +19,7 @@ function rowsOf(status: Status): string[][] {
 }
 
 async function showStatus(): Promise<Report> {
-  const status = await stackStatus();
+  const status = await (await lifecycle()).stackStatus();
   const sandboxes = status.sandboxes.map((name) => ['Sandbox', name]);
   return { json: status, text: table([...rowsOf(status), ...sandboxes, ['Home', status.home]]) };
 }
@@ -27,6 +28,7 @@ async function up({ atLogin }: { atLogin?: boolean }): Promise<Report> {
   await callStack('status', {});
   const status = await showStatus();
   if (atLogin === undefined) return status;
+  const { setAtLogin } = await import('../../workers/client/at-login.ts');
   const file = await setAtLogin(atLogin);
   const note = atLogin
     ? `Wrote ${file}. At login the stack takes its settings from settings.env in the home, and not from this shell.`
@@ -42,7 +44,7 @@ async function doctor({ target }: { target?: string }): Promise<Report> {
 }
 
 async function down(): Promise<Report> {
-  const stopped = await stopStack();
+  const stopped = await (await lifecycle()).stopStack();
   const text = stopped
     ? 'Stopped. Any unfinished run goes on when the stack is next up.'
     : 'Nothing was running.';

@@ -1,6 +1,5 @@
 import { hostname } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
-import { stackStatus, stopStack } from '../../workers/client/lifecycle.ts';
 import { callStack, ConnectionLost, StackStopped } from '../../workers/client/session.ts';
 import { targetOption } from '../options.ts';
 import { progress, type Report, reporting } from '../output.ts';
@@ -28,6 +27,7 @@ async function offerUntil(signal: AbortSignal, { target, name, replace = false }
 async function serve(options: Options): Promise<Report> {
   const stopping = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stopping.abort());
+  const { stackStatus, stopStack } = await import('../../workers/client/lifecycle.ts');
   const wasUp = (await stackStatus()).running;
   await offerUntil(stopping.signal, options).finally(() => wasUp || stopStack());
   return { json: { name: options.name, stopped: true }, text: `Stopped serving worker:${options.name}.` };

@@ -2,12 +2,14 @@ import { McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { messageOf, UsageError } from '../../artifacts-schema/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { confirmedPack, confirmedPacks, listPacks } from '../../workers/client/packs.ts';
+import { confirmedPack } from '../../workers/client/packs.ts';
+import { listPacks } from '../../workers/client/pack-list.ts';
 import type { RunSettings } from '../../workers/client/running.ts';
 import { describeWait } from '../following.ts';
 import { progress } from '../output.ts';
 import { Calls } from './calls.ts';
-import { advice, toolName, toolOf } from './tools.ts';
+import { toolCatalogue } from './catalogue.ts';
+import { advice, toolName } from './tools.ts';
 
 const heartbeatMs = 10_000;
 const relistMs = 3000;
@@ -32,14 +34,14 @@ function createServer(settings: RunSettings, only: string[] | undefined, calls: 
   server.registerCapabilities({ tools: { listChanged: true } });
   const isServed = ({ name }: { name: string }) => only?.includes(name) ?? true;
   const served = async () => (await listPacks()).filter((pack) => pack.confirmed && isServed(pack));
-  const revisions = async () => (await served()).map(({ confirmed }) => confirmed).join();
+  const revisions = async () => (await served()).flatMap(({ confirmed }) => confirmed ?? []);
+  const toolsOf = toolCatalogue(settings.rehearse);
   let listed: string | undefined;
 
   server.setRequestHandler('tools/list', async () => {
-    listed = await revisions();
-    return {
-      tools: (await confirmedPacks()).filter(isServed).map((pack) => toolOf(pack, settings.rehearse)),
-    };
+    const current = await revisions();
+    listed = current.join();
+    return { tools: await toolsOf(current) };
   });
 
   async function packOfTool(tool: string) {
@@ -67,7 +69,7 @@ function createServer(settings: RunSettings, only: string[] | undefined, calls: 
   });
 
   async function announceChanges(): Promise<void> {
-    if (listed === undefined || listed === (await revisions())) return;
+    if (listed === undefined || listed === (await revisions()).join()) return;
     listed = undefined;
     await server.sendToolListChanged();
   }

@@ -3,7 +3,8 @@ import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { outcomes } from '../../artifacts-schema/outcome.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
-import { mostListItems, type Parameter, truthOf } from '../../artifacts-schema/parameter.ts';
+import { mostListItems, type Parameter } from '../../artifacts-schema/parameter.ts';
+import { truthOf } from '../../artifacts-schema/parameter-text.ts';
 import type { Value } from '../../workers/client/running.ts';
 
 export const advice =

@@ -1,5 +1,3 @@
-// oxlint-disable-next-line import/no-unassigned-import
-import './without-eval.ts';
 import { Router } from 'wouter-preact';
 import { useHashLocation } from 'wouter-preact/use-hash-location';
 import { mount } from './mount.tsx';

@@ -1,5 +1,3 @@
-// oxlint-disable-next-line import/no-unassigned-import
-import './without-eval.ts';
 import type { RunReport } from '../../workers/client/run-report.ts';
 import { RunView } from './inspect/run-view.tsx';
 import { mount, Preferences } from './mount.tsx';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Hash } from '../../artifacts-schema/artifact.ts';
-import { confirmPack, listPacks, rollBackPack, showPack } from '../../workers/client/packs.ts';
+import { confirmPack, rollBackPack, showPack } from '../../workers/client/packs.ts';
+import { listPacks } from '../../workers/client/pack-list.ts';
 import { diffRevisions, packIndex, packTexts, stepOutlines } from '../../workers/client/review.ts';
 import { endpoint, nothing, service } from './endpoint.ts';
 

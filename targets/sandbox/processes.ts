@@ -1,10 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { z } from 'zod';
 
 /** The kernel reuses process ids, so one is always kept with the boot and the moment at which it started. */
-export const ProcessId = z.strictObject({ pid: z.number(), started: z.string() });
-export type ProcessId = z.infer<typeof ProcessId>;
+export type ProcessId = { pid: number; started: string };
 
 const politeExitMs = 3000;
 

@@ -4,7 +4,8 @@ import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { artifact, parseArtifact } from '../../artifacts-schema/artifact.ts';
-import { ProcessId } from './processes.ts';
+
+const ProcessId = z.strictObject({ pid: z.number(), started: z.string() });
 
 const SandboxState = artifact('sandbox', {
   /** Holds the sockets, whose paths must be short. Its random name also tells this start from any other. */

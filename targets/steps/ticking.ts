@@ -1,5 +1,5 @@
 import { offsetBy, union } from '../../artifacts-schema/geometry.ts';
-import { truthOf } from '../../artifacts-schema/parameter.ts';
+import { truthOf } from '../../artifacts-schema/parameter-text.ts';
 import type { Action, Step } from '../../artifacts-schema/step.ts';
 import type { Picture } from '../../artifacts-schema/target.ts';
 import { fill, type Values } from '../../artifacts-schema/template.ts';

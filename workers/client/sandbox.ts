@@ -3,8 +3,6 @@ import { sandboxFolder, sandboxNames } from '../desktops/sandboxes.ts';
 import { overlaid, type Variables, withoutSecrets } from '../environment.ts';
 import { openHome } from '../home.ts';
 
-export { defaultSandbox } from '../desktops/sandboxes.ts';
-
 const folderOf = (name: string) => sandboxFolder(openHome(), name);
 
 export function startSandbox(name: string, size?: sandboxes.SandboxOptions): Promise<sandboxes.Sandbox> {

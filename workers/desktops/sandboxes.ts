@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { defaultSandbox } from '../../artifacts-schema/default-sandbox.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Home } from '../home.ts';
-
-export const defaultSandbox = 'default';
 
 /** The name in `sandbox` or `sandbox:NAME`, and nothing for any other target. */
 export function sandboxNamedBy(target: string): string | undefined {

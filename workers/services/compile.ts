@@ -8,7 +8,7 @@ import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { Handlers } from '../../artifacts-schema/operations/operation.ts';
 import type { Caller } from '../../artifacts-schema/operations/stack.ts';
 import type { teachOperations } from '../../artifacts-schema/operations/teach.ts';
-import { shortHash } from '../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../artifacts-schema/short-hash.ts';
 import { Pack } from '../../artifacts-schema/pack.ts';
 import { Trace } from '../../artifacts-schema/trace.ts';
 import { newWorkflowId } from '../../artifacts-schema/workflow-id.ts';

@@ -1,7 +1,8 @@
 import { isKnown, stringsIn } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import { Id } from '../../../artifacts-schema/target.ts';
-import { namesIn, ParameterName, reference } from '../../../artifacts-schema/template.ts';
+import { namesIn, reference } from '../../../artifacts-schema/template.ts';
+import { ParameterName } from '../../../artifacts-schema/template-schemas.ts';
 import { lettersAndDigits } from '../../../targets/perception/typed-text.ts';
 import { type Evidence, isProposed } from './evidence.ts';
 import { type Proposal, stepsIn } from './proposal.ts';

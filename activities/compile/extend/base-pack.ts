@@ -1,6 +1,6 @@
 import type { Hash } from '../../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../../artifacts-schema/errors.ts';
-import { shortHash } from '../../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../../artifacts-schema/short-hash.ts';
 import { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import { parametersIn, type Values } from '../../../artifacts-schema/template.ts';

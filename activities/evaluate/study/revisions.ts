@@ -1,4 +1,4 @@
-import { shortHash } from '../../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../../artifacts-schema/short-hash.ts';
 import { readIndex } from '../../library/indexes.ts';
 import { readRevision } from '../../library/revisions.ts';
 import type { Store } from '../../store/store.ts';

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-preact';
 import { commandsOf } from '../../../artifacts-schema/pack-description.ts';
-import { shortHash } from '../../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../../artifacts-schema/short-hash.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import { describeVerifier, quote } from '../../../artifacts-schema/verifier-description.ts';
 import { ask, type Task } from '../api.ts';

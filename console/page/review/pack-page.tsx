@@ -1,5 +1,5 @@
 import { Play } from 'lucide-preact';
-import { shortHash } from '../../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../../artifacts-schema/short-hash.ts';
 import { ask, type ReplyOf, useAnswer, useTask } from '../api.ts';
 import { t } from '../language.ts';
 import { Tabs } from '../parts/choosing.tsx';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { shortHash } from '../../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../../artifacts-schema/short-hash.ts';
 import { ask, useTask } from '../api.ts';
 import { moment, t, term } from '../language.ts';
 import { choosable, onArrows } from '../parts/choosing.tsx';

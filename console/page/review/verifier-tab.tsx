@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import { describeVerifier } from '../../../artifacts-schema/verifier-description.ts';
-import { canVerify } from '../../../artifacts-schema/verifier.ts';
+import { canVerify } from '../../../artifacts-schema/can-verify.ts';
 import { useAnswer } from '../api.ts';
 import { t } from '../language.ts';
 import { Form, TextField } from '../parts/fields.tsx';

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
 import { plannedValues, withValues } from '../../../artifacts-schema/pack-description.ts';
-import { shortHash } from '../../../artifacts-schema/pack-index.ts';
+import { shortHash } from '../../../artifacts-schema/short-hash.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
 import type { Policy } from '../../../artifacts-schema/presence.ts';
 import { literal, parametersIn } from '../../../artifacts-schema/template.ts';

@@ -1,4 +1,5 @@
-import { itemsIn, type Parameter, truthOf } from '../../../artifacts-schema/parameter.ts';
+import type { Parameter } from '../../../artifacts-schema/parameter.ts';
+import { jsonAsWritten, truthOf } from '../../../artifacts-schema/parameter-text.ts';
 import { t } from '../language.ts';
 import { Check, Rows, TextField } from '../parts/fields.tsx';
 
@@ -7,12 +8,13 @@ type FieldProps = { label: string; parameter: Parameter; value: string; onChange
 
 function ListField({ label, parameter: { fields = [] }, value, onChange }: FieldProps) {
   const blank = Object.fromEntries(fields.map((field) => [field, '']));
+  const items = jsonAsWritten(value);
   return (
     <fieldset>
       <legend>{label}</legend>
       <Rows
-        rows={itemsIn(value) ?? []}
-        onChange={(items) => onChange(JSON.stringify(items))}
+        rows={Array.isArray(items) ? (items as Values[]) : []}
+        onChange={(rows) => onChange(JSON.stringify(rows))}
         blank={blank}
         add={t('Add an item')}
       >

@@ -1,0 +1,2 @@
+/** The one that the target `sandbox` names. */
+export const defaultSandbox = 'default';
