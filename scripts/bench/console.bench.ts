@@ -1,6 +1,4 @@
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import pMap from 'p-map';
 import type { Browser } from 'playwright-core';
 import { enterInLedger } from '../../activities/run/ledger.ts';
@@ -11,8 +9,8 @@ import { putArtifact, type Store } from '../../activities/store/store.ts';
 import type { BatchReport } from '../../artifacts-schema/operations/batches.ts';
 import { Receipt } from '../../artifacts-schema/receipt.ts';
 import { launchChromium } from '../stage/chromium.ts';
+import { withConsole } from '../stage/console.ts';
 import { type EntryBatch, withEntryBatch } from '../stage/entry-batch.ts';
-import type { Stage } from '../stage/stage.ts';
 import { atMost, type Figure, median } from './figure.ts';
 
 const runCount = Number(process.env.BENCH_RUNS ?? 10_000);
@@ -35,13 +33,6 @@ async function multiply(store: Store, realId: string): Promise<void> {
   await pMap(Array.from({ length: runCount }).keys(), (number) => copy(real, log, number), {
     concurrency: 32,
   });
-}
-
-async function withConsole<T>({ env }: Stage, visit: (url: string) => Promise<T>): Promise<T> {
-  const bin = join(import.meta.dirname, '../../bin/reprise');
-  const served = spawn(bin, ['console', '--no-open'], { env, stdio: ['ignore', 'pipe', 'inherit'] });
-  for await (const url of createInterface(served.stdout)) return visit(url).finally(() => served.kill());
-  throw new Error('The console did not start.');
 }
 
 /** By the page's own clock, from the start of a full load to the frame after the one in which `shown` is there. */

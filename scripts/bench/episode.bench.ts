@@ -9,11 +9,8 @@ import { atMost, type Figure, rate } from './figure.ts';
 const family = join(import.meta.dirname, '../../studies/families/save-note');
 const goalMs = 2000;
 
-async function trial({ stage, plan }: StudyHome): Promise<Figure[]> {
-  const demonstration = join(family, 'save-note-D0.json');
-  await stage.json('record', 'save-note', '--task', demonstration, '--scripted', '--target', stage.target);
-  await stage.close();
-  for (const command of ['compile', 'confirm']) await stage.json(command, 'save-note');
+async function trial({ teach, plan }: StudyHome): Promise<Figure[]> {
+  await teach('save-note', join(family, 'save-note-D0.json'));
   const run = await plan({
     repetitions: Number(process.env.BENCH_REPETITIONS ?? 5),
     conditions: [{ id: 'model_free', runtime_mode: 'model_free' }],

@@ -56,3 +56,14 @@ export async function timed(
   const value = median(samples);
   return { name, value, unit: 'ms', ...(goalMs && { goal: `at most ${goalMs}`, met: value <= goalMs }) };
 }
+
+/** The median time of each contender. They take turns, so that a change in the machine's load falls on all alike. */
+export async function inTurns(
+  rounds: number,
+  contenders: Record<string, () => Promise<unknown>>,
+): Promise<Figure[]> {
+  const entries = Object.entries(contenders).map(([name, work]) => ({ name, work, samples: [] as number[] }));
+  for (let round = 0; round < rounds; round++)
+    for (const { name, work, samples } of entries) samples.push((await timed(name, 1, work)).value);
+  return entries.map(({ name, samples }) => ({ name, value: median(samples), unit: 'ms' }));
+}

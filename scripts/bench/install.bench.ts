@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { installation } from '../../workers/installation.ts';
+import { launchChromium } from '../stage/chromium.ts';
+import { withConsole } from '../stage/console.ts';
 import type { Figure } from './figure.ts';
 
 // Installs the package outside the checkout in both ways, and uses it there. Any failure ends the benchmark.
@@ -19,6 +21,18 @@ const notAnOutcome: Outcome = 'fine';
 const names: string[] = (await listPacks()).map(({ name }) => name);
 if (!isSuccess(outcome) || isSuccess(notAnOutcome) || !names.includes('demo-note')) process.exitCode = 1;
 `;
+
+async function reviewInConsole(url: string): Promise<void> {
+  const browser = await launchChromium();
+  try {
+    const page = await browser.newPage();
+    await page.goto(url);
+    await page.getByRole('link', { name: 'demo-note' }).click();
+    await page.locator('.outline').first().waitFor();
+  } finally {
+    await browser.close();
+  }
+}
 
 async function tryOut(name: string, source: string, folder: string): Promise<Figure[]> {
   const cwd = join(folder, name);
@@ -40,6 +54,7 @@ async function tryOut(name: string, source: string, folder: string): Promise<Fig
   const strictly = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
   await run(process.execPath, [tsc, ...strictly, 'program.ts'], options);
   await run(process.execPath, ['program.ts'], options);
+  await withConsole(options, reviewInConsole, reprise);
   return [installed, shown];
 }
 

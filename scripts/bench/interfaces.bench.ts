@@ -1,15 +1,21 @@
+import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { addDraft, confirm, readConfirmed } from '../../activities/library/revisions.ts';
 import { FolderStore } from '../../activities/store/folder-store.ts';
 import { runPack } from '../../workers/client/index.ts';
 import { installation } from '../../workers/installation.ts';
+import { withConsole } from '../stage/console.ts';
 import { EntryForm } from '../stage/entry-form.ts';
 import { Stage } from '../stage/stage.ts';
-import { type Figure, median, timed } from './figure.ts';
+import { withStudyHome } from '../stage/study-home.ts';
+import { type Figure, inTurns, timed } from './figure.ts';
+import { runThroughConsole } from './interfaces/console-run.ts';
+import { studyStarts } from './interfaces/study-starts.ts';
 
 const rounds = 15;
 const packCount = 1000;
@@ -21,34 +27,31 @@ async function connect({ env, target }: Stage): Promise<Client> {
   return client;
 }
 
-/** The interfaces take turns, and the form's database is the judge. */
-async function oneRun(stage: Stage, form: EntryForm, mcp: Client): Promise<Figure[]> {
+/** The form's database is the judge. */
+function oneRun(stage: Stage, form: EntryForm, mcp: Client, url: string): Promise<Figure[]> {
   const { target } = stage;
-  const interfaces: Record<string, (reference: string) => Promise<unknown>> = {
-    'the command line': (reference) =>
-      stage.json('run', 'entry', '--set', `reference=${reference}`, '--target', target),
-    MCP: (reference) => mcp.callTool({ name: 'entry', arguments: { reference } }),
-    'the API': (reference) => runPack('entry', { reference }, { target }),
+  const judged = (run: (reference: string) => Promise<unknown>) => async () => {
+    const reference = `R-${form.count()}`;
+    await run(reference);
+    if (form.entries().at(-1)?.[0] !== reference) throw new Error(`${reference} was not entered.`);
   };
-  const times = new Map<string, number[]>();
-  for (let round = 0; round < rounds; round++)
-    for (const [name, run] of Object.entries(interfaces)) {
-      const reference = `R-${form.count()}`;
-      const { value } = await timed(name, 1, () => run(reference));
-      if (form.entries().at(-1)?.[0] !== reference) throw new Error(`${name} did not enter ${reference}.`);
-      times.set(name, [...(times.get(name) ?? []), value]);
-    }
-  return [...times].map(([name, each]) => ({
-    name: `a run through ${name}`,
-    value: median(each),
-    unit: 'ms',
-  }));
+  return inTurns(rounds, {
+    'a run through the command line': judged((reference) =>
+      stage.json('run', 'entry', '--set', `reference=${reference}`, '--target', target),
+    ),
+    'a run through MCP': judged((reference) => mcp.callTool({ name: 'entry', arguments: { reference } })),
+    'a run through the API': judged((reference) => runPack('entry', { reference }, { target })),
+    "a run through the console's API": judged((reference) =>
+      runThroughConsole(url, 'entry', { reference }, target),
+    ),
+  });
 }
 
 const reading = async (stage: Stage, mcp: Client, packs: string): Promise<Figure[]> => [
   await timed(`reprise list, ${packs}`, rounds, () => stage.json('list'), 200),
   await timed(`reprise show, ${packs}`, rounds, () => stage.json('show', 'entry')),
-  await timed(`MCP's list of tools, ${packs}`, 5, () => mcp.listTools()),
+  await timed(`MCP's first list of tools, ${packs}`, 1, () => mcp.listTools()),
+  await timed(`MCP's later lists, ${packs}`, 5, () => mcp.listTools()),
 ];
 
 async function copyPack(store: FolderStore): Promise<void> {
@@ -59,7 +62,7 @@ async function copyPack(store: FolderStore): Promise<void> {
   }
 }
 
-export default async function measure(): Promise<Figure[]> {
+async function withEntryPack(): Promise<Figure[]> {
   const folder = mkdtempSync(join(tmpdir(), 'reprise-bench-'));
   const [home, usualHome] = [join(folder, 'home'), process.env.REPRISE_HOME];
   process.env.REPRISE_HOME = home;
@@ -70,9 +73,12 @@ export default async function measure(): Promise<Figure[]> {
     await stage.open();
     await form.teach(stage, 'entry', ['DEMO-1'], ['--param', 'reference=DEMO-1']);
     const figures = [
+      await timed('Node, with an empty program', rounds, () =>
+        promisify(execFile)(process.execPath, ['-e', '']),
+      ),
       await timed('reprise --help', rounds, () => stage.json('--help'), 200),
       await timed('start and greet the MCP server', 5, async () => (await connect(stage)).close()),
-      ...(await oneRun(stage, form, mcp)),
+      ...(await withConsole(stage, (url) => oneRun(stage, form, mcp, url))),
       ...(await reading(stage, mcp, 'one pack')),
     ];
     await copyPack(new FolderStore(join(home, 'store')));
@@ -85,3 +91,8 @@ export default async function measure(): Promise<Figure[]> {
     rmSync(folder, { recursive: true, force: true });
   }
 }
+
+export default async (): Promise<Figure[]> => [
+  ...(await withEntryPack()),
+  ...(await withStudyHome(studyStarts)),
+];

@@ -5,12 +5,11 @@ import { afterAll, afterEach, beforeAll, expect, jest, test } from '@jest/global
 import { parse, stringify } from 'yaml';
 import { EntryForm } from '../../scripts/stage/entry-form.ts';
 import { Stage } from '../../scripts/stage/stage.ts';
-import { callStack } from '../../workers/client/session.ts';
 import { writeIn } from '../evaluate/support.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { temporaryReprise } from '../support/reprise.ts';
 import { eventually, until } from '../support/until.ts';
-import { markup, visitConsole } from './visitor.ts';
+import { markup, pacedOn, visitConsole } from './visitor.ts';
 
 // One person's day: each test goes on from the one before.
 jest.setTimeout(180_000);
@@ -32,11 +31,7 @@ afterEach(() => {
   if (visitor.faults.length > 0) throw new Error(visitor.faults.splice(0).join('\n'));
 });
 
-/** As `record --paced` does. */
-async function act(...args: (string | number)[]) {
-  await callStack('catchUpRecording', { target: 'sandbox' });
-  await stage.xdotool(...args);
-}
+const act = pacedOn(stage);
 const click = (x: number, y: number) => act('mousemove', bounds.x + x, bounds.y + y, 'click', 1);
 
 /** Waits for the page to show the draft that `edit` makes. */

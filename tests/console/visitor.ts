@@ -1,12 +1,22 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchChromium } from '../../scripts/stage/chromium.ts';
+import type { Stage } from '../../scripts/stage/stage.ts';
+import { callStack } from '../../workers/client/session.ts';
 import type { Reprise } from '../support/reprise.ts';
 import { synthesise } from '../support/speech.ts';
 import { until } from '../support/until.ts';
 
 /** It would run, or leave an element behind, if it were ever taken for markup. */
 export const markup = '<img id=planted src=x></script>';
+
+/** Demonstrates to a recording that the console began, and waits for it as `record --paced` does. */
+export const pacedOn =
+  (stage: Stage) =>
+  async (...args: (string | number)[]) => {
+    await callStack('catchUpRecording', { target: 'sandbox' });
+    await stage.xdotool(...args);
+  };
 
 const microphone = ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'];
 
