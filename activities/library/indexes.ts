@@ -20,6 +20,10 @@ export const storeNameOf = (name: string): string => `${folder}/${packName(name)
 
 export const packNames = (store: Store): Promise<string[]> => namesIn(store, folder);
 
+/** Each pack's name, with the hash of its index. */
+export const packEntries = async (store: Store): Promise<[string, Hash][]> =>
+  (await store.entries(folder)).map(([name, hash]) => [name.slice(folder.length + 1), hash]);
+
 export async function resolveIndex(store: Store, name: string): Promise<Hash> {
   const hash = await store.resolve(storeNameOf(name));
   if (hash) return hash;

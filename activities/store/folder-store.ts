@@ -1,10 +1,10 @@
-import { rmSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { glob, utimes } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import { Hash } from '../../artifacts-schema/artifact.ts';
 import { checkedBlob, hashOf } from './blobs.ts';
-import { readIfPresent, writePrivateFile } from './private-files.ts';
+import { errorCodeOf, readIfPresent, writePrivateFile } from './private-files.ts';
 import { openPrivateDatabase } from './sqlite.ts';
 import type { Store } from './store.ts';
 
@@ -34,7 +34,8 @@ export class FolderStore implements Store {
 
   async get(hash: Hash): Promise<Buffer> {
     const path = this.#pathOf(hash);
-    return checkedBlob(hash, await readIfPresent(path), path);
+    // Most blobs are small, and take several times as long by way of the thread pool. Hashing blocks in any case.
+    return checkedBlob(hash, readAtOnce(path), path);
   }
 
   async resolve(name: string): Promise<Hash | undefined> {
@@ -55,9 +56,11 @@ export class FolderStore implements Store {
       return this.#sql('SELECT name FROM names')
         .all()
         .map(({ name }) => name as string);
-    // "0" is the character after "/".
-    const rows = this.#sql('SELECT name FROM names WHERE name >= ? AND name < ? ORDER BY name');
-    return rows.all(`${folder}/`, `${folder}0`).map(({ name }) => name as string);
+    return this.#under(folder, 'name').map(({ name }) => name as string);
+  }
+
+  async entries(folder: string): Promise<[string, Hash][]> {
+    return this.#under(folder, 'name, hash').map(({ name, hash }) => [name as string, hash as Hash]);
   }
 
   async hashes(): Promise<Hash[]> {
@@ -73,6 +76,12 @@ export class FolderStore implements Store {
     return found.size;
   }
 
+  #under(folder: string, columns: string) {
+    const rows = this.#sql(`SELECT ${columns} FROM names WHERE name >= ? AND name < ? ORDER BY name`);
+    // "0" is the character after "/".
+    return rows.all(`${folder}/`, `${folder}0`);
+  }
+
   #pathOf(hash: Hash): string {
     return join(this.#folder, 'blobs', Hash.parse(hash).slice(0, 2), hash);
   }
@@ -82,6 +91,15 @@ export class FolderStore implements Store {
     const prepared = this.#statements.get(statement) ?? this.#database.prepare(statement);
     this.#statements.set(statement, prepared);
     return prepared;
+  }
+}
+
+function readAtOnce(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (errorCodeOf(error) === 'ENOENT') return undefined;
+    throw error;
   }
 }
 

@@ -84,17 +84,21 @@ export class S3Store implements Store {
   }
 
   async names(folder?: string): Promise<string[]> {
+    return (await this.entries(folder)).map(([name]) => name);
+  }
+
+  async entries(folder?: string): Promise<[string, Hash][]> {
     const start = `${this.#prefix}names/`;
     const pages = await this.#list(folder === undefined ? start : `${start}${encodeName(folder)}/`);
-    const found: string[] = [];
+    const found: [string, Hash][] = [];
     for (const { Contents = [] } of pages) {
       const names = Contents.map(({ Key = '' }) =>
         decodeURIComponent(Key.slice(start.length, -pointerSuffix.length)),
       );
       const hashes = await Promise.all(names.map((name) => this.resolve(name)));
-      found.push(...names.filter((_, index) => hashes[index]));
+      for (const [index, name] of names.entries()) if (hashes[index]) found.push([name, hashes[index]]);
     }
-    return found.toSorted();
+    return found.toSorted(([a], [b]) => (a < b ? -1 : 1));
   }
 
   async hashes(): Promise<Hash[]> {

@@ -11,6 +11,8 @@ export interface Store {
   swap(name: string, expected: Hash | undefined, next: Hash | undefined): Promise<boolean>;
   /** The whole names under a folder such as `packs`. Without one, every name. */
   names(folder?: string): Promise<string[]>;
+  /** The names under a folder, in order, each with what it points at. */
+  entries(folder: string): Promise<[name: string, hash: Hash][]>;
   hashes(): Promise<Hash[]>;
   /** Deletes a blob unless it was last put at or after `time`, and says how many bytes that freed. */
   discard(hash: Hash, time: Date): Promise<number>;

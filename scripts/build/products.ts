@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { BuildOptions, Plugin } from 'esbuild';
+import { lazyBuiltins } from './lazy-builtins.ts';
 
 export type Output = { name: string; contents: string | Uint8Array };
 export type Product = { sources: string[]; build: () => Promise<Output[]> };
@@ -15,8 +16,7 @@ const agentSources = ['artifacts-schema', 'targets'];
 const hostSources = [...agentSources, 'activities', 'workflows', 'workers', 'cli'];
 
 // Bundled CommonJS packages still expect these.
-const commonJsGlobals = `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url), __dirname = import.meta.dirname;`;
+const commonJsGlobals = `const require = process.getBuiltinModule('node:module').createRequire(import.meta.url), __dirname = import.meta.dirname;`;
 
 // Zod loads its messages in some sixty languages, which is over half of its size. English comes by another import.
 const withoutZodLocales: Plugin = {
@@ -119,6 +119,9 @@ export const products: Record<string, Product> = {
     splitting: true,
     minify: true,
     keepNames: true,
+    plugins: [withoutZodLocales, lazyBuiltins],
+    // Its main entry looks for a native addon, which takes longer than a command's few messages do.
+    alias: { msgpackr: 'msgpackr/pack' },
     external: loadedOnDemand,
   }),
   console: program('console', 'console/server/serve.ts', [...hostSources, 'console/server'], {

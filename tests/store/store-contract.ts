@@ -77,5 +77,8 @@ export function storeContract(open, corrupt) {
     for (const name of [...names, 'oddity/other']) await store.swap(name, undefined, await blob(name));
     expect((await store.names('odd')).toSorted()).toEqual(names.toSorted());
     for (const name of names) expect(String(await store.get(await store.resolve(name)))).toBe(name);
+    expect(Object.fromEntries(await store.entries('odd'))).toEqual(
+      Object.fromEntries(await Promise.all(names.map(async (name) => [name, await blob(name)]))),
+    );
   });
 }

@@ -1,7 +1,8 @@
-import { packNames, readIndex } from '../../activities/library/indexes.ts';
+import { packEntries } from '../../activities/library/indexes.ts';
+import { getArtifact } from '../../activities/store/store.ts';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
-import type { PackIndex } from '../../artifacts-schema/pack-index.ts';
+import { PackIndex } from '../../artifacts-schema/pack-index.ts';
 import { openStore } from '../open-store.ts';
 import { readSettings } from '../settings.ts';
 
@@ -27,10 +28,10 @@ const listed = ({ name, confirmed, draft, history }: PackIndex): Listed => ({
 /** One damaged pack does not hide the others. */
 export async function listPacks(): Promise<Listed[]> {
   const opened = await openStore(readSettings());
-  const read = (name: string) =>
-    readIndex(opened, name).then(listed, (error: unknown): Listed => {
+  const read = ([name, index]: [string, Hash]) =>
+    getArtifact(opened, PackIndex, index).then(listed, (error: unknown): Listed => {
       if (error instanceof UsageError) return { name, status: 'damaged', fault: error.message };
       throw error;
     });
-  return Promise.all((await packNames(opened)).map(read));
+  return Promise.all((await packEntries(opened)).map(read));
 }
