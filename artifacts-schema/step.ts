@@ -43,6 +43,10 @@ export const Action = z.discriminatedUnion('kind', [
     into: ParameterName,
     after: z.string().optional(),
     before: z.string().optional(),
+    /** The value that showed before the step which `renews` it is taken after all, if no other comes. */
+    mayRepeat: z.boolean().optional(),
+    /** What shows while there is no answer yet. It too is taken only if no other value comes. */
+    idle: z.string().optional(),
   }),
 ]);
 export type Action = z.infer<typeof Action>;

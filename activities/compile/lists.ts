@@ -76,6 +76,7 @@ export async function foldList(store: Store, steps: Step[], list: string): Promi
   const body = await Promise.all(
     steps
       .slice(first, first + length)
+      .map((step, index) => ({ ...step, renews: steps[last + index]?.renews ?? step.renews }))
       .map((step, index) => forEveryItem(store, list, step, steps[second + index])),
   );
   const [before, between, after] = [

@@ -7,7 +7,6 @@ import type { View } from '../../artifacts-schema/trace.ts';
 import { textAt } from '../../targets/perception/read-text.ts';
 import { describeElement, isContainer } from './element-target.ts';
 import type { Act } from './entries.ts';
-import type { LooseStep } from './steps.ts';
 import type { Workbench } from './workbench.ts';
 
 /** In a sentence with one number or code, that is the value and the words are fixed. Any other text is a value whole. */
@@ -23,19 +22,6 @@ export function splitReading(text: string): { after?: string; value: string; bef
 function placeOfValue(line: Rect, text: string, after = ''): Rect {
   const words = Math.floor((0.8 * line.width * after.length) / text.length);
   return grow({ ...line, x: line.x + words, width: line.width - words + 4 * line.height }, 2);
-}
-
-/**
- * A number or code that a commit brings up is that record's own, so a run must see it change. An amount may be
- * the same twice running, and so may a value that was typed.
- */
-export function markRenewal({ parameters, windows }: Workbench, earlier: LooseStep[], read: LooseStep): void {
-  const { action, window, target } = read;
-  const value = action.kind === 'read' ? parameters.declared[action.into] : undefined;
-  if (action.kind !== 'read' || !target || value === undefined || windows.typed.includes(value)) return;
-  const commit = earlier.findLast((step) => step.commits && step.window === window);
-  const isCode = /^[\p{L}\d/-]*\d[\p{L}\d-]*$/u.test(value) && !/^\d+([/-]\d+){2}$/.test(value);
-  if (commit && isCode) (commit.renews ??= []).push({ into: action.into, window, target });
 }
 
 export async function reading(

@@ -4,6 +4,7 @@ import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { namesARow } from '../../artifacts-schema/target.ts';
 import { chordOf } from '../../targets/perception/typed-text.ts';
 import { commits, type Sequel } from './commits.ts';
+import { partsHoldingDate } from './date-parts.ts';
 import { type Demonstration, type Scene, viewOf } from './demonstration.ts';
 import { choiceEffects, opensDropDown } from './drop-downs.ts';
 import { findChoice, type SeenChoice, seenChoiceEffects } from './drop-downs-by-sight.ts';
@@ -11,12 +12,14 @@ import { effectsOf, type Filled, type Moment, selectionEffect, windowsOpenedBy }
 import type { Act, Entry } from './entries.ts';
 import { firstEventOf, lastEventOf } from './gestures.ts';
 import { pressing, typing } from './keyboard-actions.ts';
+import { selectedEntry } from './list-entries.ts';
 import { PackWindows } from './pack-windows.ts';
 import type { Parameters } from './parameters.ts';
 import { pointing } from './pointer-actions.ts';
-import { markRenewal, reading } from './reads.ts';
+import { reading } from './reads.ts';
+import { markRenewal } from './renewals.ts';
 import { Restless } from './restless.ts';
-import { emptiedBySight, stillHolding } from './still-holding.ts';
+import { emptiedBySight, partsLeftBy, stillHolding } from './still-holding.ts';
 import { summarise } from './summary.ts';
 import { Targets } from './targets.ts';
 import { ticking } from './ticks.ts';
@@ -137,7 +140,7 @@ export class StepWriter implements Workbench {
         effects: [],
       });
     }
-    markRenewal(this, this.steps, step);
+    await markRenewal(this, this.steps, step, before, this.windows.typed);
     this.steps.push(step);
     this.markOptional(sequel);
   }
@@ -152,9 +155,10 @@ export class StepWriter implements Workbench {
     while (onlyScrolls(this.steps.at(-1))) this.steps.pop();
   }
 
-  /** There is nothing to pick when an optional value is blank, and so no list to open. */
+  /** There is nothing to pick when an optional value is blank, and so no list to open. Nor has a blank date any parts. */
   private markOptional({ inDropDown }: Sequel): void {
-    const onlyWith = parametersUsedBy(this.steps.at(-1)?.target).find(
+    const last = this.steps.at(-1);
+    const onlyWith = parametersUsedBy([last?.target, last && partsLeftBy(last)]).find(
       (name) => this.parameters.all[name]?.default === '',
     );
     if (onlyWith !== undefined)
@@ -166,21 +170,26 @@ export class StepWriter implements Workbench {
     if (act.kind === 'type') return typing(this, act, before, this.boxes.get(act));
     if (act.kind === 'key') return pressing(this, act, before, this.acts[index - 1]);
     if (act.kind === 'read') return reading(this, act, before);
-    return this.ticks.get(act) ?? pointing(this, act, before);
+    const doing = this.ticks.get(act) ?? (await pointing(this, act, before));
+    const isPictured = doing.action.kind === 'click' && doing.target?.text === undefined;
+    const entry = isPictured && (await selectedEntry(this, act, before, this.acts.slice(index + 1)));
+    return entry ? { ...doing, target: entry } : doing;
   }
 
   private async effects(
     moment: Moment,
-    { action }: Doing,
+    doing: Doing,
     sequel: Sequel,
     committing: boolean,
   ): Promise<Effect[]> {
+    const { action } = doing;
     // A tick checks its own box, and where the caret went is shown by reading back what is typed there.
     const blindFocus = sequel.placesCaret && !('spot' in moment.act && moment.act.spot.element);
     if (action.kind === 'tick' || action.kind === 'read' || blindFocus) return [];
     const seen = this.choices.get(moment.act);
     return [
       ...(await effectsOf(this, moment, committing, this.filled)),
+      ...(await partsHoldingDate(this, moment, doing)),
       ...(await (seen ? seenChoiceEffects(this, moment, seen) : choiceEffects(this, moment))),
     ];
   }

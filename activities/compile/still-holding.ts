@@ -1,4 +1,6 @@
+import { writeDate } from '../../artifacts-schema/dates.ts';
 import { offsetBy } from '../../artifacts-schema/geometry.ts';
+import { namesUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import type { Element } from '../../artifacts-schema/screen.ts';
 import type { Effect, Step } from '../../artifacts-schema/step.ts';
 import { fill, matches, namesIn } from '../../artifacts-schema/template.ts';
@@ -13,6 +15,12 @@ import type { Workbench } from './workbench.ts';
 
 type Earlier = Pick<Step, 'action' | 'target' | 'window' | 'effects' | 'onlyWith' | 'commits'>;
 
+/** What typing left in the parts of a date field. */
+export const partsLeftBy = ({ action, effects }: Pick<Earlier, 'action' | 'effects'>): Effect[] =>
+  effects.filter(
+    (effect) => action.kind === 'type' && effect.kind === 'element' && effect.value !== undefined,
+  );
+
 /** What a step left on the screen for a commit to take: a field's text, or a selected row. */
 export function leftBy({ action, target, window, effects, onlyWith }: Earlier): Effect[] {
   if (onlyWith !== undefined) return [];
@@ -26,7 +34,7 @@ export function leftBy({ action, target, window, effects, onlyWith }: Earlier): 
   const isWhole = action.mode === 'fill' && action.readBack === 'exact' && !action.multiline;
   return isWhole && target?.element && !target.picture && target.element.role !== 'table cell'
     ? [{ kind: 'element', window, element: target.element, value: action.text }]
-    : [];
+    : partsLeftBy({ action, effects });
 }
 
 async function shows(
@@ -35,7 +43,11 @@ async function shows(
   tree: Element[],
   frame?: Pixels,
 ): Promise<boolean> {
-  const { values } = parameters;
+  const dates = namesUsedBy(effect).flatMap((name) => {
+    const [date = '', layout] = name.split(':');
+    return layout === undefined ? [] : [[name, writeDate(parameters.values[date] ?? '', layout)] as const];
+  });
+  const values = { ...Object.fromEntries(dates), ...parameters.values };
   const isKnown = (template: string) => namesIn(template).every((name) => Object.hasOwn(values, name));
   if (effect.kind === 'chosen' && frame) {
     const { matches: places } = await findText(frame, fill(effect.text, values));

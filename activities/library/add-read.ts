@@ -8,6 +8,7 @@ import { freeName } from '../compile/names.ts';
 import { Parameters } from '../compile/parameters.ts';
 import { Questions } from '../compile/questions.ts';
 import { reading } from '../compile/reads.ts';
+import { markRenewal } from '../compile/renewals.ts';
 import { summarise } from '../compile/summary.ts';
 import { Targets } from '../compile/targets.ts';
 import type { Store } from '../store/store.ts';
@@ -37,7 +38,15 @@ async function readingAt(store: Store, pack: Pack, step: Step, { moment, at: poi
     .filter(({ bounds }) => contains(bounds, at))
     .toSorted((a, b) => areaOf(a.bounds) - areaOf(b.bounds) || b.ancestry.length - a.ancestry.length);
   const spot = { event: 0, window, at, element };
-  return reading({ demonstration, parameters, targets }, { spot, name }, view);
+  const bench = { demonstration, parameters, targets };
+  return { ...(await reading(bench, { spot, name }, view)), bench, view };
+}
+
+/** The steps that led to a state in one demonstration, earliest first. */
+function stepsUpTo(transitions: Step[], state: string, trace: string | undefined): Step[] {
+  const step = transitions.find(({ to, source }) => to === state && source?.trace === trace);
+  const others = transitions.filter((other) => other !== step);
+  return step ? [...stepsUpTo(others, step.from, trace), step] : [];
 }
 
 export async function withRead(store: Store, pack: Pack, edit: AddRead): Promise<Pack> {
@@ -48,7 +57,7 @@ export async function withRead(store: Store, pack: Pack, edit: AddRead): Promise
   if (forks || step.judgement !== undefined)
     throw new UsageError('The task branches there, or is left to a model. Add the read at another step.');
 
-  const { action, target } = await readingAt(store, pack, step, edit);
+  const { action, target, bench, view } = await readingAt(store, pack, step, edit);
   const taken = Object.fromEntries(pack.transitions.map(({ id }) => [id, true]));
   const state = freeName(`reading ${edit.name}`, 'reading', '-', pack.states);
   const frame = step.source?.[edit.moment];
@@ -67,10 +76,13 @@ export async function withRead(store: Store, pack: Pack, edit: AddRead): Promise
     source: step.source && { ...step.source, before: frame, after: frame },
   };
   const pair = isBefore ? [read, { ...step, from: state }] : [{ ...step, to: state }, read];
+  const transitions = pack.transitions.flatMap((other) => (other === step ? pair : [{ ...other }]));
+  const earlier = stepsUpTo(transitions, read.from, step.source?.trace);
+  await markRenewal(bench, earlier, read, view, Object.values(examplesOf(pack)));
   return {
     ...pack,
     actionKinds: [...new Set([...pack.actionKinds, 'read' as const])],
     states: { ...pack.states, [state]: {} },
-    transitions: pack.transitions.flatMap((other) => (other === step ? pair : [other])),
+    transitions,
   };
 }

@@ -1,12 +1,14 @@
 import { relativeTo } from '../../artifacts-schema/geometry.ts';
+import { type ReadAction, valueIn } from '../../artifacts-schema/read-value.ts';
 import type { WindowInfo } from '../../artifacts-schema/screen.ts';
-import type { Action, Step } from '../../artifacts-schema/step.ts';
+import type { Step } from '../../artifacts-schema/step.ts';
 import { textAt } from '../perception/read-text.ts';
 import { awaitClearance } from './clear-the-way.ts';
 import { locate } from './locate.ts';
 import type { Located } from './located.ts';
 import { candidatesFor, digestOf } from './run-windows.ts';
 import { defaultTimeoutMs, type Session, type Watch } from './session.ts';
+import { fewestQuietLooks } from './stillness.ts';
 import { Unmet, waitFor } from './waiting.ts';
 
 async function textOf({ desktop }: Watch, { window, element, point }: Located): Promise<string> {
@@ -26,29 +28,41 @@ export async function noteOldTexts(watch: Watch, stack: WindowInfo[], { renews =
   }
 }
 
-/** The text of a step's target, without the fixed words around it. It waits while there is none. */
-export function readFromScreen(
-  session: Session,
-  step: Step,
-  { into, after = '', before = '' }: Extract<Action, { kind: 'read' }>,
-): Promise<string> {
+const quietMs = 300;
+/** Nothing on the screen tells a slow answer from one that is the same as the last. */
+const repeatPatienceMs = 5000;
+
+/** The text of a step's target, without the fixed words around it. It waits for there to be one, and for it to settle. */
+export function readFromScreen(session: Session, step: Step, action: ReadAction): Promise<string> {
+  const { oldTexts, finished } = session.journal;
+  const { into, after = '', before = '', mayRepeat, idle } = action;
+  const mustChange = oldTexts.has(into) && !mayRepeat;
+  const patientUntilMs = performance.now() + (step.timeoutMs ?? repeatPatienceMs);
+  let last = { text: '', sinceMs: 0, looks: 0 };
   return waitFor(session, step.timeoutMs ?? defaultTimeoutMs, async () => {
-    const { spot } = await awaitClearance(session, step);
+    const { spot, window } = await awaitClearance(session, step);
+    await session.desktop.caughtUp(window, session.signal);
     const text = spot ? await textOf(session, spot) : '';
-    if (session.journal.oldTexts.get(into) === digestOf(text))
+    const [value, isOld, nowMs] = [
+      valueIn(text, action),
+      oldTexts.get(into) === digestOf(text),
+      performance.now(),
+    ];
+    if (text !== last.text) last = { text, sinceMs: nowMs, looks: 0 };
+    if (isOld && mustChange)
       throw new Unmet(
-        `"${text}" was showing before the commit. If a value may repeat, take "renews" out of that step.`,
+        `"${text}" was showing before the commit. If a value may repeat, give this step's action "mayRepeat: true".`,
       );
-    const value =
-      text.startsWith(after) && text.endsWith(before)
-        ? text.slice(after.length, text.length - before.length).trim()
-        : '';
     if (value === '')
       throw new Unmet(
         text === ''
           ? 'There is no text to read yet.'
           : `It expected to read "${after}…${before}", and found "${text}".`,
       );
-    return value;
+    const isQuiet = ++last.looks > fewestQuietLooks && nowMs - last.sinceMs >= quietMs;
+    const mayBeEarly = isOld || value === idle || /(…|\.\.\.)$/.test(value);
+    if (mustChange || finished.length === 0 || (isQuiet && !mayBeEarly) || nowMs >= patientUntilMs)
+      return value;
+    throw new Unmet(`"${text}" may be about to change.`);
   });
 }

@@ -61,3 +61,31 @@ test('types into the right field when Tab leads to another than it did', async (
   expect(result).toMatchObject({ outcome: 'verified' });
   expect(form.rows().at(-1)).toEqual(['Ada Byron', 'C-3', 5]);
 });
+
+test('a click that only selects a fixed entry commits nothing, so a rehearsal goes on to Save', async () => {
+  await form.open();
+  form.takeLog();
+  const { transitions } = await room.teach('fixed', ['--param', 'reference=D-400'], async () => {
+    await form.click('Grace Hopper');
+    await form.click('Reference');
+    await room.xdotool('type', 'D-400');
+    await form.click('Save');
+    await form.logged(/save/);
+  });
+  expect(transitions.map(({ commits }) => commits)).toEqual([false, false, false, true]);
+  await form.open('reordered');
+  const before = form.rows();
+  const { reason } = await room.reprise.ok(['run', 'fixed', '--set', 'reference=E-5', '--rehearse']);
+  expect([reason, form.rows()]).toEqual([expect.stringContaining('before step step-4'), before]);
+  expect(await room.run('fixed', { reference: 'F-6' })).toMatchObject({ code: 0 });
+  expect(form.rows()).toEqual([...before, ['Grace Hopper', 'F-6', '']]);
+}, 90_000);
+
+test('one that also brings up a message stays a commit', async () => {
+  await form.open('assigns');
+  const { transitions } = await room.teach('assign', [], async () => {
+    await form.click('Grace Hopper');
+    await form.click('Save');
+  });
+  expect(transitions[0].commits).toBe(true);
+}, 90_000);

@@ -24,11 +24,15 @@ async function selectionIn(node: Node, text: string): Promise<Element['selection
 }
 
 async function contentOf(node: Node): Promise<Pick<Element, 'value' | 'selection'>> {
-  const [hasText, hasNumber, isFocused] = await Promise.all([
+  const [offersText, isEditable, role, hasNumber, isFocused] = await Promise.all([
     node.offers('Text'),
+    node.offers('EditableText'),
+    node.role(),
     node.offers('Value'),
     node.is('focused'),
   ]);
+  // A part of a browser's date field offers text, and leaves it blank.
+  const hasText = offersText && !(role === 'spin button' && hasNumber && !isEditable);
   if (!hasText) return hasNumber ? { value: (await node.get<number>('Value.CurrentValue'))?.toString() } : {};
   const value = await node.call<string>('Text.GetText', 'ii', 0, -1);
   return { value, selection: isFocused && value !== undefined ? await selectionIn(node, value) : undefined };
