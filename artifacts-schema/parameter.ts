@@ -14,6 +14,8 @@ export const Parameter = z.strictObject({
   choices: z.array(z.string()).optional(),
   /** What each item of a list has. */
   fields: z.array(ParameterName).optional(),
+  /** Those of them that only a branch uses. An item that leaves one out has it blank. */
+  optionalFields: z.array(ParameterName).optional(),
 });
 export type Parameter = z.infer<typeof Parameter>;
 

@@ -1,6 +1,9 @@
-import type { Action } from './step.ts';
+import type { Action, Step } from './step.ts';
 
 export type ReadAction = Extract<Action, { kind: 'read' }>;
+
+export const namesReadBy = (steps: Pick<Step, 'action'>[]): string[] =>
+  steps.flatMap(({ action }) => (action.kind === 'read' ? action.into : []));
 
 /** A control's text without a read's fixed words. It is blank if the text lacks them. */
 export const valueIn = (text: string, { after = '', before = '' }: ReadAction): string =>

@@ -70,8 +70,11 @@ async function readFor(
   names: string[],
   { file, key, groupBy, reading }: BatchOptions,
 ): Promise<RowsFile> {
+  const mayLack = Object.values(pack.parameters).flatMap(({ optionalFields = [] }) => optionalFields);
   const { required = [], optional } = Object.groupBy(names, (name) =>
-    pack.parameters[name]?.default === undefined ? 'required' : 'optional',
+    (pack.parameters[name] ? pack.parameters[name].default === undefined : !mayLack.includes(name))
+      ? 'required'
+      : 'optional',
   );
   const dates = names.filter((name) => pack.parameters[name]?.type === 'date');
   const columns = [groupBy, key].filter((column) => column !== undefined);

@@ -1,5 +1,6 @@
 import type { Outcome } from '../../artifacts-schema/outcome.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
+import { namesReadBy } from '../../artifacts-schema/read-value.ts';
 import type { StepRecord } from '../../artifacts-schema/receipt.ts';
 import type { Ending } from '../../artifacts-schema/run-progress.ts';
 import type { Judgement } from '../../artifacts-schema/verdict.ts';
@@ -114,8 +115,8 @@ function refused(pack: Pack, standing: Standing, { untouched, reason }: Judgemen
     : concluding('reconciliation_required', failure, 'But the data may have changed.', reason);
 }
 
-/** `pack` is absent when it can no longer be read. A commit in doubt outranks every other ending, a stop included. */
-export function conclude(pack: Pack | undefined, standing: Standing, ending: Ending): Conclusion {
+/** A commit in doubt outranks every other ending, a stop included. */
+function outcomeOf(pack: Pack | undefined, standing: Standing, ending: Ending): Conclusion {
   if (standing.judgedUnseen) return afterLookUp(pack, standing, ending, standing.judgedUnseen);
   if (pack && standing.judgement && hasFailed(pack, standing))
     return refused(pack, standing, standing.judgement);
@@ -123,4 +124,15 @@ export function conclude(pack: Pack | undefined, standing: Standing, ending: End
   if (standing.judgement) return fromJudgement(standing, standing.judgement);
   const { outcome, reason } = cutShort(pack, standing, ending);
   return concluding(outcome, reason, alreadyDone(standing));
+}
+
+/** `pack` is absent when it can no longer be read. A success that lacks some of the pack's outputs says so. */
+export function conclude(pack: Pack | undefined, standing: Standing, ending: Ending): Conclusion {
+  const { outcome, reason } = outcomeOf(pack, standing, ending);
+  const succeeded = outcome === 'verified' || (outcome === 'completed_unverified' && !standing.ended);
+  const names = namesReadBy(pack?.transitions ?? []);
+  const unread = succeeded
+    ? [...new Set(names)].filter((name) => !Object.hasOwn(standing.outputs, name))
+    : [];
+  return concluding(outcome, reason, unread.length > 0 ? `It did not read ${unread.join(' or ')}.` : '');
 }

@@ -8,9 +8,11 @@ import type { Verifier } from '../../artifacts-schema/verifier.ts';
 import type { Standing } from './standing.ts';
 
 const listsOf = (pack: Pack, values: Values) =>
-  Object.entries(pack.parameters).flatMap(([list, { type }]) =>
-    type === 'list' ? { list, items: itemsIn(values[list] ?? '') ?? [] } : [],
-  );
+  Object.entries(pack.parameters).flatMap(([list, { type, optionalFields = [] }]) => {
+    const blanks = Object.fromEntries(optionalFields.map((field) => [field, '']));
+    const items = type === 'list' ? (itemsIn(values[list] ?? '') ?? []) : undefined;
+    return items ? { list, items: items.map((item) => ({ ...blanks, ...item })) } : [];
+  });
 
 /** Which of a list's items is being entered, from 0. */
 function positionIn(list: string, pack: Pack, standing: Standing): number {

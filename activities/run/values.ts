@@ -19,7 +19,7 @@ export const parametersOfType = (pack: Pack, type: 'text' | 'secret'): string[] 
 
 function typeFault(
   name: string,
-  { type, fields = [], default: fallback }: Parameter,
+  { type, fields = [], optionalFields = [], default: fallback }: Parameter,
   value: string,
 ): string | undefined {
   if (type === 'boolean' && truthOf(value) === undefined)
@@ -27,7 +27,8 @@ function typeFault(
   if (type === 'date' && !isIsoDate(value) && value !== fallback) {
     return `"${name}" is a date, and the order of day and month must be plain. Write it as YYYY-MM-DD.`;
   }
-  const fitsFields = (item: object) => Object.keys(item).toSorted().join() === fields.toSorted().join();
+  const fitsFields = (item: object) =>
+    [...new Set([...Object.keys(item), ...optionalFields])].toSorted().join() === fields.toSorted().join();
   if (type !== 'list' || itemsIn(value)?.every(fitsFields)) return undefined;
   const shape = JSON.stringify([Object.fromEntries(fields.map((field) => [field, '…']))]);
   return `"${name}" is a list of 1 to ${mostListItems} items. Write it as JSON, like ${shape}.`;

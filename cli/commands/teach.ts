@@ -56,13 +56,14 @@ async function record(name: string, options: RecordOptions): Promise<Report> {
     window,
     target,
   } = options;
+  const extension = options.extend || options.as ? { as: options.as } : undefined;
   (await import('../../artifacts-schema/declarations.ts')).checkDeclarations({
     parameters,
     optional,
     secrets: secretNames,
     reads,
+    extension,
   });
-  const extension = options.extend || options.as ? { as: options.as } : undefined;
   if (extension && watch.length > 0)
     throw new UsageError(
       '--extend keeps the pack\'s verifiers, so it takes no --watch. Change them with "reprise edit".',

@@ -19,10 +19,14 @@ export function toolName(pack: string): string {
   return `${pack.replaceAll(/[^\w-]+/g, '_').slice(0, 55)}-${hash}`;
 }
 
-function typeOf({ type, fields = [] }: Parameter): z.ZodType<Value> {
+function typeOf({ type, fields = [], optionalFields = [] }: Parameter): z.ZodType<Value> {
   if (type === 'boolean') return z.boolean();
   if (type !== 'list') return z.string();
-  const item = z.strictObject(Object.fromEntries(fields.map((field) => [field, z.string()])));
+  const item = z.strictObject(
+    Object.fromEntries(
+      fields.map((field) => [field, optionalFields.includes(field) ? z.string().default('') : z.string()]),
+    ),
+  );
   return z.array(item).min(1).max(mostListItems);
 }
 

@@ -16,7 +16,7 @@ const [fill, save, post, again] = [
 const pack = {
   start: 'empty',
   states: { done: { terminal: 'success' } },
-  transitions: [fill, save, post, again],
+  transitions: [fill, save, post, again].map((step) => ({ ...step, action: { kind: 'click' } })),
 };
 
 const key = ({ id, commits }, visit = 1) => ({ step: id, visit, summary: id, commits });

@@ -66,7 +66,7 @@ export class Alignment {
 
   /** As far as the demonstration goes on along the task's own steps. */
   furthest(from: Position, path: Step[] = []): Reach {
-    const states = from.cameBy ? statesAfter(from.cameBy) : [from.state];
+    const states = this.pastReads(from.cameBy ? statesAfter(from.cameBy) : [from.state]);
     const ways = (this.twins[from.index] ?? [])
       .filter((step) => states.includes(step.from) && !this.corrects(step, from.index))
       .filter((step) => this.fitsItem(step, from.index))
@@ -97,6 +97,12 @@ export class Alignment {
       if (step) return { index, state: step.from };
     }
     return undefined;
+  }
+
+  /** A further demonstration need not press the read key where the first did. */
+  private pastReads(states: string[]): string[] {
+    const transitions = this.graft.pack.transitions.filter(({ action }) => action.kind === 'read');
+    return [...statesFrom({ transitions }, states)];
   }
 
   private carriesOn(from: Position): boolean {

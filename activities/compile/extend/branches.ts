@@ -3,6 +3,7 @@ import type { Effect } from '../../../artifacts-schema/step.ts';
 import type { LooseStep } from '../steps.ts';
 import type { Position, Reach } from './alignment.ts';
 import type { Graft } from './graft.ts';
+import { carryReads } from './later-reads.ts';
 import {
   closeItemWith,
   isWithin,
@@ -70,9 +71,11 @@ export async function addBranch(graft: Graft, detour: Detour, end: string) {
   expectNoListAgain(graft, isOfAnItem ? loop.more.from : left.state, end);
   if (part === 'finishes' && steps.length === 0) refuseBranch(`skips the end of an item of ${loop?.list}`);
   const shows = await showsOf(graft, left, parting);
+  const known = pack.transitions.length;
   const sign = { ...graft.adopt({ window: parting.window, shows }), to: graft.addPath('branch', steps, end) };
   const closing = pack.transitions.at(-1);
   if (loop && closing && part === 'finishes') closeItemWith(pack, loop, closing);
+  carryReads(graft, left.state, sign.to, pack.transitions.slice(known));
   if (!left.cameBy) (pack.atStart ??= []).push(sign);
   for (const step of [left.cameBy, isOfAnItem && left.cameBy && twinOf(pack, left.cameBy)])
     if (step) (step.otherwise ??= []).push(structuredClone(sign));

@@ -12,6 +12,7 @@ import { Alignment, type Position } from './alignment.ts';
 import { baseFor, examplesOf, unmergedNotes } from './base-pack.ts';
 import { addBranch, type Detour } from './branches.ts';
 import { Graft } from './graft.ts';
+import { beforeClosingReads, readsBefore } from './later-reads.ts';
 import { addLookUp } from './look-up.ts';
 import { addRoutine } from './routines.ts';
 import type { Parting } from './telling-apart.ts';
@@ -31,8 +32,11 @@ function partingAt(graft: Graft, index: number): Parting {
 }
 
 function detourAt(graft: Graft, alignment: Alignment, left: Position, as: Lesson | undefined): Detour {
-  const back = as === 'success' || as === 'failure' || as === 'abandon' ? undefined : alignment.rejoin(left);
-  const steps = graft.line.steps.slice(left.index, back?.index);
+  const met = as === 'success' || as === 'failure' || as === 'abandon' ? undefined : alignment.rejoin(left);
+  const steps = graft.line.steps.slice(left.index, met?.index);
+  // A read sends no input, so the screen that the demonstration came back to is that of the reads before it too.
+  const read = met && readsBefore(graft, left.state, met.state, steps).at(-1);
+  const back = met && { ...met, state: read?.from ?? met.state };
   return {
     left,
     back,
@@ -60,13 +64,14 @@ function lessonOf(graft: Graft, { left, back, steps, parting }: Detour): Lesson 
   return !left.cameBy && !back && !graft.isNew(parting.window) ? 'interruption' : 'branch';
 }
 
-async function terminalFor(graft: Graft, { parting }: Detour, as: Lesson): Promise<string> {
+async function terminalFor(graft: Graft, { parting, left, steps }: Detour, as: Lesson): Promise<string> {
   const { pack, line } = graft;
   const question =
     'The new way does not come back to the steps of the task. Does it end in success or in failure?';
   const ending = as === 'branch' ? line.questions.ask(question, ['success', 'failure']) : as;
   const success = Object.keys(pack.states).find((state) => pack.states[state]?.terminal === 'success');
-  if (ending === 'success' && success !== undefined) return success;
+  if (ending === 'success' && success !== undefined)
+    return beforeClosingReads(graft, left.state, success, steps);
   const said = graft.isNew(parting.window) ? await wordsIn(line, parting.view) : undefined;
   const description =
     line.demonstration.trace.instruction ?? (said && `as taught, after "${said.slice(0, 200)}"`);

@@ -1,7 +1,9 @@
 import type { Hash } from '../../../artifacts-schema/artifact.ts';
+import { UsageError } from '../../../artifacts-schema/errors.ts';
 import { routinesOf, statesFrom, stepsFrom, taskEntries } from '../../../artifacts-schema/pack-graph.ts';
 import { parametersUsedBy, renamed, stringsIn } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Pack } from '../../../artifacts-schema/pack.ts';
+import { namesReadBy } from '../../../artifacts-schema/read-value.ts';
 import type { Step } from '../../../artifacts-schema/step.ts';
 import type { WindowEvidence } from '../../../artifacts-schema/target.ts';
 import { matches, parameterOf } from '../../../artifacts-schema/template.ts';
@@ -149,13 +151,27 @@ export class Graft {
     const { pack, line } = this;
     const parameter = line.parameters.all[name];
     if (!parameter || this.parameterNames.has(name)) return;
+    if (parameter.type === 'list') return this.adoptFields(name, parameter.fields ?? []);
     const { parameters, secrets } = line.demonstration.trace;
     const declared = Object.hasOwn(parameters, name) || secrets.includes(name);
-    const reads = pack.transitions.flatMap(({ action }) => (action.kind === 'read' ? action.into : []));
+    const reads = namesReadBy(pack.transitions);
     const taken = { ...pack.parameters, ...Object.fromEntries(reads.map((read) => [read, true])) };
     const inPack = declared ? name : freeName(name, 'text', '_', taken);
     this.parameterNames.set(name, inPack);
     if (!Object.hasOwn(taken, inPack)) pack.parameters[inPack] = parameter;
+  }
+
+  /** A branch may need more of an item than the task does. Runs that never gave that field go on working. */
+  private adoptFields(name: string, fields: string[]): void {
+    const list = this.pack.parameters[name];
+    if (list?.type !== 'list')
+      throw new UsageError(
+        `"${this.pack.name}" has no list ${name}, and a branch cannot add a loop. Record the whole task with that list.`,
+      );
+    for (const field of fields.filter((own) => !list.fields?.includes(own))) {
+      list.fields = [...(list.fields ?? []), field];
+      list.optionalFields = [...(list.optionalFields ?? []), field];
+    }
   }
 
   private adoptWindow(name: string): string {
