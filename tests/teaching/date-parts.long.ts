@@ -20,9 +20,10 @@ const page =
     async (reply) => (said.textContent = await reply.text()))">Save</button>
   <p><span id=said role=status style="top: 140px"></span>`;
 
-const server = createServer(async (request, response) => {
+const server = createServer((request, response) => {
   response.setHeader('content-type', 'text/html');
-  response.end(request.method === 'POST' ? `Saved booking ${booked.push(await text(request))}` : page());
+  if (request.method !== 'POST') return void response.end(page());
+  void text(request).then((due) => response.end(`Saved booking ${booked.push(due)}`));
 });
 
 async function open() {
