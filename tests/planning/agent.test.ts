@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from '@jest/globals';
+import { Client, Connection } from '@temporalio/client';
+import { keepHistory, payloadsIn } from '../runs/histories.ts';
 import { until } from '../support/until.ts';
 import { clicking, impatient, impatientForReference, placeIn, plan, startDesk } from './desk.ts';
 import { runSolo } from './solo.ts';
@@ -324,4 +326,20 @@ test('drafts guidance and graphs from feedback, and confirms neither a conflict 
     changes: [expect.stringMatching(/^add rule-2/), expect.anything()],
     conflicts: [expect.anything()],
   });
+});
+
+test.each([
+  ['routing', 'routeSentence', 'inquire'],
+  ['feedback', 'draftRevision', 'inquire'],
+  ['recovered-run', 'runPack', 'improvise'],
+])('the history of a %s holds no sentence, value or reply', async (name, type, activity) => {
+  const connection = await Connection.connect({ address: (await reprise.ok(['status'])).temporal.address });
+  const listed = new Client({ connection }).workflow.list({
+    query: `WorkflowType = '${type}' AND ExecutionStatus = 'Completed'`,
+  });
+  const all = await Array.fromAsync(listed.intoHistories()).finally(() => connection.close());
+  const histories = all.map(({ history }) => history).filter((one) => payloadsIn(one).includes(activity));
+  expect(histories).not.toEqual([]);
+  expect(payloadsIn(histories)).not.toMatch(/INV-7|Phil Ross|Never archive|As scripted/);
+  keepHistory(name, histories.at(-1));
 });
