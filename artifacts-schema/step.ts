@@ -88,6 +88,8 @@ export const Effect = z.discriminatedUnion('kind', [
     area: Rect.optional(),
     /** It is enough that the window has closed, or that its application has opened another. */
     orWindows: z.boolean().optional(),
+    /** It is enough that its title has changed, which is all that an editor may show of a save. */
+    orTitle: z.boolean().optional(),
     /** Clocks and counters. */
     ignore: z.array(Rect).optional(),
     size: Rect.pick({ width: true, height: true }).optional(),

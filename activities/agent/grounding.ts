@@ -169,9 +169,9 @@ export class Grounding {
 
   #effects(expect: Expectation, { name, window: { application } }: SceneWindow, id: string): Effect[] {
     if (expect === 'nothing') return [];
-    if (expect === 'reacts') return [{ kind: 'redrawn', window: name, orWindows: true }];
-    if (!expect.startsWith('opens'))
-      return [{ kind: expect === 'closes' ? 'closed' : 'redrawn', window: name }];
+    if (expect === 'reacts') return [{ kind: 'redrawn', window: name, orWindows: true, orTitle: true }];
+    if (expect === 'changes') return [{ kind: 'redrawn', window: name, orTitle: true }];
+    if (expect === 'closes') return [{ kind: 'closed', window: name }];
     const [window, kind] = [`${id}-opens`, expect === 'opens-menu' ? 'popup' : 'dialog'] as const;
     this.plan.windows[window] = { application, kind, titles: [anyText], origin: 'step' };
     return [{ kind: 'opened', window }];

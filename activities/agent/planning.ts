@@ -15,6 +15,7 @@ import type { Session } from '../run/attendance.ts';
 import { stateOf } from '../run/route.ts';
 import { currentValues } from '../run/run-values.ts';
 import { Aims } from './aim.ts';
+import { circumstancesOf } from './circumstances.ts';
 import { type Ground, needsApproval, tryGrounding } from './grounding.ts';
 import { goalAt } from './need.ts';
 import { PlanReply, type WantedPlan } from './reply.ts';
@@ -64,15 +65,22 @@ async function signOf({ steps: [first], windows }: Plan, aims: Aims): Promise<Pl
     : { window: place.name, shows: [{ kind: 'words', window: place.name, words }] };
 }
 
-async function complete({ log }: Session, plan: Plan, aims: Aims): Promise<Plan> {
-  const { store, request } = log;
+async function complete({ log, pack }: Session, plan: Plan, aims: Aims): Promise<Plan> {
+  const { store, request, standing } = log;
+  const { trouble } = standing.agency;
+  const failed = pack.transitions.find(({ id }) => id === trouble?.step);
+  const [first] = plan.steps;
+  const isRisky = plan.steps.some((planned) => needsApproval(planned) && !planned.retargets);
+  if (failed && first && isRisky && Object.hasOwn(pack.windows, first.step.window)) {
+    const known = { pack, failed, values: currentValues(pack, standing) };
+    first.step.needs = await circumstancesOf(store, known, aims, first.step.window);
+  }
   for (const planned of plan.steps) {
     planned.step.target = await aims.kept(store, planned.step.target);
     const approved = { runId: request.runId, log: log.head, step: planned.step, windows: plan.windows };
     if ((needsApproval(planned) || plan.caution) && !request.agent?.solo && !request.episode?.isDisposable)
       planned.approval = await store.put(Buffer.from(JSON.stringify(approved)));
   }
-  const { trouble } = log.standing.agency;
   const answers = trouble && withCountersFree(aims.template(trouble.reason));
   return { ...plan, answers, sign: await signOf(plan, aims) };
 }

@@ -85,14 +85,20 @@ function addInterruption(pack: Pack, turns: Consultation[], sign: Omit<Sign, 'to
   return `the interruption "${to}"`;
 }
 
-/** A step may fail in the same words for another cause, so nothing that commits is kept this way. */
+/** A step may fail in the same words for another cause, so whoever confirms one that commits is told so. */
 function addRemedy(pack: Pack, turns: Consultation[]): string | undefined {
   const [step, reason] = [turns[0]?.trouble?.step, turns[0]?.plan?.answers];
   if (step === undefined || reason === undefined) return undefined;
   const isKnown = pack.routines.remedies?.some((other) => other.step === step && other.reason === reason);
-  if (isKnown === true || turns.flatMap(takenIn).some((planned) => planned.step.commits)) return undefined;
+  if (isKnown === true) return undefined;
   const to = addRoutine(pack, turns, `What a model did so that ${step} could go on.`);
   (pack.routines.remedies ??= []).push({ step, reason, to });
+  const commits = turns.flatMap(takenIn).filter((planned) => planned.step.commits);
+  const doing = commits.map((planned) => planned.step.summary).join('; ');
+  if (commits.length > 0)
+    pack.notes.push(
+      `The remedy "${to}" commits with nobody's approval (${doing}) whenever ${step} halts with: ${reason} Confirm it only if that is always right.`,
+    );
   return `the remedy "${to}"`;
 }
 

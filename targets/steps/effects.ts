@@ -100,6 +100,10 @@ const redrawn: Check<'redrawn'> = (watch, stack, effect, before) => {
     before?.baseline.windows.includes(identityOf(window)) === false;
   const hasClosed = () => windows.candidatesFor(watch, stack, effect.window).length === 0;
   if (effect.orWindows && (hasClosed() || stack.some(isNew))) return undefined;
+  const [was, now] = [before?.baseline.titles, windows.titlesIn(watch, stack)].map(
+    (all) => all?.[effect.window],
+  );
+  if (effect.orTitle && was !== undefined && now !== undefined && was !== now) return undefined;
   return expectRedrawn(watch, stack, effect, before);
 };
 

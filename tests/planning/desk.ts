@@ -65,8 +65,23 @@ export async function startDesk() {
     return { ...json, code, written: form.rows('customer, reference').slice(before) };
   }
 
+  /** As `command`, for a person who allows every commit that is held, and counts them. */
+  async function approving(args: string[], settings = {}) {
+    const before = form.rows().length;
+    const running = reprise.start([...args, '--json'], { env: { ...env, ...settings } });
+    const approvals = new Map();
+    running.child.stderr.on('data', () => {
+      for (const [, runId, hash] of running.output.stderr.matchAll(/reprise approve (\S+) (\w+)"/g))
+        if (!approvals.has(hash)) approvals.set(hash, reprise.ok(['approve', runId, hash]));
+    });
+    const { code, stdout } = await running.ended;
+    await Promise.all(approvals.values());
+    const written = form.rows('customer, reference').slice(before);
+    return { ...JSON.parse(stdout), code, written, approvals: approvals.size };
+  }
+
   return {
-    ...{ room, server, form, reprise, taught, adopt, runArguments, command },
+    ...{ room, server, form, reprise, taught, adopt, runArguments, command, approving },
     run: (...args: Parameters<typeof runArguments>) => command(runArguments(...args)),
     stop: () => Promise.all([room.stop(), server.stop()]),
   };

@@ -4,7 +4,7 @@ import { parametersUsedBy } from '../../../artifacts-schema/pack-soundness.ts';
 import type { Element } from '../../../artifacts-schema/screen.ts';
 import type { Effect } from '../../../artifacts-schema/step.ts';
 import type { ElementEvidence, Picture } from '../../../artifacts-schema/target.ts';
-import { literal, matches } from '../../../artifacts-schema/template.ts';
+import { literal, matches, type Values } from '../../../artifacts-schema/template.ts';
 import type { View } from '../../../artifacts-schema/trace.ts';
 import { matching } from '../../../targets/perception/element-evidence.ts';
 import { findPicture } from '../../../targets/perception/find-picture.ts';
@@ -41,6 +41,24 @@ export function presenceOf({ window, target }: LooseStep): Effect[] {
   return target?.picture ? [{ kind: 'picture', window, picture: target.picture }] : [];
 }
 
+/** The longest messages of a window's `tree` that none of the `usual` trees has, with those `values`. */
+export function newMessages(
+  window: string,
+  tree: Element[],
+  patternOf: (text: string) => string,
+  usual: Element[][],
+  values: Values,
+): Effect[] {
+  return tree
+    .filter(({ role }) => messageRoles.test(role))
+    .map(({ role, name }) => ({ role, name: patternOf(name) }))
+    .filter(({ name }) => /\p{L}{2}/u.test(name))
+    .filter((message) => usual.every((other) => matching(message, values, other, other).length === 0))
+    .toSorted((a, b) => b.name.length - a.name.length)
+    .slice(0, mostMessages)
+    .map((element) => ({ kind: 'element', window, element }));
+}
+
 async function inControls(
   line: Line,
   { window, step }: Parting,
@@ -58,13 +76,7 @@ async function inControls(
     if (!usually.some(({ states }) => states.includes('enabled')))
       return [{ kind: 'element', window, element: used, states: { enabled: true } }];
   }
-  return tree
-    .filter(({ role }) => messageRoles.test(role))
-    .map(({ role, name }) => ({ role, name: sayingOf(line, name) }))
-    .filter((message) => /\p{L}{2}/u.test(message.name) && found(message).length === 0)
-    .toSorted((a, b) => b.name.length - a.name.length)
-    .slice(0, mostMessages)
-    .map((element) => ({ kind: 'element', window, element }));
+  return newMessages(window, tree, (text) => sayingOf(line, text), trees, line.parameters.values);
 }
 
 async function showsIn({ demonstration }: Line, { image }: Picture, views: View[]): Promise<boolean> {
