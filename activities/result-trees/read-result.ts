@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join, win32 } from 'node:path';
+import pMap from 'p-map';
 import { z } from 'zod';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 import type { RolloutStep } from '../../artifacts-schema/optimize/rollout.ts';
@@ -71,14 +72,21 @@ function pictureOf(folder: string, row?: Row): string | undefined {
   return name ? join(folder, win32.basename(textOf(name))) : undefined;
 }
 
-function stepOf(folder: string, row: Row): ResultStep {
+/** Windows Agent Arena keeps what the agent said in a file, which the row names. */
+async function saidIn(folder: string, row: Row): Promise<string> {
+  const said = textOf(sayings.map((key) => row[key]).find(Boolean));
+  const isFile = /^plan_result-step_[\w@]+\.txt$/.test(said);
+  return isFile ? textOf(await readPlainText(join(folder, said))) : said;
+}
+
+async function stepOf(folder: string, row: Row): Promise<ResultStep> {
   const [action, meant] = [textOf(row.action), kindOf(textOf(row.plan_code))];
   const notes = Object.entries(row).filter(([key, value]) => !untold.has(key) && textOf(value) !== '');
   return {
     action,
     kind: meant === 'other' ? kindOf(action) : meant,
     point: pointOf(action) ?? pointOf(textOf(row.exec_code)),
-    said: textOf(sayings.map((key) => row[key]).find(Boolean)),
+    said: await saidIn(folder, row),
     notes: textOf(notes.map(([key, value]) => `${key}: ${textOf(value).slice(0, 1000)}`).join('\n')),
     picture: pictureOf(folder, row),
   };
@@ -101,7 +109,10 @@ export async function readResult(folder: string): Promise<TaskResult> {
     crash: textOf(all.slice(opening + 1).findLast((row) => !('action' in row))?.Error) || undefined,
     instruction: (await readPlainText(join(folder, 'instruction.txt')))?.trim().slice(0, longestText),
     start: pictureOf(folder, all[opening]) ?? (first && join(folder, first)),
-    steps: trajectory === undefined ? undefined : rows.map((row) => stepOf(folder, row)),
+    steps:
+      trajectory === undefined
+        ? undefined
+        : await pMap(rows, (row) => stepOf(folder, row), { concurrency: 1 }),
     turns: new Set(rows.map((row, index) => row.step_num ?? index)).size,
     costUsd: costs.length > 0 ? costs.reduce((total, cost) => total + cost, 0) : undefined,
     timestamps: rows.map((row) => textOf(row.action_timestamp)).filter(Boolean),

@@ -8,7 +8,9 @@ def run_single_example(agent, env, example, max_steps, instruction, args, folder
     obs = env.reset(task_config=example)
     if Path("desktop_env/envs").is_dir():
         agent.reset()
-        _, [action], said, _ = agent.predict(instruction, obs)
+        _, [action], logs, _ = agent.predict(instruction, obs)
+        said = {"plan_result": "plan_result-step_0_20260101@120000.txt"}
+        (folder / said["plan_result"]).write_text(logs["plan_result"])
     else:
         agent.reset(None, vm_ip=env.vm_ip)
         response, [action] = agent.predict(instruction, obs)
