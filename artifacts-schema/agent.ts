@@ -50,6 +50,8 @@ export const AgentSetup = z.strictObject({
   /** For a row: the limits of its whole batch, which is then the `keyHolder`. */
   batchLimits: ModelLimits.optional(),
   solo: Solo.optional(),
+  /** A run with no pack that began with no application open sees as much as a solo run. Its commits still wait. */
+  wholeDesktop: z.literal(true).optional(),
 });
 export type AgentSetup = z.infer<typeof AgentSetup>;
 

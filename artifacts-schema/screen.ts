@@ -34,6 +34,10 @@ export const WindowInfo = z.strictObject({
 });
 export type WindowInfo = z.infer<typeof WindowInfo>;
 
+/** No window system gives a window this id. A model that has the whole desktop acts on the screen itself under it. */
+export const wholeScreenId = '0';
+export const isWholeScreen = ({ id }: WindowInfo): boolean => id === wholeScreenId;
+
 export const ElementState = z.enum([
   'enabled',
   'focused',

@@ -1,5 +1,5 @@
 import { contains, type Point, relativeTo } from '../artifacts-schema/geometry.ts';
-import type { WindowInfo } from '../artifacts-schema/screen.ts';
+import { isWholeScreen, type WindowInfo } from '../artifacts-schema/screen.ts';
 import type { Desktop } from './desktop.ts';
 import { blackOut } from './perception/changes.ts';
 import type { Pixels } from './perception/pixels.ts';
@@ -14,6 +14,7 @@ export async function captureWindow(
   stack: WindowInfo[],
   window: WindowInfo,
 ): Promise<Pixels> {
+  if (isWholeScreen(window)) return desktop.capture(window.bounds);
   const above = stack.slice(
     0,
     Math.max(

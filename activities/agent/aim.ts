@@ -1,6 +1,6 @@
 import { areaOf, contains, offsetBy, type Point, relativeTo } from '../../artifacts-schema/geometry.ts';
 import type { Scene, SceneWindow } from '../../artifacts-schema/operations/scene.ts';
-import type { Element } from '../../artifacts-schema/screen.ts';
+import { type Element, isWholeScreen } from '../../artifacts-schema/screen.ts';
 import type { Action } from '../../artifacts-schema/step.ts';
 import type { Target } from '../../artifacts-schema/target.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
@@ -32,6 +32,17 @@ function elementAt({ elements }: SceneWindow, point: Point): Element | undefined
   return inner && (outer.find((other) => isCaptionOf(inner, other)) ?? inner);
 }
 
+/** While no window has the focus, the shell may have drawn a menu over any of them but a menu or a panel. */
+function placeAt({ windows, area }: Scene, point: Point): SceneWindow | undefined {
+  const screen = windows.find(({ window }) => isWholeScreen(window));
+  const top = windows.find(({ window }) => contains(window.frame, point));
+  const isPanel = top?.window.kind === 'shell' && areaOf(top.window.frame) < areaOf(area) / 2;
+  const isPlain = !screen?.window.focused || top?.window.kind === 'popup' || isPanel;
+  return [...(top && isPlain ? [top] : []), ...(screen ? [screen] : [])].find(({ window }) =>
+    contains(window.bounds, point),
+  );
+}
+
 /** Turns points of the picture that a model saw into evidence, as the compiler does for a demonstration. */
 export class Aims {
   readonly scene: Scene;
@@ -61,16 +72,16 @@ export class Aims {
   #onScreen(written: Point): { point: Point; place: SceneWindow } {
     const inPicture = this.#view.locate(written);
     const point = inPicture && offsetBy(inPicture, this.scene.area);
-    const place = point && this.scene.windows.find(({ window }) => contains(window.frame, point));
-    if (!point || !place || !contains(place.window.bounds, point))
-      throw new Unusable(`${spelled(written)} is in none of the task's windows.`);
+    const place = point && placeAt(this.scene, point);
+    if (!point || !place) throw new Unusable(`${spelled(written)} is in none of the task's windows.`);
     return { point, place };
   }
 
   /** The points of a drag, from its press. */
   pathIn(place: SceneWindow, from: Point, through: Point[]): Point[] {
     const points = through.map((written) => this.#onScreen(written));
-    if (points.some((other) => other.place !== place)) throw new Unusable('A drag must stay in one window.');
+    if (points.some((other) => other.place !== place) && !isWholeScreen(place.window))
+      throw new Unusable('A drag must stay in one window.');
     return points.map(({ point }) => relativeTo(point, this.#onScreen(from).point));
   }
 

@@ -67,7 +67,7 @@ export async function consult(
   const { pack, log, call, signal, contextFor } = session;
   const { agency } = log.standing;
   const prefix = `plan-${agency.episodes.flat().length + 1}`;
-  const wholeDesktop = agent.solo !== undefined;
+  const wholeDesktop = agent.solo !== undefined || agent.wholeDesktop === true;
   const seen = await call(
     'survey',
     { context: await contextFor(undefined), prefix, wholeDesktop },

@@ -3,7 +3,7 @@ import type { Goal } from '../../artifacts-schema/interpretation.ts';
 import type { SceneWindow } from '../../artifacts-schema/operations/scene.ts';
 import { parametersUsedBy } from '../../artifacts-schema/pack-soundness.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
-import type { Element } from '../../artifacts-schema/screen.ts';
+import { type Element, isWholeScreen } from '../../artifacts-schema/screen.ts';
 import type { Action, Effect, Step } from '../../artifacts-schema/step.ts';
 import { anyText, type Values } from '../../artifacts-schema/template.ts';
 import { wordsOfControls } from '../../targets/perception/window-words.ts';
@@ -31,6 +31,8 @@ export type Ground = {
 
 // The model has seen the screen at rest, so what it expects comes soon or not at all.
 const plannedTimeoutMs = 4000;
+// Except that with the whole desktop, what opens may be a program that has to start.
+const launchTimeoutMs = 30_000;
 
 /** Makes guarded steps of a model's reply. It throws `Unusable` at the first action that is out of bounds. */
 export class Grounding {
@@ -76,7 +78,7 @@ export class Grounding {
       this.plan.next = 'look';
       return false;
     }
-    const expect = said ?? usualEffectOf(action, aim, commits);
+    const expect = this.#showable(said ?? usualEffectOf(action, aim, commits), action, aim);
     if (commits && expect === 'nothing')
       throw new Unusable('An action that may commit must expect something.');
     const id = `${prefix}-step-${this.plan.steps.length + 1}`;
@@ -89,7 +91,8 @@ export class Grounding {
         summary: summaryOf(action, aim, aim.target?.element?.name ?? aim.target?.element?.label),
       },
       ...{ window: this.#nameOf(aim.place), target: aim.target, needs: this.#saying(aim.place) },
-      ...{ action, commits, effects: this.#effects(expect, aim.place, id), timeoutMs: plannedTimeoutMs },
+      ...{ action, commits, effects: this.#effects(expect, aim.place, id) },
+      timeoutMs: expect === 'opens-dialog' && this.#hasWholeDesktop() ? launchTimeoutMs : plannedTimeoutMs,
     };
     const standsFor = commits ? this.#taughtCommit(action, aim) : undefined;
     this.plan.steps.push({
@@ -102,6 +105,21 @@ export class Grounding {
     this.#keyboard =
       expect === 'closes' ? undefined : { place: aim.place, element, known: element !== undefined };
     return !commits && !/^(opens|reacts)/.test(expect) && action.kind !== 'scroll';
+  }
+
+  #hasWholeDesktop(): boolean {
+    return this.#ground.aims.scene.windows.some(({ window }) => isWholeScreen(window));
+  }
+
+  /** A shell's menus need not be windows, and it stays open whatever is closed through it. */
+  #showable(expect: Expectation, action: Action, { place }: Aim): Expectation {
+    const isForShell = place.window.kind === 'shell' || (action.kind === 'key' && action.key === 'Meta');
+    return this.#hasWholeDesktop() &&
+      isForShell &&
+      /^(opens-menu|closes|changes)$/.test(expect) &&
+      action.kind !== 'type'
+      ? 'reacts'
+      : expect;
   }
 
   /** The step keeps its id, action and effects, so the journal knows it and its own effects must show. */
@@ -163,7 +181,7 @@ export class Grounding {
     const { pack, aims } = this.#ground;
     const words = wordsOfControls(elements);
     if (Object.hasOwn(pack.windows, name) || window.kind === 'popup' || words === '') return undefined;
-    if (window.kind === 'main' && Object.keys(pack.windows).length === 0) return undefined;
+    if (window.kind !== 'dialog' && Object.keys(pack.windows).length === 0) return undefined;
     return [{ kind: 'words', window: name, words: withCountersFree(aims.template(words)) }];
   }
 

@@ -56,7 +56,7 @@ function groundOf(
 /** How a later run would know the untaught window that the plan starts in. */
 async function signOf({ steps: [first], windows }: Plan, aims: Aims): Promise<Plan['sign']> {
   const place = aims.scene.windows.find(({ name }) => name === first?.step.window);
-  if (!first || !place || !Object.hasOwn(windows, place.name) || place.window.kind === 'popup')
+  if (!first || !place || !Object.hasOwn(windows, place.name) || /popup|shell/.test(place.window.kind))
     return undefined;
   if (first.step.needs) return { window: place.name, shows: first.step.needs };
   const words = withCountersFree(aims.template(await wordsInPixels(aims.frameOf(place))));

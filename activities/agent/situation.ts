@@ -6,7 +6,7 @@ import type { Coordinates } from '../../artifacts-schema/model.ts';
 import type { Scene } from '../../artifacts-schema/operations/scene.ts';
 import { stepsFrom } from '../../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../../artifacts-schema/pack.ts';
-import type { Element } from '../../artifacts-schema/screen.ts';
+import { type Element, isWholeScreen } from '../../artifacts-schema/screen.ts';
 import { partsOf, type Values } from '../../artifacts-schema/template.ts';
 import { labelOf } from '../../targets/perception/element-evidence.ts';
 import { isContainer } from '../compile/element-target.ts';
@@ -35,7 +35,9 @@ export function digestOf({ windows, png }: Scene): string {
     window.title,
     elements.map(({ name, value, states, bounds }) => [name, value, states, bounds.y]),
   ]);
-  const described = windows.every(({ elements }) => elements.length > 0);
+  const described = windows.every(
+    ({ window, elements }) => elements.length > 0 || (isWholeScreen(window) && !window.focused),
+  );
   return hashOf(described ? Buffer.from(JSON.stringify(told)) : png).slice(0, 16);
 }
 

@@ -16,14 +16,14 @@ export const SceneWindow = z.strictObject({
 });
 export type SceneWindow = z.infer<typeof SceneWindow>;
 
-/** A run's own windows, topmost first, and a PNG of `area` in which all else is black. */
+/** A run's own windows, topmost first, and a PNG of `area` in which all else is black, unless the screen is one of them. */
 export const Scene = z.strictObject({ windows: z.array(SceneWindow), area: Rect, png: Bytes });
 export type Scene = z.infer<typeof Scene>;
 
 export const sceneOperations = {
   /**
-   * Looks at the run's windows, or with `wholeDesktop` at every application's, and takes up the untaught ones under
-   * names that start with `prefix`. No input.
+   * Looks at the run's windows, or with `wholeDesktop` at all windows and the screen itself, and takes up the
+   * untaught ones under names that start with `prefix`. No input.
    */
   survey: {
     request: z.strictObject({ context: RunContext, prefix: Id, wholeDesktop: z.boolean() }),

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Point } from '../../artifacts-schema/geometry.ts';
 import type { Button, Key } from '../../artifacts-schema/input.ts';
-import type { WindowInfo } from '../../artifacts-schema/screen.ts';
+import { isWholeScreen, type WindowInfo } from '../../artifacts-schema/screen.ts';
 import { type Hands, Interrupted, Refused } from './hands.ts';
 import { type Lease, unleased } from './lease.ts';
 
@@ -20,7 +20,9 @@ class GuardedHands implements Hands {
     await this.#check();
     this.#lease.territory.requireWindow(window);
     if (point) await this.#approach(point);
-    const obstacle = await this.#lease.desktop.obstacle(window);
+    const found = await this.#lease.desktop.obstacle(window);
+    // A shell holds a grab while its own menu is open, and input to the screen itself is meant for that.
+    const obstacle = found?.kind === 'grabbed' && isWholeScreen(window) ? undefined : found;
     this.#lease.obstructed = obstacle && window;
     if (obstacle) throw new Interrupted({ kind: 'obstacle', obstacle });
     this.throwIfInterrupted();

@@ -12,6 +12,7 @@ import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { showsMark } from './ticking.ts';
 import { Unmet, unmetBy } from './waiting.ts';
+import { hasWholeDesktop } from './whole-screen.ts';
 import { expectWords } from './words.ts';
 
 /** Returns what shows the effect, where that can differ from one showing to the next. */
@@ -22,8 +23,16 @@ type Check<Kind> = (
   before?: Before,
 ) => Promise<string | void> | string | void;
 
+const newIn = (stack: WindowInfo[], { baseline }: Before) =>
+  stack.filter((window) => window.kind !== 'tooltip' && !baseline.windows.includes(identityOf(window)));
+
 const opened: Check<'opened'> = (watch, stack, { window: name }, before) => {
   if (!before) return void windows.windowFor(watch, stack, name);
+  // An icon or a shortcut opens another application's window, which the next survey takes up.
+  if (hasWholeDesktop(watch)) {
+    if (newIn(stack, before).length > 0) return;
+    throw new Unmet('It expected a window or menu to open, and none did.');
+  }
   const evidence = windows.evidenceOf(watch, name);
   const fresh = stack.filter(
     (window) =>
@@ -94,12 +103,10 @@ const picture: Check<'picture'> = async (watch, stack, effect, before) => {
 
 const redrawn: Check<'redrawn'> = (watch, stack, effect, before) => {
   const { application } = windows.evidenceOf(watch, effect.window);
-  const isNew = (window: WindowInfo) =>
-    window.application === application &&
-    window.kind !== 'tooltip' &&
-    before?.baseline.windows.includes(identityOf(window)) === false;
+  const counts = (window: WindowInfo) => window.application === application || hasWholeDesktop(watch);
+  const hasOpened = () => before !== undefined && newIn(stack, before).some(counts);
   const hasClosed = () => windows.candidatesFor(watch, stack, effect.window).length === 0;
-  if (effect.orWindows && (hasClosed() || stack.some(isNew))) return undefined;
+  if (effect.orWindows && (hasClosed() || hasOpened())) return undefined;
   const [was, now] = [before?.baseline.titles, windows.titlesIn(watch, stack)].map(
     (all) => all?.[effect.window],
   );

@@ -1,5 +1,5 @@
 import { centreOf, contains, grow, intersection } from '../../artifacts-schema/geometry.ts';
-import type { Element, WindowInfo } from '../../artifacts-schema/screen.ts';
+import { type Element, isWholeScreen, type WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import { namesARow, type Target } from '../../artifacts-schema/target.ts';
 import { fits } from '../perception/element-evidence.ts';
@@ -11,6 +11,7 @@ import { type Located, NotSingledOut } from './located.ts';
 import * as windows from './run-windows.ts';
 import type { Watch } from './session.ts';
 import { Hopeless, Unmet, unmetBy } from './waiting.ts';
+import { hasWholeDesktop } from './whole-screen.ts';
 
 /** Where a step may act. `spot` is the control to point at, and `focus` the one that keys will go to. */
 export type Clearance = {
@@ -43,7 +44,8 @@ export function expectUncovered(
   { window, point }: Pick<Located, 'window' | 'point'>,
 ): void {
   const top = windowAt(stack, point);
-  if (top?.id === window.id) return;
+  // What was found on the screen itself was found in the pixels that are on top.
+  if (top?.id === window.id || isWholeScreen(window)) return;
   const message = `${top ? windows.describeWindow(top) : 'Something'} covers the control.`;
   throw window.kind === 'popup' || top?.kind === 'popup'
     ? new Unmet(message)
@@ -202,11 +204,11 @@ export async function checkGuard(watch: Watch, step: Step): Promise<Clearance> {
   const menuOpen = stack.some(
     ({ kind, application }) => kind === 'popup' && application === window.application,
   );
-  if ((byKeyboard || !menuOpen) && (await watch.desktop.focusedWindow()) !== window.id) {
-    throw new Remediable(`${windows.describeWindow(window)} does not have the focus.`, {
-      kind: 'activate',
-      window,
-    });
+  // A panel takes clicks and never the focus.
+  const clicksWithoutFocus = menuOpen || (window.kind === 'shell' && hasWholeDesktop(watch));
+  if ((byKeyboard || !clicksWithoutFocus) && (await watch.desktop.focusedWindow()) !== window.id) {
+    const message = `${windows.describeWindow(window)} does not have the focus.`;
+    throw isWholeScreen(window) ? new Unmet(message) : new Remediable(message, { kind: 'activate', window });
   }
   const expectNeeds = () => Promise.all((step.needs ?? []).map((need) => expectEffect(watch, stack, need)));
   if (byKeyboard || !target) {

@@ -22,6 +22,7 @@ import { defaultTimeoutMs, type Watch } from './session.ts';
 import { Diverted, heedSigns } from './signs.ts';
 import { reachStart } from './start-state.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
+import { hasWholeDesktop, withWholeScreen } from './whole-screen.ts';
 
 const noJournal = "The run's journal is missing from this desktop, so what it has done here is unknown.";
 const screenCheckMs = 2000;
@@ -96,7 +97,9 @@ export function createStepHandlers({
       pictures.set(hash, pixels);
       return pixels;
     };
-    return journal && { ...context, desktop, journal, signal, picture };
+    if (!journal) return undefined;
+    const seen = hasWholeDesktop({ journal }) ? withWholeScreen(desktop) : desktop;
+    return { ...context, desktop: seen, journal, signal, picture };
   }
 
   function requireWatch(context: RunContext, { signal }: Hands): Watch {

@@ -7,7 +7,7 @@ import type { WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 
 /** How the journal names a window. X gives a restarted application the very ids that it had before. */
-export const identityOf = ({ id, pid }: WindowInfo): string => `${id} ${pid}`;
+export const identityOf = ({ id, pid }: Pick<WindowInfo, 'id' | 'pid'>): string => `${id} ${pid}`;
 
 /** Not a number if it is unknown. */
 export const processOf = (identity: string | undefined): number => Number(identity?.split(' ').at(-1));

@@ -8,7 +8,7 @@ import { reachGuest } from '../../targets/client/arena/guest.ts';
 import { ArenaMachine } from '../../targets/client/arena/machine.ts';
 import { parseArena } from '../../targets/client/target.ts';
 import { attemptsIn, linesOf, writeIn } from '../evaluate/support.ts';
-import { plan } from '../planning/desk.ts';
+import { clicking, plan } from '../planning/desk.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { temporaryReprise } from '../support/reprise.ts';
 import { eventually, until } from '../support/until.ts';
@@ -18,6 +18,8 @@ import { startVm } from './vm.ts';
 const patienceMs = 240_000;
 const noteTask = (variant: string) => familyTask('save-note', variant);
 const valuesOf = (variant: string) => JSON.parse(readFileSync(noteTask(variant), 'utf8')).reprise.parameters;
+
+const panel = readFileSync(join(import.meta.dirname, 'panel.py'), 'utf8');
 
 let vm, model, reprise;
 const there = (...args: string[]) => reprise.ok([...args, '--target', vm.target]);
@@ -116,6 +118,69 @@ describe('as a target', () => {
   });
 });
 
+describe('on a desktop with only a panel', () => {
+  const windows = async () => (await there('windows')).windows;
+  const launching = clicking('push button "Editor"', 'opens-dialog', 'look');
+
+  beforeAll(async () => {
+    await vm.revert([]);
+    const { server } = await reachGuest(parseArena(vm.target));
+    await server.post('/setup/launch', { command: ['python3', '-c', panel] });
+    await until(
+      async () => (await reprise.json(['windows', '--target', vm.target])).json.windows?.length === 1,
+    );
+  }, patienceMs);
+  afterAll(() => (model.reset(), vm.revert([])));
+
+  test(
+    'a run with no pack may use the panel, and its commit still waits',
+    async () => {
+      model.script(launching);
+      const { reason } = await there(
+        'do',
+        'Open the editor',
+        '--no-pack',
+        '--rehearse',
+        '--model',
+        'openai/fast',
+      );
+      expect(reason).toMatch(/before a planned commit: Click the push button "Editor"/);
+      expect(await windows()).toMatchObject([{ kind: 'shell' }]);
+    },
+    patienceMs,
+  );
+
+  test(
+    'a model that plans every step starts a program from it, and uses what is in no window',
+    async () => {
+      async function closingByTitleBar() {
+        const { frame, bounds } = (await windows()).find(({ kind }) => kind === 'main');
+        const at = { x: frame.x + frame.width - 10, y: Math.round((frame.y + bounds.y) / 2) };
+        return plan('look', { kind: 'click', at, expect: 'closes', commits: false });
+      }
+      model.reset();
+      model.script(launching, closingByTitleBar, plan('done'));
+      const suite = writeIn(reprise.folder, 'bare.yaml', {
+        id: 'bare',
+        cases: [{ id: 'bare', task: 'bare.json' }],
+      });
+      writeIn(reprise.folder, 'bare.json', {
+        instruction: 'Open the editor and close it.',
+        config: [],
+        evaluator: {
+          func: 'exact_match',
+          result: { type: 'vm_command_line', command: 'flock -w 30 log cat log', shell: true },
+          expected: { type: 'rule', rules: { expected: 'closed\n' } },
+        },
+      });
+      const { run_dir } = await there('eval', suite, '--model', 'openai/fast');
+      expect(attemptsIn(run_dir)).toMatchObject([{ outcome: 'verified' }]);
+      expect(model.requests[1].text).toMatch(/Window 2 from the top: ".*Mousepad"/);
+    },
+    patienceMs,
+  );
+});
+
 describe('through the bridge', () => {
   let stopBridge, osworld, waa, withoutBridge;
   const addressFile = () => join(reprise.home, 'bridge.json');
@@ -167,8 +232,9 @@ describe('through the bridge', () => {
 
       model.reset();
       model.always(plan('look', { kind: 'key', key: 'End', expect: 'nothing', commits: false }));
-      const spent = rowOf(await waa.run(vm.port, asked('Keep going.')));
-      expect([spent.action, JSON.parse(spent.plan_result).claim]).toEqual(['DONE', 'halted']);
+      const spent = await waa.run(vm.port, asked('Keep going.'));
+      expect(rowOf(spent).action).toBe('DONE');
+      expect((await treeFindings([spent])).episodes).toMatchObject([{ claim: 'halted' }]);
       expect(model.requests.length).toBeLessThanOrEqual(3);
 
       model.always({ status: 401, body: { error: { message: 'The key has expired.' } } });

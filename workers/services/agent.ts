@@ -90,10 +90,14 @@ export async function packOfOneGoal(
   checkSentence(instruction, 'the instruction');
   if (!agent) throw new UsageError('--no-pack needs a model. Add --model.');
   const { call, hello } = await desktops.agent(target, caller);
-  const pack = untaughtPack(instruction, hello.platform, {
-    main: windowNamed(await call('windows', {}), window),
-  });
-  return { pack, revision: await putArtifact(store, Pack, pack) };
+  const stack = await call('windows', {});
+  const isBare = window === undefined && !stack.some(({ kind }) => kind === 'main' || kind === 'dialog');
+  const pack = untaughtPack(instruction, hello.platform, isBare ? {} : { main: windowNamed(stack, window) });
+  return {
+    pack,
+    revision: await putArtifact(store, Pack, pack),
+    agent: { ...agent, wholeDesktop: isBare || undefined },
+  };
 }
 
 /** Gives a restarted worker the keys of a run's models. */

@@ -42,11 +42,11 @@ export function runService(stack: Stack, caller: Caller): RunService {
 
     async startRun(given) {
       const { runId, sharing, rehearse } = given;
-      const agent = await setUpAgent(stack, caller, runId, given.agent);
-      if (agent) refuseOtherWorkers([given.target]);
-      const { revision, pack } = given.untaught
-        ? await packOfOneGoal(stack, caller, given.target, given.untaught, agent)
-        : await readRunnable(stack, given.name, agent !== undefined);
+      const chosen = await setUpAgent(stack, caller, runId, given.agent);
+      if (chosen) refuseOtherWorkers([given.target]);
+      const { revision, pack, agent } = given.untaught
+        ? await packOfOneGoal(stack, caller, given.target, given.untaught, chosen)
+        : { ...(await readRunnable(stack, given.name, chosen !== undefined)), agent: chosen };
       const values = completeValues(pack, given.values);
       const { secrets, secretsNeeded } = secretsFor(pack, given.secrets, caller);
       if (secretsNeeded.length > 0 && workerNamedBy(given.target) === undefined) return { secretsNeeded };
