@@ -139,8 +139,10 @@ export class GuardedStep {
     const found = spot?.area ?? clearance.focus?.bounds;
     const area = found && relativeTo(found, window.bounds);
     report.guard = { window: describeWindow(window), by: spot?.by ?? 'focus', at: spot?.point, area };
+    // No other step asks whether its effects showed already.
+    const mustBeNew = step.commits || step.proves || this.setsABox ? step.effects : [];
     const [baseline, frame] = await Promise.all([
-      takeBaseline(session, stack, step.effects),
+      takeBaseline(session, stack, mustBeNew),
       captureWindow(desktop, stack, window),
     ]);
     this.pngBefore ??= encodePng(frame);
