@@ -1,4 +1,11 @@
-import { centreOf, distance, type Point, type Rect, union } from '../../artifacts-schema/geometry.ts';
+import {
+  centreOf,
+  contains,
+  distance,
+  type Point,
+  type Rect,
+  union,
+} from '../../artifacts-schema/geometry.ts';
 import type { Ink } from './ink.ts';
 import type { Page } from './page.ts';
 import { gapAcross, gapDown } from './phrases.ts';
@@ -32,9 +39,11 @@ function gridOf({ texts, drawing }: Page): Ink[][] {
   const inLine = (among: Ink[], lines: typeof isAcross, least: number) =>
     among.filter((ink) => among.filter((other) => lines(ink, other)).length >= least);
   const words = texts.filter(({ area }) => area.width > 1.5 * area.height);
-  const names = inLine(inLine(words, isBelow, fewestEntries), isAcross, fewestEntries).filter(
-    ({ area }) => !isField(boxAround(drawing, centreOf(area))),
-  );
+  const aligned = inLine(inLine(words, isBelow, fewestEntries), isAcross, fewestEntries);
+  // The icons above and below can fence in a whole row of names.
+  const isOwn = (box: Rect) =>
+    isField(box) && aligned.filter(({ area }) => contains(box, centreOf(area))).length < fewestEntries;
+  const names = aligned.filter(({ area }) => !isOwn(boxAround(drawing, centreOf(area))));
   return names.length >= fewestEntries ** 2 ? [names.toSorted((a, b) => a.area.y - b.area.y)] : [];
 }
 
@@ -70,17 +79,28 @@ const faintestHighlight = 40;
 const contrast = (a: number, b: number) =>
   Math.max(...[0, 8, 16].map((shift) => Math.abs(((a >> shift) & 0xff) - ((b >> shift) & 0xff))));
 
+/** A name under an icon is highlighted by itself, and the icon above may take the same colour. */
+function isTagged(frame: Pixels, { x, y, width, height }: Rect, own: number): boolean {
+  const [left, right, below] = [
+    { x: x - height, y, width: 2, height },
+    { x: x + width + height - 2, y, width: 2, height },
+    { x, y: y + 2 * height, width, height: 2 },
+  ].map((area) => commonestColour(frame, area));
+  return left !== undefined && left === right && left === below && contrast(own, left) >= faintestHighlight;
+}
+
 /** Whether a line of text lies on a highlight, which the lines above and below it do not share. */
 export function isHighlighted(frame: Pixels, text: Rect): boolean {
   const own = commonestColour(frame, { ...text, y: text.y - 1, height: text.height + 2 });
+  if (own === undefined) return false;
+  if (isTagged(frame, text, own)) return true;
   const others = [-1, 1].flatMap((side) => {
     const y = centreOf(text).y + side * 2 * text.height - text.height / 2;
     return commonestColour(frame, { ...text, y }) ?? [];
   });
   // Beyond the first or last entry lies the window, which may be of any colour, the highlight's included.
-  const beyondTheList = (other: number) => own !== undefined && other !== own;
+  const beyondTheList = (other: number) => other !== own;
   return (
-    own !== undefined &&
     others.every(beyondTheList) &&
     others.some((other) => contrast(own, other) >= faintestHighlight) &&
     !isPaper(frame, text, own)

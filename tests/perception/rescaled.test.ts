@@ -7,6 +7,7 @@ import { choosePicture } from '../../targets/perception/choose-picture.ts';
 import { sheetIn } from '../../targets/perception/field-box.ts';
 import { findPicture } from '../../targets/perception/find-picture.ts';
 import { findText } from '../../targets/perception/find-text.ts';
+import { isHighlighted } from '../../targets/perception/lists.ts';
 import { releaseOcr } from '../../targets/perception/ocr-engine.ts';
 import { decodePng } from '../../targets/perception/pixels.ts';
 
@@ -55,4 +56,11 @@ test('a document is blank although its border is thicker under a tab', async () 
   const underTab = '<rect x="1" y="100" width="90" height="1" fill="grey"/>';
   expect(sheetIn(await formAt(1, sheet, underTab))).toMatchObject({ y: 101, width: 398 });
   expect(sheetIn(await formAt(1, sheet, underTab, label(8, 120, 'Dear all')))).toBeUndefined();
+});
+
+test('a name is highlighted although its icon takes the same colour, and its neighbour is not', async () => {
+  const chosen = '<path d="M100 100h56v66h-56zM100 170h56v21h-56z" fill="#9cf"/>';
+  const frame = await formAt(1, chosen, label(104, 186, 'K2423'), label(180, 186, 'K2436'));
+  const isChosen = async (name) => isHighlighted(frame, (await findText(frame, name)).matches[0]);
+  expect([await isChosen('K2423'), await isChosen('K2436')]).toEqual([true, false]);
 });
