@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { type Application, compare } from './application.ts';
 import { orderFor, sentenceFor } from './people.ts';
 
@@ -104,5 +105,26 @@ export const calc: Application = {
     await person.type(quantity);
     await person.press('Return');
     await person.press('ctrl+s');
+  },
+};
+
+export const gnumeric: Application = {
+  ...calc,
+  title: /^ledger\.gnumeric/,
+  prepare(folder, _, random) {
+    const [values, path] = [orderFor(random), join(folder, 'ledger.gnumeric')];
+    const index = '<gnm:SheetNameIndex><gnm:SheetName>Orders</gnm:SheetName></gnm:SheetNameIndex>';
+    const sheets = '<gnm:Sheets><gnm:Sheet><gnm:Name>Orders</gnm:Name></gnm:Sheet></gnm:Sheets>';
+    const book = `<gnm:Workbook xmlns:gnm="http://www.gnumeric.org/v10.dtd">${index}${sheets}</gnm:Workbook>`;
+    writeFileSync(path, gzipSync(`<?xml version="1.0"?>${book}`));
+    const cells = () =>
+      [...String(gunzipSync(readFileSync(path))).matchAll(/<gnm:Cell [^>]*>([^<]*)/g)].map(
+        ([, text]) => text,
+      );
+    return {
+      command: ['gnumeric', '--no-splash', path],
+      values,
+      written: () => compare(cells(), Object.values(values), []),
+    };
   },
 };
