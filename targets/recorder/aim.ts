@@ -156,16 +156,18 @@ export class Aiming {
     return fresh && now && !mayHaveMoved(fresh, window, frame, now) ? fresh : undefined;
   }
 
-  async ofKey(): Promise<Aim> {
+  /** `isCommand` says that the key may have opened a window. Text is sooner typed into one that we have yet to see. */
+  async ofKey(isCommand = false): Promise<Aim> {
     const sights = this.lookout.beforeKey();
     const seen = sights.find(({ window }) => window.focused)?.window;
     const id = await this.desktop.focusedWindow();
     if (seen && (id === seen.id || id === undefined)) return { sights, window: seen };
-    // Either the focus moved just before this key, or this key has already closed its window.
+    // Either the focus moved just before this key, or this key has already closed its window or opened another.
     await this.lookout.look();
     const now = this.lookout.latest;
     const window = now.find((sight) => sight.window.id === id)?.window;
     const closedByKey = seen && !sightOf(now, seen) && sightOf(sights, window);
-    return closedByKey ? { sights, window: seen } : { sights: now, window };
+    const openedByKey = isCommand && seen && window && !sightOf(sights, window);
+    return closedByKey || openedByKey ? { sights, window: seen } : { sights: now, window };
   }
 }

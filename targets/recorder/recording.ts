@@ -111,7 +111,7 @@ export class Recording {
         if (aim) this.keysDown.add(input.code);
       });
     }
-    const aim = this.aiming.ofKey();
+    const aim = this.aiming.ofKey(!prints({ input }) && !edits(input) && !isPaste(input));
     const pasted = isPaste(input)
       ? aim.then(({ window }) => (this.isRecorded(window) ? this.desktop.readClipboard() : undefined))
       : undefined;
@@ -136,6 +136,7 @@ export class Recording {
     aiming: Promise<Aim>,
     pasting?: Promise<string | undefined>,
   ): void {
+    const previous = this.lastAction;
     const stamp: Stamp = (this.lastAction = {});
     const hovers = this.hovers.acted('at' in input ? input.at : undefined);
     const observed = Promise.all([aiming, pasting]);
@@ -152,6 +153,8 @@ export class Recording {
           : await this.endTyping(sights, input.kind === 'key' && input.key === 'Tab');
       this.lastWindow = this.isRecorded(window) ? window : undefined;
       if (!window || !this.lastWindow) return;
+      // A window that an input went to was there before it, though we saw it only afterwards.
+      if (previous && this.openers.get(window.id) === stamp) this.openers.set(window.id, previous);
       await this.touch(window, timeMs);
       if (input.kind === 'button')
         for (const hover of await hoversBehind(hovers, sights, window, input.at)) this.writeHover(hover);
