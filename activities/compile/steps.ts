@@ -127,8 +127,9 @@ export class StepWriter implements Workbench {
       source,
     };
     // The demonstration found the caret in place. A run, with no accessibility to ask, must put it there.
+    // The step for a field of one line does so itself, and finds the field before the click has changed its look.
     if (
-      this.boxes.has(act) &&
+      this.boxes.get(act)?.oneLine === false &&
       target &&
       this.windows.evidence[window]?.origin === 'start' &&
       this.windows.actsIn(before)[0] === act

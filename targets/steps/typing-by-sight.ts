@@ -7,11 +7,15 @@ import { countingText } from '../perception/restless.ts';
 import { showsText } from '../perception/shows-text.ts';
 import { boxAt } from './find-by-sight.ts';
 import { type Clearance, expectUncovered } from './guard.ts';
+import { identityOf } from './journal.ts';
 import type { Located } from './located.ts';
 import { pressButton, pressKey } from './perform.ts';
 import type { Session } from './session.ts';
 import { quoted, readBackMs, selectLine, textFor, type TypeAction, typeInto } from './typing.ts';
 import { Hopeless, Unmet, waitFor } from './waiting.ts';
+
+/** A ring that the demonstration did not show may reach this far into a field. */
+const focusRingWidth = 3;
 
 /** Selects what a field holds and deletes it, having seen that the selection is in that field and not in another. */
 async function clearBox(session: Session, window: WindowInfo, box: Rect, before: Pixels): Promise<Pixels> {
@@ -41,7 +45,8 @@ async function putCaretIn(
 ): Promise<Pixels> {
   const { desktop, hands, journal, signal } = session;
   const last = journal.finished.at(-1);
-  const justClicked = !again && last?.action.kind === 'click' && last.effects.length === 0;
+  const wasHere = last && journal.bindings.get(last.window) === identityOf(spot.window);
+  const justClicked = !again && wasHere && last.action.kind === 'click' && last.effects.length === 0;
   if (justClicked || showsOnlyACaret(frame, box)) return frame;
   expectUncovered(await desktop.windows(), spot);
   await hands.move(spot.point);
@@ -69,8 +74,12 @@ export async function typeAndLook(
 ): Promise<void> {
   const text = textFor(session, action);
   let before = await session.desktop.capture(window.bounds);
-  const box = action.box && spot && boxAt(spot, action.box, before, action.mode === 'fill');
-  if (box && spot && action.mode === 'fill') before = await putCaretIn(session, spot, box, before, again);
+  let box = action.box && spot && boxAt(spot, action.box, before, action.mode === 'fill');
+  if (box && spot && action.mode === 'fill') {
+    const wasBlank = isBlank(before, box);
+    before = await putCaretIn(session, spot, box, before, again);
+    if (wasBlank && !isBlank(before, box)) box = grow(box, -focusRingWidth);
+  }
   if (box && action.mode !== 'insert' && !isBlank(before, box)) {
     if (action.mode === 'start')
       throw new Hopeless('The field was empty in the demonstration, and now holds something.');

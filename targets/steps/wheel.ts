@@ -14,6 +14,9 @@ const shortestPatienceMs = 150;
 /** What a turn moves of the view. The rest is seen twice, which shows that nothing went by unseen. */
 const pageShare = 0.62;
 
+/** A grid of icons has several entries on a line. */
+const lineCount = (rows: Row[]) => new Set(rows.map(({ area }) => area.y)).size;
+
 /** A list under the wheel. */
 export class Wheel {
   rows: Row[] = [];
@@ -123,7 +126,7 @@ export class Wheel {
       const newRows = this.map.add(this.rows, offset ?? from + direction * area.height);
       this.pixelsPerNotch = Math.max(this.pixelsPerNotch, Math.abs(this.offset - from) / notches);
       // The list has ended, and the wheel has gone on to move the page around it.
-      if (newRows === 0 && this.rows.length < before.length - 3) return;
+      if (newRows === 0 && lineCount(this.rows) < lineCount(before) - 3) return;
     }
   }
 
