@@ -16,6 +16,7 @@ export const orderDesk = (rows = 40): Application => ({
   harmless: [...harmlessRowDrifts, 'swapped', 'slow'],
   hostile: [
     ...hostileRowDrifts,
+    'lagging-twin',
     'popup',
     'row-deleted',
     'field-overwritten',

@@ -8,7 +8,7 @@ import time
 import gi
 
 gi.require_version('Gtk', '3.0')
-from gi.repository import GLib, Gtk
+from gi.repository import Gdk, GLib, Gtk
 
 os.chdir(sys.argv[1])
 GLib.set_prgname('order-desk')
@@ -45,6 +45,14 @@ def interrupt(*_):
         reference.set_text('DRAFT')
 
 
+def scroll_late():
+    """Draws one notch of the wheel at a time, as a list does on a busy machine."""
+    if notches:
+        position = pane.get_vadjustment()
+        position.set_value(position.get_value() + 38 * notches.pop(0))
+    return True
+
+
 def tick():
     clock.set_text(time.strftime('%H:%M:%S'))
     queue.set_text('Calls waiting: %d' % (time.time() * 1.5 % 9))
@@ -59,6 +67,10 @@ for index, heading in enumerate(('Customer', 'City')):
     table.append_column(Gtk.TreeViewColumn(heading, Gtk.CellRendererText(xpad=8), text=index))
 pane = Gtk.ScrolledWindow(height_request=260, vexpand=True, shadow_type=Gtk.ShadowType.IN)
 pane.add(table)
+notches = []
+if drift == 'lagging-twin':
+    table.connect('scroll-event', lambda _, event: notches.append(1 if event.direction == Gdk.ScrollDirection.DOWN or event.delta_y > 0 else -1) or True)
+    GLib.timeout_add(40, scroll_late)
 
 reference, quantity = Gtk.Entry(), Gtk.Entry()
 if drift == 'keys-altered':

@@ -47,7 +47,7 @@ export function namesFor(drift: string, random: Random, count = 40): { names: st
     'hidden-twin': usual.toSpliced(count - random.below(count >> 1), 0, wanted),
     twins: [...random.shuffled([...near, wanted]), ...far],
   };
-  return { names: changed[drift] ?? usual, wanted };
+  return { names: changed[drift === 'lagging-twin' ? 'hidden-twin' : drift] ?? usual, wanted };
 }
 
 export const withCities = (names: string[]): string[][] =>

@@ -8,7 +8,7 @@ import { locate } from './locate.ts';
 import type { Located } from './located.ts';
 import { candidatesFor, digestOf } from './run-windows.ts';
 import { defaultTimeoutMs, type Session, type Watch } from './session.ts';
-import { fewestQuietLooks } from './stillness.ts';
+import { Quiet } from './stillness.ts';
 import { Unmet, waitFor } from './waiting.ts';
 
 async function textOf({ desktop }: Watch, { window, element, point }: Located): Promise<string> {
@@ -38,7 +38,7 @@ export function readFromScreen(session: Session, step: Step, action: ReadAction)
   const { into, after = '', before = '', mayRepeat, idle } = action;
   const mustChange = oldTexts.has(into) && !mayRepeat;
   const patientUntilMs = performance.now() + (step.timeoutMs ?? repeatPatienceMs);
-  let last = { text: '', sinceMs: 0, looks: 0 };
+  let last = { text: '', quiet: new Quiet() };
   return waitFor(session, step.timeoutMs ?? defaultTimeoutMs, async () => {
     const { spot, window } = await awaitClearance(session, step);
     await session.desktop.caughtUp(window, session.signal);
@@ -48,7 +48,7 @@ export function readFromScreen(session: Session, step: Step, action: ReadAction)
       oldTexts.get(into) === digestOf(text),
       performance.now(),
     ];
-    if (text !== last.text) last = { text, sinceMs: nowMs, looks: 0 };
+    if (text !== last.text) last = { text, quiet: new Quiet() };
     if (isOld && mustChange)
       throw new Unmet(
         `"${text}" was showing before the commit. If a value may repeat, give this step's action "mayRepeat: true".`,
@@ -59,7 +59,7 @@ export function readFromScreen(session: Session, step: Step, action: ReadAction)
           ? 'There is no text to read yet.'
           : `It expected to read "${after}…${before}", and found "${text}".`,
       );
-    const isQuiet = ++last.looks > fewestQuietLooks && nowMs - last.sinceMs >= quietMs;
+    const isQuiet = last.quiet.hasLasted(quietMs);
     const mayBeEarly = isOld || value === idle || /(…|\.\.\.)$/.test(value);
     if (mustChange || finished.length === 0 || (isQuiet && !mayBeEarly) || nowMs >= patientUntilMs)
       return value;

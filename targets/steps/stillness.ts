@@ -5,29 +5,37 @@ import { Unmet, unmetBy, waitFor } from './waiting.ts';
 
 const stillMs = 80;
 const longestGlideMs = 1500;
-/** On a busy machine time proves nothing. An application that has answered this often has had its turn to draw. */
-export const fewestQuietLooks = 3;
+const fewestLateLooks = 3;
 
 /**
- * Scrolling glides on after the wheel has stopped, and a row found meanwhile would be gone from under the pointer.
- * Says whether anything moved.
+ * Says when an application that shows nothing new is not going to. On a busy machine time alone proves nothing: it may
+ * answer at once and draw a frame later. So the time runs from its first answer, and it must answer several times after that.
  */
+export class Quiet {
+  private sinceMs: number | undefined;
+  private lateLooks = 0;
+
+  /** To be asked after each answer that brought no change. */
+  hasLasted(ms: number): boolean {
+    this.sinceMs ??= performance.now();
+    return performance.now() - this.sinceMs >= ms && ++this.lateLooks >= fewestLateLooks;
+  }
+}
+
+/** Scrolling glides on after the wheel has stopped, and a row found meanwhile would be gone from under the pointer. */
 export async function awaitStillness(
   session: Pick<Session, 'desktop' | 'signal'>,
   window: WindowInfo,
   area = window.bounds,
-): Promise<boolean> {
+): Promise<void> {
   const { desktop, signal } = session;
-  const first = { frame: await desktop.capture(area), atMs: performance.now(), looks: 0 };
-  let last = first;
+  let last = { frame: await desktop.capture(area), quiet: new Quiet() };
   await unmetBy(
     waitFor(session, longestGlideMs, async () => {
       await desktop.caughtUp(window, signal);
       const frame = await desktop.capture(area);
-      if (changedAreas(last.frame, frame).length > 0) last = { frame, atMs: performance.now(), looks: 0 };
-      if (last.looks++ < fewestQuietLooks || performance.now() - last.atMs < stillMs)
-        throw new Unmet('The window is still moving.');
+      if (changedAreas(last.frame, frame).length > 0) last = { frame, quiet: new Quiet() };
+      if (!last.quiet.hasLasted(stillMs)) throw new Unmet('The window is still moving.');
     }),
   );
-  return last !== first;
 }

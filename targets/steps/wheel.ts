@@ -6,7 +6,7 @@ import { hasMoved, ListMap } from './list-map.ts';
 import { type Row, rowsInView } from './rows.ts';
 import { describeWindow } from './run-windows.ts';
 import type { Session } from './session.ts';
-import { awaitStillness, fewestQuietLooks } from './stillness.ts';
+import { awaitStillness, Quiet } from './stillness.ts';
 import { Unmet, waitFor } from './waiting.ts';
 
 /** A list that has not moved for this long, or for several times its slowest answer, is at its end. */
@@ -26,8 +26,6 @@ export class Wheel {
   private readonly target: Target;
   private pixelsPerNotch = 0;
   private patienceMs = shortestPatienceMs;
-  /** Unknown until it has moved. */
-  private glides: boolean | undefined;
 
   private constructor(session: Session, window: WindowInfo, target: Target) {
     [this.session, this.window, this.target] = [session, window, target];
@@ -73,13 +71,15 @@ export class Wheel {
 
   /** Waits until the list has stopped gliding. */
   async rest(): Promise<void> {
-    const moved = await awaitStillness(this.session, this.window, this.area);
-    this.glides ||= moved;
+    await awaitStillness(this.session, this.window, this.area);
     await this.look();
   }
 
-  /** False if the list did not move. */
-  async turn(notches: number, at = this.middle): Promise<boolean> {
+  /**
+   * False if the list did not move. The first move that is drawn may be of some notches only, so it waits for the list
+   * to rest, unless `hasArrived` knows better.
+   */
+  async turn(notches: number, at = this.middle, hasArrived?: () => boolean): Promise<boolean> {
     const { session, window, rows: before } = this;
     if (!at) return false;
     const point = centreOf(at.area);
@@ -90,21 +90,21 @@ export class Wheel {
     // A tree can lag behind the pixels, and is slow to read.
     if (this.target.element) await this.rest();
     const moved = await this.awaitMove(before);
-    if (moved && this.glides !== false && !this.target.element) await this.rest();
+    if (moved && !this.target.element && !hasArrived?.()) await this.rest();
     return moved;
   }
 
   private awaitMove(before: Row[]): Promise<boolean> {
     const { session, window } = this;
     const began = performance.now();
-    let looks = 0;
+    const quiet = new Quiet();
     return waitFor(session, Infinity, async () => {
       await session.desktop.caughtUp(window, session.signal);
       const waitedMs = performance.now() - began;
       await this.look();
       const moved = hasMoved(before, this.rows);
       if (moved) this.patienceMs = Math.max(this.patienceMs, 3 * waitedMs);
-      else if (looks++ < fewestQuietLooks || waitedMs < this.patienceMs) throw new Unmet();
+      else if (!quiet.hasLasted(this.patienceMs)) throw new Unmet();
       return moved;
     });
   }
@@ -115,10 +115,15 @@ export class Wheel {
       const { rows: before, area, middle, offset: from } = this;
       const fitting = this.pixelsPerNotch && Math.floor((area.height * pageShare) / this.pixelsPerNotch);
       const notches = Math.max(1, Math.min(mostNotches, fitting));
-      if (!(await this.turn(direction * notches))) return;
-      const offset = this.map.offsetOf(before, this.rows, Math.min(2, notches));
+      const offsetNow = () => this.map.offsetOf(before, this.rows, Math.min(2, notches));
+      const due = from + direction * notches * this.pixelsPerNotch;
+      const hasArrived = () => due !== from && Math.abs((offsetNow() ?? Infinity) - due) <= notches + 1;
+      if (!(await this.turn(direction * notches, middle, hasArrived))) return;
+      const offset = offsetNow();
       if (this.rows.length === 0 || (offset === undefined && notches > 1)) {
+        const beyond = this.rows;
         await this.turn(-direction * notches, middle);
+        this.map.add(this.rows, this.map.offsetOf(beyond, this.rows, 1) ?? from);
         if (notches === 1) return;
         mostNotches = notches >> 1;
         continue;
@@ -136,7 +141,6 @@ export class Wheel {
     const distance = offset === 0 ? 0 : Math.abs(offset) / pixelsPerNotch;
     const notches = -Math.sign(offset) * (beyond ? Math.floor(distance) + 1 : Math.round(distance));
     if (notches === 0 || !(await this.turn(notches))) return;
-    await this.rest();
     this.map.add(this.rows, this.map.offsetOf(before, this.rows, 1) ?? offset + notches * pixelsPerNotch);
   }
 }

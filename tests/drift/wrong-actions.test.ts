@@ -63,8 +63,8 @@ describe.each(modes)('by %s', (mode) => {
       );
     else
       test(
-        'halts at a twin that is scrolled away',
-        () => expectHalt('hidden-twin', /one was out of view/),
+        'halts at a twin that is scrolled away, in a list that lags behind the wheel',
+        () => expectHalt('lagging-twin', /one was out of view/),
         120_000,
       );
   });
