@@ -33,18 +33,15 @@ export const mousepad: Application = {
   },
 };
 
-export const featherPad: Application = {
+const editorOfNote = (program: string): Application => ({
   ...plain,
   title: /note\.txt/,
-  lacks: ['dark'],
-  // Qt 5 asks the session bus for the accessibility bus, whatever the environment says.
-  withoutAccessibility: { DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nonexistent' },
   watch: '.',
   prepare(folder, _, random) {
     const [note, path] = [sentenceFor(random), join(folder, 'note.txt')];
     writeFileSync(path, '');
     return {
-      command: ['featherpad', '--standalone', path],
+      command: [program, '--standalone', path],
       values: { note },
       written: () => compare(filesIn(folder), [['note.txt', note]], [['note.txt', '']]),
     };
@@ -53,6 +50,15 @@ export const featherPad: Application = {
     await person.type(note);
     await person.press('ctrl+s');
   },
+});
+
+export const gedit = editorOfNote('gedit');
+
+export const featherPad: Application = {
+  ...editorOfNote('featherpad'),
+  lacks: ['dark'],
+  // Qt 5 asks the session bus for the accessibility bus, whatever the environment says.
+  withoutAccessibility: { DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nonexistent' },
 };
 
 const namespaces = ['office', 'text', 'table']

@@ -6,7 +6,7 @@ import { generalDrifts, quietOffice } from './appearance.ts';
 import type { Application } from './application.ts';
 import { browser } from './browser.ts';
 import { Course, type Mode, type Score } from './course.ts';
-import { calc, featherPad, gnumeric, mousepad, writer } from './editors.ts';
+import { calc, featherPad, gedit, gnumeric, mousepad, writer } from './editors.ts';
 import { pcmanfm, thunar } from './file-manager.ts';
 import { orderDesk } from './order-desk.ts';
 import { Rig } from './rig.ts';
@@ -21,6 +21,7 @@ export const applications = {
   featherpad: featherPad,
   thunar,
   gnumeric,
+  gedit,
 } satisfies Record<string, Application>;
 
 export type Name = keyof typeof applications;
