@@ -17,14 +17,14 @@ async function showVnc(target: string): Promise<void> {
       ]}
     />
   );
-  await askChoice(t('Open it in a VNC viewer'), facts, []);
+  void askChoice(t('Open it in a VNC viewer'), facts, []);
 }
 
 /** A sandbox has no screen of its own, so this is how a person works in one. */
 export function VncButton({ target }: { target: string }) {
   const task = useTask();
   return target.startsWith('sandbox') ? (
-    <div class="stack tight">
+    <div class="row">
       <button type="button" onClick={() => task.start(() => showVnc(target))}>
         {t('Control it over VNC')}
       </button>

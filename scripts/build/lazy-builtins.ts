@@ -4,7 +4,7 @@ const namespace = 'builtin';
 
 // Each is costly, only some commands use it, and it is a plain collection of functions and classes.
 const deferred =
-  /^node:(child_process|crypto|fs\/promises|net|os|readline|sqlite|stream\/consumers|timers\/promises)$/;
+  /^node:(child_process|crypto|fs|fs\/promises|net|os|readline|sqlite|stream\/consumers|timers\/promises|util)$/;
 
 function standInFor(id: string): string {
   const loaded = `process.getBuiltinModule(${JSON.stringify(id)})`;

@@ -134,7 +134,7 @@ test('teaches more, and returns to the revision before', async () => {
   await bringUpRefusal();
   await visitor.open('/packs/entry');
   await page.getByRole('link', { name: 'Teach more' }).click();
-  await page.getByRole('button', { name: 'Record', exact: true }).waitFor();
+  await page.getByLabel('What this shows').selectOption('interruption');
   await visitor.picture('teach-more');
   await visitor.press('Record');
   await page.getByAltText('Live view').waitFor();

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-preact';
 import type { ComponentChildren, TargetedEvent } from 'preact';
-import { useId } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { t } from '../language.ts';
 import { useDictation } from './dictation.tsx';
 
@@ -20,6 +20,11 @@ type TextProps = Field<string> & {
   suggestions?: string[];
 };
 
+let fieldCount = 0;
+
+/** Preact's `useId` starts again in each dialog, whose labels would then name the fields of the page behind it. */
+const useFieldId = () => useMemo(() => `field-${++fieldCount}`, []);
+
 /** Any free text can be spoken. */
 export function TextField({
   label,
@@ -33,7 +38,7 @@ export function TextField({
   suggestions,
   ...rest
 }: TextProps) {
-  const id = useId();
+  const id = useFieldId();
   const { button, news } = useDictation(label, (words) => onChange(value ? `${value} ${words}` : words));
   const onInput = (event: TargetedEvent<HTMLInputElement | HTMLTextAreaElement>) =>
     onChange(event.currentTarget.value);
@@ -74,7 +79,7 @@ export function TextField({
 type SelectProps<Value> = Field<Value> & { options: (readonly [Value, string])[] };
 
 export function Select<Value extends string>({ label, onChange, options, ...rest }: SelectProps<Value>) {
-  const id = useId();
+  const id = useFieldId();
   return (
     <div class="field">
       <label for={id}>{label}</label>

@@ -1,5 +1,6 @@
 import { CircleDot } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { Lesson } from '../../../artifacts-schema/lessons.ts';
 import { ask, type Options, type RequestOf, useTask } from '../api.ts';
 import { VncButton } from '../desktops-page.tsx';
 import { t } from '../language.ts';
@@ -11,6 +12,7 @@ import { Notice, Progress } from '../parts/states.tsx';
 import { useDraft } from '../parts/use-draft.ts';
 import { preferences } from '../preferences.ts';
 import { Declarations, declarationsOf, type Declared } from './declarations.tsx';
+import { LessonField } from './lesson-field.tsx';
 import { WindowPicker } from './window-picker.tsx';
 
 const blank = {
@@ -22,6 +24,7 @@ const blank = {
   declared: [] as Declared[],
   narrate: false,
   extend: false,
+  lesson: '' as Lesson | '',
 };
 
 function requestOf(draft: typeof blank & { target: string }): Omit<RequestOf<'record'>, 'secrets'> {
@@ -33,7 +36,7 @@ function requestOf(draft: typeof blank & { target: string }): Omit<RequestOf<'re
     instruction: instruction || undefined,
     window: window || undefined,
     watch: extend ? [] : watch.split('\n').flatMap((path) => path.trim() || []),
-    extension: extend ? {} : undefined,
+    extension: extend ? { as: draft.lesson || undefined } : undefined,
     narrate: narrate ? preferences.language : undefined,
   };
 }
@@ -119,6 +122,7 @@ export function TeachPage({ name = '' }: { name?: string }) {
           {...bind('watch')}
         />
         <Check label={t('Add to the pack of this name, as a branch or routine')} {...bind('extend')} />
+        {draft.extend && <LessonField {...bind('lesson')} />}
       </Card>
       <Card title={t('3. Show it')}>
         <Check label={t('Narrate through the microphone')} {...bind('narrate')} />
