@@ -1,7 +1,7 @@
 import type { Pack } from './pack.ts';
-import type { Action, Sign, Step } from './step.ts';
+import type { Action, Effect, Sign, Step } from './step.ts';
 import type { Target } from './target.ts';
-import { fill, namesIn, reference, type Values } from './template.ts';
+import { partsOf, reference, type Values } from './template.ts';
 import { describeEffect, quote } from './verifier-description.ts';
 
 function describeTarget({ element, text }: Target): string {
@@ -34,8 +34,19 @@ function describeAction(action: Action): string {
   }
 }
 
+/** For a person. A model is given the whole of a control's evidence, by `describeEffect`. */
+export function describeExpected(effect: Effect): string {
+  if (effect.kind !== 'element') return describeEffect(effect);
+  const { window, element, value, states = {} } = effect;
+  const claims = [
+    ...(value === undefined ? [] : [value === '' ? 'empty' : `holding ${quote(value)}`]),
+    ...Object.entries(states).map(([state, on]) => (on ? state : `not ${state}`)),
+  ];
+  return [`${window} shows ${describeTarget({ element })}`, ...claims].join(', ');
+}
+
 export const describeSign = ({ window, shows }: Sign) =>
-  shows.length > 0 ? shows.map(describeEffect).join(' and ') : `${window} is open`;
+  shows.length > 0 ? shows.map(describeExpected).join(' and ') : `${window} is open`;
 
 export function describeDoing({ action, target }: Pick<Step, 'action' | 'target'>): string {
   const where = action.kind === 'type' || action.kind === 'key' ? 'in' : 'on';
@@ -62,10 +73,41 @@ export const plannedValues = ({ parameters }: Pack, values: Values): Values => (
   ...values,
 });
 
-/** With the values in the text that it types. A name that only the run can fill stays as it is. */
-export function withValues<Doing extends Pick<Step, 'action'>>(doing: Doing, values: Values): Doing {
-  const { action } = doing;
-  if (action.kind !== 'type') return doing;
-  const unfilled = Object.fromEntries(namesIn(action.text).map((name) => [name, reference(name)]));
-  return { ...doing, action: { ...action, text: fill(action.text, { ...unfilled, ...values }) } };
+/** A name that only the run can fill stays as it is, and so does a wildcard. */
+const filledIn = (text: string, values: Values): string =>
+  partsOf(text)
+    .map((part) =>
+      'text' in part
+        ? part.text
+        : Object.hasOwn(values, part.name)
+          ? values[part.name]
+          : reference(part.name),
+    )
+    .join('');
+
+function targetWith({ element, ...target }: Target, values: Values): Target {
+  const filled = (text?: string) => text && filledIn(text, values);
+  return {
+    ...target,
+    text: filled(target.text),
+    element: element && {
+      ...element,
+      name: filled(element.name),
+      label: filled(element.label),
+      row: filled(element.row),
+    },
+  };
+}
+
+/** With the values in its target, and in the text that it types. */
+export function withValues<Doing extends Pick<Step, 'action' | 'target'>>(
+  doing: Doing,
+  values: Values,
+): Doing {
+  const { action, target } = doing;
+  return {
+    ...doing,
+    action: action.kind === 'type' ? { ...action, text: filledIn(action.text, values) } : action,
+    target: target && targetWith(target, values),
+  };
 }

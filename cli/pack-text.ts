@@ -1,11 +1,16 @@
-import { commandsOf, describeDoing, describeSign } from '../artifacts-schema/pack-description.ts';
+import {
+  commandsOf,
+  describeDoing,
+  describeExpected,
+  describeSign,
+} from '../artifacts-schema/pack-description.ts';
 import type { PackChange } from '../artifacts-schema/pack-index.ts';
 import { shortHash } from '../artifacts-schema/short-hash.ts';
 import { routinesOf, stepsFrom } from '../artifacts-schema/pack-graph.ts';
 import type { Pack } from '../artifacts-schema/pack.ts';
 import type { Parameter } from '../artifacts-schema/parameter.ts';
 import type { Sign, Step } from '../artifacts-schema/step.ts';
-import { describeEffect, describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
+import { describeVerifier, quote } from '../artifacts-schema/verifier-description.ts';
 import { canVerify } from '../artifacts-schema/can-verify.ts';
 import { interpretationSections } from './interpretation-text.ts';
 import { oneLine, table } from './output.ts';
@@ -25,7 +30,7 @@ function describeStep(
 ): string {
   const lines = [
     `${index + 1}. ${describeDoing({ action, target })} in ${window}${commits ? '  [commits]' : ''}`,
-    `   ${id}${branches ? `, ${from} -> ${to}` : ''}${when ? ` ${when.item === 'more' ? 'while more of' : 'at the last of'} ${when.list}` : ''}${effects.length > 0 ? `; then ${effects.map(describeEffect).join('; ')}` : ''}`,
+    `   ${id}${branches ? `, ${from} -> ${to}` : ''}${when ? ` ${when.item === 'more' ? 'while more of' : 'at the last of'} ${when.list}` : ''}${effects.length > 0 ? `; then ${effects.map(describeExpected).join('; ')}` : ''}`,
     ...(judgement === undefined ? [] : [`   needs judgement, and is never replayed: ${judgement}`]),
     ...otherwise.map((sign) => `   or ${describeFork(sign)}`),
   ];

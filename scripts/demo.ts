@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { exitCodes } from '../artifacts-schema/outcome.ts';
 import { teachNote } from './stage/mousepad.ts';
 import { teachNotepadNote, WindowsStage } from './stage/notepad.ts';
 import { Stage } from './stage/stage.ts';
@@ -51,6 +52,12 @@ try {
   if (code === 0 || existsSync(join(folder, 'missing')))
     throw new Error('The failed save was reported as a success.');
   console.log(`Nothing was saved, and the run says so with exit code ${code}.`);
+
+  if (code === exitCodes.reconciliation_required) {
+    heading('Telling the ledger so, as a person would after looking');
+    const { runs } = await stage.json<{ runs: [{ runId: string }] }>('runs', name);
+    await show('reconcile', '--redo', runs[0].runId);
+  }
 } finally {
   await stage.close();
 }

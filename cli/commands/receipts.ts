@@ -51,7 +51,12 @@ export function showReceipt({ hash, receipt, url }: ShownReceipt): Report {
 
 async function listRuns(name: string | undefined, { limit }: { limit: number }): Promise<Report> {
   const runs = await callStack('listRuns', { name, limit });
-  const rows = runs.map(({ runId, name, outcome, reason }) => [runId, name, outcome, reason.slice(0, 80)]);
+  const rows = runs.map(({ runId, name, outcome, reason }) => [
+    runId,
+    name,
+    outcome,
+    reason.length > 80 ? `${reason.slice(0, 79)}…` : reason,
+  ]);
   return {
     json: { runs },
     text: rows.length > 0 ? table([['RUN', 'PACK', 'OUTCOME', 'REASON'], ...rows]) : 'No run yet.',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { BatchOptions } from '../../artifacts-schema/operations/batches.ts';
 import { callStack } from '../../workers/client/session.ts';
-import { type Report, reporting, table } from '../output.ts';
+import { progress, type Report, reporting, table } from '../output.ts';
 import { supplying } from '../prompts.ts';
 
 const local = (time?: string) => (time ? new Date(time).toLocaleString() : 'never');
@@ -19,7 +19,10 @@ export async function schedule(options: BatchOptions, cron: string): Promise<Rep
 }
 
 async function listSchedules({ remove }: { remove?: string }): Promise<Report> {
-  if (remove !== undefined) await callStack('removeSchedule', { id: remove });
+  if (remove !== undefined) {
+    await callStack('removeSchedule', { id: remove });
+    progress(`Removed ${remove}.`);
+  }
   const schedules = await callStack('listSchedules', {});
   const rows = schedules.map(({ id, name, file, cron, next, last }) => [
     id,

@@ -96,7 +96,7 @@ test("asks for a secret to record, and asks the compiler's question", async () =
   await visitor.picture('question-open');
   await page.getByRole('link', { name: 'Settle this before confirming' }).click();
   await visitor.press('Compile');
-  await page.getByRole('dialog').getByRole('button', { name: '${number}' }).click();
+  await visitor.answer('number');
   await page.getByText('Settle this before confirming').waitFor({ state: 'detached' });
   await confirm();
 });

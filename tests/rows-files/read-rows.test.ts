@@ -49,7 +49,10 @@ describe('text files', () => {
       { required: ['customer'], optional: ['note'], columns: ['ref'] },
       { map: [tie] },
     );
-    expect(file).toMatchObject({ columns: [0], notes: ['There is no column for note.'] });
+    expect(file).toMatchObject({
+      columns: [0],
+      notes: ['There is no column for note, so every row takes its default.'],
+    });
     expect(file.rows[0].values).toEqual({ customer: 'Ada' });
   });
 

@@ -122,7 +122,9 @@ export async function readRows(path: string, wanted: Wanted, options: RowsOption
   const notes = [
     ...(grid.name === undefined ? [] : [`Reading sheet "${grid.name}".`]),
     ...(index > 0 ? [`The header is row ${top.number}. What stands above it is left out.`] : []),
-    ...found.filter(({ column }) => column < 0).map(({ name }) => `There is no column for ${name}.`),
+    ...found
+      .filter(({ column }) => column < 0)
+      .map(({ name }) => `There is no column for ${name}, so every row takes its default.`),
   ];
   const body = rowsToEnter(grid.rows.slice(index + 1), header, options, notes);
   if (body.length === 0)

@@ -19,12 +19,12 @@ function Approval({ run: { runId, entries, wait }, task }: { run: Run; task: Tas
   const { approval: hash, description } =
     plan?.steps.find(({ approval }) => approval && !given.includes(approval)) ?? {};
   return wait?.kind === 'approval' && hash ? (
-    <Notice tone="warn">
+    <div class="row decision">
       <button class="primary" onClick={() => task.start(() => ask('approve', { runId, hash }))}>
         {t('Approve')}
-      </button>{' '}
+      </button>
       {description}
-    </Notice>
+    </div>
   ) : null;
 }
 
@@ -56,7 +56,6 @@ function Run({ run }: { run: Run }) {
   const notices = (
     <>
       {error && <Notice tone="bad">{error}</Notice>}
-      <Approval run={run} task={task} />
       {receipt?.agent?.learned && (
         <Notice tone="busy">
           {t('What the model worked out is kept as a draft.')}{' '}
@@ -69,6 +68,7 @@ function Run({ run }: { run: Run }) {
   return (
     <RunView
       {...{ run, actions, notices }}
+      decision={<Approval run={run} task={task} />}
       live={!receipt && <LiveView of={{ desktop: request.desktop }} />}
       feedback={receipt && <Feedback runId={runId} />}
     />

@@ -45,12 +45,14 @@ const ReceiptView = ({ receipt }: { receipt: Receipt }) => (
 /** An exported run has none of these but `actions`. */
 type Extras = {
   actions: ComponentChildren;
+  /** What a person can do about the reason. */
+  decision?: ComponentChildren;
   notices?: ComponentChildren;
   live?: ComponentChildren;
   feedback?: ComponentChildren;
 };
 
-export function RunView({ run, actions, notices, live, feedback }: Extras & { run: InspectedRun }) {
+export function RunView({ run, actions, decision, notices, live, feedback }: Extras & { run: InspectedRun }) {
   const { receipt } = run;
   const moments = useMemo(() => timelineOf(run), [run.entries.length]);
   const [picked, setPicked] = useState<{ id?: string; tab?: 'live' | 'step' | 'receipt' | 'feedback' }>({});
@@ -74,7 +76,12 @@ export function RunView({ run, actions, notices, live, feedback }: Extras & { ru
       >
         {actions}
       </Header>
-      {run.reason && <Notice tone={toneOf(run.outcome)}>{run.reason}</Notice>}
+      {run.reason && (
+        <Notice tone={toneOf(run.outcome)}>
+          {run.reason}
+          {decision}
+        </Notice>
+      )}
       {notices}
       <Filmstrip {...lists} />
       <div class="split wide">

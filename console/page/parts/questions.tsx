@@ -11,7 +11,10 @@ export function inDialog<T>(title: string, draw: (answer: (value?: T) => void) =
   const dialog = document.body.appendChild(document.createElement('dialog'));
   const { promise, resolve } = Promise.withResolvers<T | undefined>();
   dialog.ariaLabel = title;
-  dialog.addEventListener('close', () => resolve(undefined));
+  const cancel = () => resolve(undefined);
+  dialog.addEventListener('close', cancel);
+  // The browser's Back works under a modal dialog, which would then ask about a page that has gone.
+  addEventListener('hashchange', cancel);
   render(
     <div class="stack">
       <h2>{title}</h2>
@@ -21,6 +24,7 @@ export function inDialog<T>(title: string, draw: (answer: (value?: T) => void) =
   );
   dialog.showModal();
   return promise.finally(() => {
+    removeEventListener('hashchange', cancel);
     dialog.close();
     render(null, dialog);
     dialog.remove();

@@ -15,7 +15,10 @@ const wordings: Record<Lesson, Phrase> = {
 export const LessonField = (field: { value: Lesson | ''; onChange: (lesson: Lesson | '') => void }) => (
   <Select<Lesson | ''>
     label={t('What this shows')}
-    options={[['', t('Let the compiler decide')], ...lessons.map((lesson) => [lesson, t(wordings[lesson])] as const)]}
+    options={[
+      ['', t('Let the compiler decide')],
+      ...lessons.map((lesson) => [lesson, t(wordings[lesson])] as const),
+    ]}
     {...field}
   />
 );
