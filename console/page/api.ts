@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../artifacts-schema/errors.ts';
 import type { Api } from '../server/api.ts';
 import type { Line, News } from '../server/endpoint.ts';
@@ -55,7 +55,8 @@ export function useAnswer<Name extends keyof Api>(
 ): Answer<ReplyOf<Name>> {
   const [seen, setSeen] = useState<{ value?: ReplyOf<Name>; error?: string }>({});
   const [round, setRound] = useState(0);
-  useEffect(() => {
+  // Before the page is laid out and painted, so that the server works meanwhile.
+  useLayoutEffect(() => {
     const { signal, abort } = aborter();
     let waitMs: number | false | undefined;
     async function look(): Promise<void> {
