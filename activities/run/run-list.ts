@@ -29,7 +29,7 @@ export async function endedRuns(store: Store): Promise<Ended[]> {
 
 /** An id is a kind and a time, and for a batch's run the number of its row. */
 const ageOf = (runId: string) =>
-  runId.slice(runId.indexOf('-')).replace(/(?<=-row)\d+/, (row) => row.padStart(9, '0'));
+  runId.slice(runId.indexOf('-')).replace(/-row(\d+)/, (_, row: string) => `-row${row.padStart(9, '0')}`);
 
 function newestFirst<Run extends { runId: string }>(runs: Run[]): Run[] {
   return runs

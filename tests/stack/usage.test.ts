@@ -53,6 +53,15 @@ test('loads Temporal in no command', () => {
   expect(chunks.filter((name) => /temporal\.api\./.test(readFileSync(join(dist, name), 'utf8')))).toEqual([]);
 });
 
+test('builds no schema to give help', async () => {
+  const { stderr } = await reprise.run(['--help'], { env: { NODE_DEBUG: 'esm' } });
+  const loaded = [...new Set(stderr.match(/cli-\w+\.mjs/g))];
+  const hasZod = (name: string) =>
+    readFileSync(join(repriseBin, '../../dist', name), 'utf8').includes('ZodError');
+  expect(loaded.length).toBeGreaterThan(0);
+  expect(loaded.filter(hasZod)).toEqual([]);
+});
+
 // `models check` needs it, to draw the picture that it sends.
 test.each(['--help', 'list', 'show absent', 'run --help'])('does not load sharp for %s', async (command) => {
   const { stderr } = await reprise.run(command.split(' '), { env: { NODE_DEBUG: 'esm' } });
