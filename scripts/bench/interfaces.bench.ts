@@ -17,8 +17,8 @@ import { type Figure, inTurns, timed } from './figure.ts';
 import { runThroughConsole } from './interfaces/console-run.ts';
 import { studyStarts } from './interfaces/study-starts.ts';
 
-const rounds = 15;
-const packCount = 1000;
+const rounds = Number(process.env.BENCH_ROUNDS ?? 15);
+const packCount = Number(process.env.BENCH_PACKS ?? 1000);
 
 async function connect({ env, target }: Stage): Promise<Client> {
   const client = new Client({ name: 'benchmark', version: '1' });
@@ -82,7 +82,7 @@ async function withEntryPack(): Promise<Figure[]> {
       ...(await reading(stage, mcp, 'one pack')),
     ];
     await copyPack(new FolderStore(join(home, 'store')));
-    return [...figures, ...(await reading(stage, mcp, '1,000 packs'))];
+    return [...figures, ...(await reading(stage, mcp, `${packCount.toLocaleString('en')} packs`))];
   } finally {
     await mcp.close();
     await stage.reprise(['down']);
