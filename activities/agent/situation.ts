@@ -66,7 +66,7 @@ export function windowsOf(
   return windows.map(({ name, window: { title, kind, focused }, elements }) => ({
     ...{ title, kind, focused, taught: Object.hasOwn(pack.windows, name) },
     controls: elements
-      .filter((element) => !isContainer(element))
+      .filter((element) => !isContainer(element) && element.role !== 'separator')
       .map((element) => control(element, elements)),
   }));
 }

@@ -1,13 +1,13 @@
 import { afterAll, expect, test } from '@jest/globals';
 import { startDesk } from './desk.ts';
-import { readRecorded, replaying } from './recorded.ts';
-import { scenesOf } from './scenes.ts';
+import { readRecorded, recordedToolFile, replaying } from './recorded.ts';
+import { scenesOf, toolScenesOf } from './scenes.ts';
 
 const desk = await startDesk();
-const recorded = readRecorded();
+const recorded = { ...readRecorded(), ...readRecorded(recordedToolFile) };
 afterAll(() => desk.stop());
 
-test.each(Object.entries(scenesOf(desk, 'openai/relay')))(
+test.each(Object.entries({ ...scenesOf(desk, 'openai/relay'), ...toolScenesOf(desk, 'anthropic/relay') }))(
   'the recorded replies do for %s',
   async (name, play) => {
     desk.server.reset();

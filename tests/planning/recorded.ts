@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const recordedFile = join(import.meta.dirname, '../fixtures/models/scenes.json');
+export const recordedToolFile = join(import.meta.dirname, '../fixtures/models/tool-scenes.json');
 
 /** The exchanges of each scene. */
-export const readRecorded = () => JSON.parse(readFileSync(recordedFile, 'utf8'));
+export const readRecorded = (file = recordedFile) => JSON.parse(readFileSync(file, 'utf8'));
 
 /** The controls that a prompt lists, from the top of the picture down. */
 const controlsIn = (text: string) =>
@@ -23,5 +24,10 @@ export const replaying =
       const namesakes = (controls) => controls.filter(({ name }) => name === control?.name);
       return namesakes(now)[namesakes(then).indexOf(control)]?.at ?? point;
     }
+    function movedCall({ name, input }) {
+      const at = input.coordinate && moved({ x: input.coordinate[0], y: input.coordinate[1] });
+      return { name, input: { ...input, coordinate: at && [at.x, at.y] } };
+    }
+    if (request.screen) return { text: reply.text, toolCalls: reply.toolCalls.map(movedCall) };
     return { json: JSON.parse(reply.text, (key, value) => (key === 'at' ? moved(value) : value)) };
   };

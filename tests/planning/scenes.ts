@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { impatientForReference } from './desk.ts';
 import { runSolo } from './solo.ts';
@@ -89,6 +89,31 @@ export function scenesOf(desk, model: string) {
       const before = form.rows().length;
       const receipt = await runSolo(desk, { trace: taught.traces[0] }, { model, horizon: 8, env });
       return holding(isSame(form.rows('customer, reference').slice(before), entered), receipt);
+    },
+  };
+}
+
+/** The same for the prompt that goes with a provider's computer-use tool. */
+export function toolScenesOf(desk, model: string) {
+  const { form, room } = desk;
+  const byTool = (env) => ({ ...env, REPRISE_MODEL_PLANS: 'computer-use' });
+  return {
+    async 'opening a tab by tool'(env) {
+      await desk.adopt('by-tool', impatientForReference);
+      await form.open('tabbed');
+      return wroteOnce(await desk.command(desk.runArguments('by-tool', ['--model', model]), byTool(env)));
+    },
+    async 'editing and saving a file by tool'(env) {
+      const file = join(room.desktop.home, 'errands.txt');
+      writeFileSync(file, 'Buy milk\nPost the letter\nCall Ada');
+      const editor = await room.desktop.launch(['mousepad', file], 'errands.txt');
+      const sentence = 'Add "Water the plants" as a last line, and save the file.';
+      const args = ['do', sentence, '--no-pack', '--window', 'errands', '--model', model];
+      const result = await desk.approving(args, byTool(env));
+      await editor.close();
+      const isRight =
+        readFileSync(file, 'utf8').trim() === 'Buy milk\nPost the letter\nCall Ada\nWater the plants';
+      return holding(result.code === 0 && isRight, result);
     },
   };
 }

@@ -41,9 +41,11 @@ Actions, each aimed at what this picture shows:
 const byTool = ({
   horizon,
   solo,
-}: Situation['task']) => `The picture is the screen as it is now. Act on it with the computer tool, up to ${horizon} actions at a time, and say why in one sentence. Reprise stops after an action that may change the windows, and asks you again with a new picture. Typing goes in at the caret, so click the field first, and select any text that is to go. Put no line break in a one-line field: press Enter.
+}: Situation['task']) => `The picture is the screen as it is now. Act on it with the computer tool, up to ${horizon} actions at a time, and say why in one sentence. Use only the kinds of action that the task allows. Reprise stops after an action that commits, scrolls or may change the windows, and drops the rest, so put that last. It then asks you again with a new picture, and lists as "Done" the actions that it carried out and checked.${solo ? '' : ' In a RECOVERY it does not ask once the failed step can go on.'} A window's title is in its heading below, and not in the picture.
 
-A commit is anything that may save, send, delete or change something beyond the screen. Most buttons and keys count as one, though not Escape, a dialog's Cancel, Close or Later, or the OK of a notice with no other control. ${aboutCommits(solo)}
+Typing goes in at the caret, so click the field first, and select any text that is to go. In a text area, type a line break as part of the text. In a one-line field, press Enter.
+
+A commit is anything that may save, send, delete or change something beyond the screen. Most buttons and keys count as one, Enter among them. These do not: typing in a field, a click on a tab, row or field, keys that move the caret or select, Escape, a dialog's Cancel, Close or Later, and the OK of a notice with no other control. ${aboutCommits(solo)}
 
 When there is nothing to do, call no tool, and start your reply with one of these:
 - DONE: GOAL only. This picture shows that the goal is reached.
