@@ -10,15 +10,29 @@ const refuse = (name) => {
   throw 'A harness imports only its own files, at the top of a file, and "' + name + '" is not so imported.';
 };
 
-async function decide(situation) {
+async function newRealm() {
   const context = createContext(Object.create(null), { codeGeneration: { strings: false, wasm: false } });
   const moduleOf = (source) => new SourceTextModule(source, { context, importModuleDynamically: refuse });
   const modules = new Map();
-  const entry = moduleOf('import { decide } from "./index.ts"; export default JSON.stringify(await decide(' + situation + '));');
-  await entry.link((name) => {
+  const link = (name) => {
     if (!modules.has(name)) modules.set(name, moduleOf((sources.get(name) ?? refuse(name))()));
     return modules.get(name);
-  });
+  };
+  await link('./index.ts').link(link);
+  return { moduleOf, link };
+}
+
+// A realm is used once. The next is made while the model thinks, and none of its code runs until it is needed.
+let spare;
+const prepare = () => void (spare ??= newRealm()).catch(() => {});
+
+async function decide(situation) {
+  const realm = spare ?? newRealm();
+  spare = undefined;
+  setTimeout(prepare, 100);
+  const { moduleOf, link } = await realm;
+  const entry = moduleOf('import { decide } from "./index.ts"; export default JSON.stringify(await decide(' + situation + '));');
+  await entry.link(link);
   await entry.evaluate();
   return String(entry.namespace.default);
 }

@@ -86,6 +86,15 @@ async function takePlanned(session: Session, planned: PlannedStep): Result {
   return typeof handed === 'boolean' ? undefined : handed;
 }
 
+/** A step that halts asks the model at once, which saves a round trip through Temporal. Its plan is taken as usual. */
+export const orConsult =
+  (errand: Errand, minds: Minds): Errand =>
+  async (session) => {
+    const interruption = await errand(session);
+    const { trouble, turns } = session.log.standing.agency;
+    return interruption ?? (trouble && turns.length === 0 ? improvise(minds)(session) : undefined);
+  };
+
 /** The next thing that a run in a model's hands has to do: one planned step, or one question to the model. */
 export const improvise =
   (minds: Minds): Errand =>

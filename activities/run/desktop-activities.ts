@@ -1,6 +1,6 @@
 import type { Exit, Progress } from '../../artifacts-schema/run-progress.ts';
 import type { Minds } from '../agent/consult.ts';
-import { improvise } from '../agent/improvise.ts';
+import { improvise, orConsult } from '../agent/improvise.ts';
 import { currentWorkflow, discreetly, unauthorized } from './activity.ts';
 import { Attendance, type Errand, type Site } from './attendance.ts';
 import { check } from './checking.ts';
@@ -53,7 +53,7 @@ export function createDesktopActivities(wiring: Omit<Site, 'tenancy'> & Minds) {
     chooseStep: () => attend([choose]),
     /** The first step also finds the start, and the last checks the result, which saves two round trips more. */
     takeStep: ({ step, visit }: Pick<Exit, 'step' | 'visit'>, startedAt?: string) =>
-      attend([begin, take(step, visit), check], startedAt),
+      attend([begin, orConsult(take(step, visit), wiring), check], startedAt),
     improvise: () => attend([improvise(wiring)]),
     checkRun: () => attend([check]),
     awaitPauseEnd: () => attend([outlastPause]),

@@ -1,6 +1,6 @@
-import { type Rect, union } from '../../artifacts-schema/geometry.ts';
+import { centreOf, contains, type Rect, union } from '../../artifacts-schema/geometry.ts';
 import type { Scene, SceneWindow } from '../../artifacts-schema/operations/scene.ts';
-import { isWholeScreen, type WindowInfo } from '../../artifacts-schema/screen.ts';
+import { type Element, isWholeScreen, type WindowInfo } from '../../artifacts-schema/screen.ts';
 import type { Step } from '../../artifacts-schema/step.ts';
 import { collage, encodeOpaquePng, type Pixels } from '../perception/pixels.ts';
 import type { Desktop } from '../desktop.ts';
@@ -50,9 +50,13 @@ async function describe(
     accessibility.elements(window),
     window.focused ? accessibility.focused(window) : undefined,
   ]);
-  const hasRows = tree.some(({ role }) => /table|list|tree/.test(role));
-  const cells = hasRows ? await accessibility.elements(window, { roles: cellRoles }) : [];
-  const elements = [...tree.filter(({ role }) => !hasRows || !cellRoles.includes(role)), ...cells];
+  const listed = tree.filter(({ role }) => cellRoles.includes(role));
+  // A large table gives its cells only when they are asked for by role.
+  const isBare = ({ role, bounds }: Element) =>
+    /^(table|tree table|tree|list|list box)$/.test(role) &&
+    !listed.some((cell) => contains(bounds, centreOf(cell.bounds)));
+  const cells = tree.some(isBare) ? await accessibility.elements(window, { roles: cellRoles }) : listed;
+  const elements = [...tree.filter(({ role }) => !cellRoles.includes(role)), ...cells];
   return { name, window, elements, focus };
 }
 
