@@ -6,7 +6,7 @@ import { mostSandboxes } from './most-sandboxes.ts';
 export const Label = z
   .string()
   .regex(
-    /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,99}$/u,
+    /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u,
     'expected a letter or digit, then up to 99 of those or . _ -',
   );
 

@@ -63,7 +63,10 @@ async function makeReady(sitting: Sitting): Promise<EpisodeTurn | undefined> {
   const failure =
     fault === undefined ? await resetDesktop(sitting) : ({ phase: 'set-up', message: fault } as const);
   if (failure) return sitting.count(lostTo(failure));
-  const sandbox = await (await sitting.ground()).sandbox();
+  const ground = await sitting.ground();
+  // With no reset, nothing has started the sandbox yet. A desktop that is away is for the player to find.
+  await ground.agent().catch(() => {});
+  const sandbox = await ground.sandbox();
   await sitting.note({ stage: 'ready', sandbox, screens: { before: await captureScreen(sitting) } });
   return undefined;
 }
