@@ -160,3 +160,12 @@ test('a stop ends the agent and the suite, and the attempts that were left are n
   });
   await until(() => !existsSync(`/proc/${pid}`));
 }, 180_000);
+
+test('a case with no reset is scored on a sandbox that was not yet running', async () => {
+  await office.reprise.ok(['sandbox', 'stop']);
+  const cases = [{ id: 'cafe\u0301', agent: shell('true'), check: shell('true') }];
+  expect(await evaluate({ id: 'cold', target: 'sandbox', cases })).toMatchObject({
+    code: 0,
+    verified_rate: 1,
+  });
+}, 120_000);
