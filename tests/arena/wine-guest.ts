@@ -2,14 +2,13 @@ import { execFile, spawn } from 'node:child_process';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { writeIn } from '../../tests/evaluate/support.ts';
-import { startClassroom } from '../../tests/support/teaching.ts';
-import { temporaryReprise } from '../../tests/support/reprise.ts';
-import { until } from '../../tests/support/until.ts';
-import { startWineDesktop, windowsPathOf } from '../../tests/support/wine.ts';
-import { type Figure, rate } from './figure.ts';
+import { writeIn } from '../evaluate/support.ts';
+import { startClassroom } from '../support/teaching.ts';
+import { temporaryReprise } from '../support/reprise.ts';
+import { until } from '../support/until.ts';
+import { startWineDesktop, windowsPathOf } from '../support/wine.ts';
 
-const server = join(import.meta.dirname, '../../tests/arena/vm-server.py');
+const server = join(import.meta.dirname, 'vm-server.py');
 const notes = String.raw`C:\notes`;
 const episodes = 3;
 
@@ -59,7 +58,7 @@ async function startWindowsVm(scratch: string) {
 }
 
 /** The Windows side of `arena://`: upload, recording, set-up, guarded runs and scoring. It needs micromamba. */
-export default async function arenaWineFigures(): Promise<Figure[]> {
+async function countPasses(): Promise<number> {
   const scratch = temporaryReprise();
   const { desktop, target } = await startWindowsVm(scratch.folder);
   const room = await startClassroom(async () => desktop, target);
@@ -83,9 +82,13 @@ export default async function arenaWineFigures(): Promise<Figure[]> {
     });
     const { json, stderr } = await room.reprise.json(['eval', suite, '--target', target]);
     if (json.verified_attempts !== episodes) console.error(stderr, json);
-    return [rate('Notepad tasks passed on an arena under Wine', json.verified_attempts, episodes, 100)];
+    return json.verified_attempts;
   } finally {
     await room.stop();
     await scratch.remove();
   }
 }
+
+const passed = await countPasses();
+console.log(`Notepad tasks passed on an arena under Wine: ${passed} of ${episodes}.`);
+process.exitCode = Number(passed !== episodes);
