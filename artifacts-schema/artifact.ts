@@ -28,9 +28,9 @@ export function refuseNewer(schema: ArtifactSchema<unknown>, document: unknown, 
 
 /** `source` names the document in messages, for instance by its path. */
 export function parseArtifact<T>(schema: ArtifactSchema<T>, document: unknown, source: string): T {
-  refuseNewer(schema, document, source);
   const parsed = schema.safeParse(document);
   if (parsed.success) return parsed.data;
+  refuseNewer(schema, document, source);
   const faults = parsed.error.issues
     .slice(0, 10)
     .map(({ path, message }) => `  ${path.join('.') || 'top level'}: ${message}`);

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import type { Hash } from '../../artifacts-schema/artifact.ts';
 import { UsageError } from '../../artifacts-schema/errors.ts';
 
-export const hashOf = (bytes: Uint8Array): Hash => createHash('sha256').update(bytes).digest('hex');
+export const hashOf = (bytes: Uint8Array): Hash => digest('sha256', bytes);
 
 const remedy = 'Restore it from a back-up, or import or record the pack again.';
 
