@@ -28,13 +28,13 @@ async function throughTemporal({ argv = [] }: PlannedStudy): Promise<void> {
 /** A study of one episode with no model, from the command to the end of its workflow. Its evaluator is the judge. */
 export async function studyStarts({ stage, folder, teach }: StudyHome): Promise<Figure[]> {
   await teach('save-note', join(family, 'save-note-D0.json'));
-  const file = join(folder, 'study.json');
   const spec = {
     conditions: [{ id: 'model_free', runtime_mode: 'model_free' }],
     tasks: [{ id: 'save-note', task: join(family, 'save-note-E1.json'), pack: 'save-note' }],
   };
   const planned: PlannedStudy[] = [];
   for (let number = 0; number < 2 * rounds; number++) {
+    const file = join(folder, `study-${number}.json`);
     writeFileSync(file, JSON.stringify({ study_id: `bench-${number}`, ...spec }));
     planned.push(await stage.json('study', 'plan', file, '--out', join(folder, `results-${number}`)));
   }
