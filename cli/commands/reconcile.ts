@@ -41,12 +41,18 @@ async function reconcile(
     verdicts[entry.runId] = verdict;
     uncertain = await callStack('reconcile', { name, verdicts: { [entry.runId]: verdict } });
   }
+  const settled = Object.entries(verdicts).map(([runId, verdict]) =>
+    verdict === 'done' ? `${runId} counts as entered.` : `${runId} counts as not entered.`,
+  );
   const sections = [
+    ...(settled.length > 0 ? [settled.join('\n')] : []),
     ...uncertain.map(describe),
     uncertain.length > 0
       ? 'Look in the application, then run "reprise reconcile --done RUN" or "--redo RUN".'
       : 'Nothing is uncertain.',
-    ...(Object.values(verdicts).includes('redo') ? ['Run the batch again to enter the rows to redo.'] : []),
+    ...(Object.values(verdicts).includes('redo')
+      ? ['Run the task or its batch again to enter what is to redo.']
+      : []),
   ];
   return { json: { settled: verdicts, uncertain }, text: sections.join('\n\n') };
 }
