@@ -44,6 +44,7 @@ export function withWholeScreen(desktop: Desktop): Desktop {
         isWholeScreen(window) ? undefined : accessibility.elementAt(window, ...rest),
       focused: async (window) => (isWholeScreen(window) ? undefined : accessibility.focused(window)),
       refresh: (element) => accessibility.refresh(element),
+      isCutOffAt: accessibility.isCutOffAt?.bind(accessibility),
       searchColumn: accessibility.searchColumn?.bind(accessibility),
     },
   };
