@@ -44,7 +44,7 @@ export interface Accessibility {
   focused(window: WindowInfo): Promise<Element | undefined>;
   /** The control as it is now, with the ancestry that it had. */
   refresh(element: Element): Promise<Element | undefined>;
-  /** Looks down a cell's whole column, in view or not. Not every backend can. */
+  /** Looks down a cell's whole column, in view or not. Nothing if that took too long. Not every backend can. */
   searchColumn?(
     cell: Element,
     isWanted: (name: string) => boolean,
@@ -52,8 +52,8 @@ export interface Accessibility {
   ): Promise<ColumnSearch | undefined>;
 }
 
-/** The cell's `own` row, and the `rows` with a wanted name unless the table has too many to search. */
-export type ColumnSearch = { own: number; rows?: number[] };
+/** The cell's `own` row, and the `rows` with a wanted name unless the table has too many. Neither, if it cannot say. */
+export type ColumnSearch = { own?: number; rows?: number[] };
 
 export interface Indicator {
   /** Where it is drawn. `windows` and `capture` leave it out, and we must not click there. */

@@ -8,6 +8,7 @@ import { listNear } from '../perception/lists.ts';
 import type { Page } from '../perception/page.ts';
 import { digestOf } from '../perception/readings.ts';
 import type { Watch } from './session.ts';
+import { Unmet } from './waiting.ts';
 import { pageOfWindow } from './window-page.ts';
 
 /** An entry of a list. `key` tells it from the others as they scroll by. `page` is the view that showed it. */
@@ -48,9 +49,9 @@ export async function searchColumn(
   target: Target,
   mostRows: number,
 ): Promise<ColumnSearch | undefined> {
-  const isWanted = namingTest(watch, target);
-  if (cell?.role !== 'table cell' || !isWanted) return undefined;
-  return watch.desktop.accessibility.searchColumn?.(cell, isWanted, mostRows);
+  const [isWanted, { accessibility }] = [namingTest(watch, target), watch.desktop];
+  if (cell?.role !== 'table cell' || !isWanted || !accessibility.searchColumn) return {};
+  return accessibility.searchColumn(cell, isWanted, mostRows);
 }
 
 /** Every run pays for each of them. */
@@ -70,5 +71,7 @@ export async function countNamesakes(
     ? []
     : await watch.desktop.accessibility.elements(window, { roles: ['table cell'], name: isWanted });
   const named = isNamed ? control : rowOf(control, cells)[0];
-  return (await searchColumn(watch, named, target, mostRowsCheckedForTwins))?.rows?.length ?? 1;
+  const search = await searchColumn(watch, named, target, mostRowsCheckedForTwins);
+  if (!search) throw new Unmet('The table was too slow to say whether another row has the same name.');
+  return search.rows?.length ?? 1;
 }

@@ -28,8 +28,8 @@ describe.each(modes)('by %s', (mode) => {
     course.confirm(pack, (step) =>
       index !== undefined && step === pack.transitions.at(index) ? 2500 : 15_000,
     );
-  const expectHalt = async (drift, reason) => {
-    const ran = await course.attempt(drift, 'test');
+  const expectHalt = async (drift, reason, seed = 'test') => {
+    const ran = await course.attempt(drift, seed);
     expect(ran).toMatchObject({ score: 'halted', reason: expect.stringMatching(reason) });
     return ran;
   };
@@ -74,8 +74,8 @@ describe.each(modes)('by %s', (mode) => {
 
     if (mode === 'accessibility') {
       test(
-        'halts at a twin that is scrolled away',
-        () => expectHalt('hidden-twin', /2 controls .* out of view/),
+        'halts at a twin of the very first row that is scrolled away',
+        () => expectHalt('hidden-twin', /2 controls .* out of view/, '4001 orders hidden-twin'),
         120_000,
       );
     } else {

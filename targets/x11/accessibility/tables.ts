@@ -61,19 +61,33 @@ export async function cellsInView(table: Node, area: Rect, probe: boolean): Prom
 
 const rowsAtOnce = 250;
 
-export async function searchColumn(
-  cell: Node,
-  isWanted: (name: string) => boolean,
-  mostRows: number,
-): Promise<ColumnSearch | undefined> {
+/** GTK gives no position for a table's very first cell, and Qt 5 none for any. Their index in the table tells it. */
+async function placeOf(cell: Node): Promise<{ table: Node; row: number; column: number } | undefined> {
   const [position, reference] = await Promise.all([
     cell.get<[number, number]>('TableCell.Position'),
     cell.get<Reference>('TableCell.Table'),
   ]);
-  const table = cell.related(reference);
-  const count = await table?.get<number>('Table.NRows');
-  if (!position || !table || count === undefined) return undefined;
-  const [own, column] = position;
+  const named = cell.related(reference);
+  if (position && named) return { table: named, row: position[0], column: position[1] };
+  const line = [cell, ...(await cell.ancestors(3))];
+  const [table] = await filterAsync(line, (node) => node.offers('Table'));
+  const index = table && (await line[line.indexOf(table) - 1]?.call<number>('Accessible.GetIndexInParent'));
+  if (!table || index === undefined) return undefined;
+  const [row = -1, column = -1] = await Promise.all(
+    ['Row', 'Column'].map((axis) => table.call<number>(`Table.Get${axis}AtIndex`, 'i', index)),
+  );
+  return row >= 0 && column >= 0 ? { table, row, column } : undefined;
+}
+
+export async function searchColumn(
+  cell: Node,
+  isWanted: (name: string) => boolean,
+  mostRows: number,
+): Promise<ColumnSearch> {
+  const place = await placeOf(cell);
+  const count = await place?.table.get<number>('Table.NRows');
+  if (!place || count === undefined) return {};
+  const { table, row: own, column } = place;
   if (count > mostRows) return { own };
   const nameIn = async (row: number) =>
     table.related(await table.call<Reference>('Table.GetAccessibleAt', 'ii', row, column))?.name();
