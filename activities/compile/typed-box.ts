@@ -7,7 +7,7 @@ import {
   relativeTo,
 } from '../../artifacts-schema/geometry.ts';
 import { changedAreas } from '../../targets/perception/changes.ts';
-import { blankAround, isBlank } from '../../targets/perception/field-box.ts';
+import { blankAround, isBlank, sheetIn } from '../../targets/perception/field-box.ts';
 import { crop, packed, type Pixels } from '../../targets/perception/pixels.ts';
 import { type Demonstration, viewOf } from './demonstration.ts';
 import type { Act, Entry } from './entries.ts';
@@ -28,13 +28,20 @@ function isWrittenIn(before: Pixels, after: Pixels, box: Rect): boolean {
   });
 }
 
+/** An editor shades its current line, which then looks like a field. A run would replace what a field holds. */
+function isLineOfSheet(frame: Pixels, box: Rect): boolean {
+  const sheet = sheetIn(frame);
+  return sheet !== undefined && Math.abs(sheet.y - box.y - box.height) <= 1 && box.width >= 0.9 * sheet.width;
+}
+
 function boxAt(before: Pixels, after: Pixels, change: Rect, y: number): TypedBox | undefined {
   // Clear of the caret, which stands where the text begins.
   const point = { x: Math.min(change.x + 10, before.width - 1), y };
   const box = blankAround(before, point);
   const filled = box.width >= 16 && box.height >= 8 && isBlank(before, box) && !isBlank(after, box);
   if (!filled || !isWrittenIn(before, after, box)) return undefined;
-  return { box, point, oneLine: box.height <= Math.min(tallestLine, 4 * Math.max(change.height, 10)) };
+  const isLow = box.height <= Math.min(tallestLine, 4 * Math.max(change.height, 10));
+  return { box, point, oneLine: isLow && !isLineOfSheet(before, box) };
 }
 
 /** The next control may have lit up under the pointer, so near to the text that the two are one change. */

@@ -2,6 +2,7 @@ import { afterAll, expect, test } from '@jest/globals';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { findTypedBox } from '../../activities/compile/typed-box.ts';
 import { contains } from '../../artifacts-schema/geometry.ts';
 import { choosePicture } from '../../targets/perception/choose-picture.ts';
 import { sheetIn } from '../../targets/perception/field-box.ts';
@@ -63,4 +64,12 @@ test('a name is highlighted although its icon takes the same colour, and its nei
   const frame = await formAt(1, chosen, label(104, 186, 'K2423'), label(180, 186, 'K2436'));
   const isChosen = async (name) => isHighlighted(frame, (await findText(frame, name)).matches[0]);
   expect([await isChosen('K2423'), await isChosen('K2436')]).toEqual([true, false]);
+});
+
+test("an editor's shaded line is no field, whose text a run would replace", async () => {
+  const line = '<rect x="1" y="100" width="398" height="20" fill="#e0e0e0"/>';
+  const sheet = '<rect x="1" y="120" width="398" height="135" fill="white"/>';
+  const typedOn = async (...shapes) =>
+    findTypedBox(await formAt(1, ...shapes), await formAt(1, ...shapes, label(8, 115, 'Dear all')));
+  expect([(await typedOn(line, sheet)).oneLine, (await typedOn(line)).oneLine]).toEqual([false, true]);
 });
