@@ -60,7 +60,9 @@ export async function compileTrace(
   parameters.questionUnused(
     parametersUsedBy(graph.transitions.map(({ action, target }) => [action, target])),
   );
-  const derived = deriveVerifiers(trace.changes, (text) => parameters.written(text), parameters.given);
+  const derived = deriveVerifiers(trace.changes, (text) => parameters.written(text), parameters.given, [
+    ...parameters.typedTexts.keys(),
+  ]);
   return {
     format: 'reprise.pack',
     version: 1,

@@ -25,6 +25,8 @@ export class Parameters {
   /** The demonstrated text of each name that a template can use, what has been read so far included. */
   readonly declared: Values = {};
   private readonly proposed: Values = {};
+  /** The template of each text that was typed with a declared value as a part of it. */
+  readonly typedTexts = new Map<string, string>();
   private readonly readings: string[] = [];
   private readonly questions: Questions;
 
@@ -66,6 +68,12 @@ export class Parameters {
       .split(secretSlot)
       .map((piece) => this.bind(piece, place))
       .reduce((joined, piece, index) => joined + reference(secretAt(index - 1)) + piece);
+    if (
+      secrets.length === 0 &&
+      parametersIn(template).length > 0 &&
+      !Object.values(this.declared).includes(text)
+    )
+      this.typedTexts.set(text, template);
     const undecided = this.questions.open.length > asked;
     if (parametersIn(template).length > 0 || undecided || text.trim() === '') return template;
     const name = this.add(fieldName, 'text', { type: 'text', default: text });
@@ -88,11 +96,13 @@ export class Parameters {
 
   /** The template for text that the application wrote. Where a doubt is over chance alone, the text stays as it is. */
   written(text: string): string {
-    const template = bindValues(text, this.values, (doubt) => {
-      const declared = doubt.parameters.filter((name) => Object.hasOwn(this.declared, name));
-      if (declared.length > 1) return this.ask({ ...doubt, parameters: declared }, 'in the watched data');
-      return doubt.value === text ? (declared[0] ?? doubt.parameters[0]) : undefined;
-    });
+    const template =
+      this.typedTexts.get(text) ??
+      bindValues(text, this.values, (doubt) => {
+        const declared = doubt.parameters.filter((name) => Object.hasOwn(this.declared, name));
+        if (declared.length > 1) return this.ask({ ...doubt, parameters: declared }, 'in the watched data');
+        return doubt.value === text ? (declared[0] ?? doubt.parameters[0]) : undefined;
+      });
     return this.readings.reduce((bound, name) => bound.split(reference(name)).join(anyText), template);
   }
 

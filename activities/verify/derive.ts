@@ -58,6 +58,7 @@ export function deriveVerifiers(
   changes: WatchedChange[],
   bind: (text: string) => string,
   values: Values,
+  typed: string[] = [],
 ): { verifiers: Verifier[]; notes: string[] } {
   if (changes.length === 0) {
     return {
@@ -65,7 +66,7 @@ export function deriveVerifiers(
       notes: ['No verifier was derived: nothing was watched. Record with --watch PATH to get one.'],
     };
   }
-  const demonstration = { bind, values: mapValues(values, withLineFeeds) };
+  const demonstration = { bind, typed, values: mapValues(values, withLineFeeds) };
   const rowsChanged = changes.some((change) => change.kind === 'sqlite' && change.rows.length > 0);
   const derived = changes.map((change) => deriveOne(change, demonstration, rowsChanged));
   const verifiers = derived.flatMap(({ verifier }) => verifier ?? []);

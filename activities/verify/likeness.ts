@@ -2,7 +2,12 @@ import { amountOf } from '../../artifacts-schema/comparison/values.ts';
 import type { Values } from '../../artifacts-schema/template.ts';
 
 /** The demonstration's values, and the compiler's way of turning text that holds them into a template. */
-export type Demonstration = { values: Values; bind: (text: string) => string };
+export type Demonstration = {
+  values: Values;
+  bind: (text: string) => string;
+  /** Texts that were typed with a value in them, which is then no chance however short it is. */
+  typed: string[];
+};
 
 /** So short that an id, a count or a flag could equal it by chance. */
 export const isSlight = (value: string): boolean => /^(-?\d{1,2}(\.0+)?|.{1,2})$/u.test(value);

@@ -63,7 +63,8 @@ function composedFields({ row }: Subject, taken: Field[], demonstration: Demonst
       taken.some(({ field }) => field === literal(column))
     )
       return [];
-    if (!values.some((value) => value !== '' && !isSlight(value) && cell.includes(value))) return [];
+    const holdsValue = values.some((value) => value !== '' && !isSlight(value) && cell.includes(value));
+    if (!holdsValue && !demonstration.typed.includes(cell)) return [];
     const is = patternOf(cell, demonstration);
     return parametersIn(is).length > 0 ? [{ field: literal(column), is }] : [];
   });
