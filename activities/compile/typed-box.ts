@@ -31,7 +31,7 @@ function isWrittenIn(before: Pixels, after: Pixels, box: Rect): boolean {
 /** An editor shades its current line, which then looks like a field. A run would replace what a field holds. */
 function isLineOfSheet(frame: Pixels, box: Rect): boolean {
   const sheet = sheetIn(frame);
-  return sheet !== undefined && Math.abs(sheet.y - box.y - box.height) <= 1 && box.width >= 0.9 * sheet.width;
+  return sheet !== undefined && sheet.y === box.y + box.height && box.width >= 0.9 * sheet.width;
 }
 
 function boxAt(before: Pixels, after: Pixels, change: Rect, y: number): TypedBox | undefined {

@@ -71,5 +71,7 @@ test("an editor's shaded line is no field, whose text a run would replace", asyn
   const sheet = '<rect x="1" y="120" width="398" height="135" fill="white"/>';
   const typedOn = async (...shapes) =>
     findTypedBox(await formAt(1, ...shapes), await formAt(1, ...shapes, label(8, 115, 'Dear all')));
-  expect([(await typedOn(line, sheet)).oneLine, (await typedOn(line)).oneLine]).toEqual([false, true]);
+  const border = '<rect x="1" y="120" width="398" height="1" fill="grey"/>';
+  expect((await typedOn(line, sheet)).oneLine).toBe(false);
+  expect((await typedOn(line, sheet, border)).oneLine).toBe(true);
 });
