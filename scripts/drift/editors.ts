@@ -33,7 +33,7 @@ export const mousepad: Application = {
   },
 };
 
-const editorOfNote = (program: string): Application => ({
+const editorOfNote = (...program: string[]): Application => ({
   ...plain,
   title: /note\.txt/,
   watch: '.',
@@ -41,7 +41,7 @@ const editorOfNote = (program: string): Application => ({
     const [note, path] = [sentenceFor(random), join(folder, 'note.txt')];
     writeFileSync(path, '');
     return {
-      command: [program, '--standalone', path],
+      command: [...program, path],
       values: { note },
       written: () => compare(filesIn(folder), [['note.txt', note]], [['note.txt', '']]),
     };
@@ -52,10 +52,11 @@ const editorOfNote = (program: string): Application => ({
   },
 });
 
-export const gedit = editorOfNote('gedit');
+export const gedit = editorOfNote('gedit', '--standalone');
+export const geany = editorOfNote('geany', '--new-instance');
 
 export const featherPad: Application = {
-  ...editorOfNote('featherpad'),
+  ...editorOfNote('featherpad', '--standalone'),
   lacks: ['dark'],
   // Qt 5 asks the session bus for the accessibility bus, whatever the environment says.
   withoutAccessibility: { DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nonexistent' },

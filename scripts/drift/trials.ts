@@ -6,7 +6,7 @@ import { generalDrifts, quietOffice } from './appearance.ts';
 import type { Application } from './application.ts';
 import { browser } from './browser.ts';
 import { Course, type Mode, type Score } from './course.ts';
-import { calc, featherPad, gedit, gnumeric, mousepad, writer } from './editors.ts';
+import { calc, featherPad, geany, gedit, gnumeric, mousepad, writer } from './editors.ts';
 import { pcmanfm, thunar } from './file-manager.ts';
 import { orderDesk } from './order-desk.ts';
 import { Rig } from './rig.ts';
@@ -22,6 +22,7 @@ export const applications = {
   thunar,
   gnumeric,
   gedit,
+  geany,
 } satisfies Record<string, Application>;
 
 export type Name = keyof typeof applications;
