@@ -113,7 +113,7 @@ test('sets a failed row aside, pauses after several, and holds them until they a
     ['paused', 'finished'],
   ]);
   expect(shown).toEqual(notices.map(({ text }) => text));
-  close();
+  await close();
   keepHistory('paused-batch', await office.temporal.workflow.getHandle(batchId).fetchHistory());
 
   await office.reprise.ok(['gc', '--keep-days', '0']);
