@@ -63,6 +63,8 @@ test('types into the right field when Tab leads to another than it did', async (
 });
 
 test('a click that only selects a fixed entry commits nothing, so a rehearsal goes on to Save', async () => {
+  // Left on Save, a pointer that jumps would put out that button's glow only with the click.
+  await room.xdotool('mousemove', 0, 0);
   await form.open();
   form.takeLog();
   const { transitions } = await room.teach('fixed', ['--param', 'reference=D-400'], async () => {
