@@ -3,17 +3,20 @@ import { identityOf } from './journal.ts';
 import { checkGuard, type Clearance, confirmClearance, Remediable, type Remedy } from './guard.ts';
 import { perform, pressButton, pressKey } from './perform.ts';
 import { expectNoHiddenTwin } from './hidden-twins.ts';
-import { expectApplication } from './run-windows.ts';
+import { candidatesFor, expectApplication } from './run-windows.ts';
 import { seek } from './seek.ts';
 import { defaultTimeoutMs, type Session } from './session.ts';
 import { heedSigns } from './signs.ts';
 import { isForTheModel } from './standing-dialogs.ts';
+import { awaitStillness } from './stillness.ts';
 import { Hopeless, Unmet, unmetBy, waitFor } from './waiting.ts';
 
 // A window manager that is about to move the focus, or a menu that is about to open, needs no help.
 const graceMs = { activate: 0, dismiss: 200, focus: 60, reopen: 400, seek: 100 };
 const remedyGapMs = 500;
 const maxRemedies = 4;
+/** Toolkits commonly check a field 150 ms after it has changed. */
+const validationMs = 200;
 
 /** A person's click during a pause closes our menus. The steps that opened them commit nothing, so they are redone. */
 async function reopen(session: Session, window: string): Promise<void> {
@@ -79,8 +82,18 @@ async function awaitGuard(session: Session, step: Step): Promise<Clearance> {
   return clearance;
 }
 
-/** The same, and a row that was found by sight must also be the only one of its name in its list. */
+/** A dialog may enable its default button a moment after the last key, and an Enter before then is lost. Pixels cannot be asked. */
+async function letDialogTakeText(session: Session, { action, window: name }: Step): Promise<void> {
+  const last = session.journal.finished.at(-1)?.action;
+  if (action.kind !== 'key' || action.key !== 'Enter' || last?.kind !== 'type' || last.readBack !== 'pixels')
+    return;
+  const [window] = candidatesFor(session, await session.desktop.windows(), name);
+  if (window?.kind === 'dialog') await awaitStillness(session, window, window.bounds, validationMs);
+}
+
+/** As `awaitGuard`, and a row that was found by sight must also be the only one of its name in its list. */
 export async function awaitClearance(session: Session, step: Step): Promise<Clearance> {
+  await letDialogTakeText(session, step);
   for (let left = maxRemedies; ; left--) {
     const clearance = await awaitGuard(session, step);
     try {

@@ -27,6 +27,7 @@ export async function awaitStillness(
   session: Pick<Session, 'desktop' | 'signal'>,
   window: WindowInfo,
   area = window.bounds,
+  forMs = stillMs,
 ): Promise<void> {
   const { desktop, signal } = session;
   let last = { frame: await desktop.capture(area), quiet: new Quiet() };
@@ -35,7 +36,7 @@ export async function awaitStillness(
       await desktop.caughtUp(window, signal);
       const frame = await desktop.capture(area);
       if (changedAreas(last.frame, frame).length > 0) last = { frame, quiet: new Quiet() };
-      if (!last.quiet.hasLasted(stillMs)) throw new Unmet('The window is still moving.');
+      if (!last.quiet.hasLasted(forMs)) throw new Unmet('The window is still moving.');
     }),
   );
 }
